@@ -1,0 +1,63 @@
+package io.etltrail;
+
+import io.etltrail.internal.scope.Engine;
+import io.etltrail.internal.scope.Launcher;
+import io.etltrail.internal.setup.Engines;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * The log of an application's jobs. Open one, share it between threads, and close it at the end.
+ *
+ * <p>A call that logs appends to a journal on the local disk and returns. It never waits for a database and never
+ * throws for a fault of the log.
+ */
+public final class EtlTrail implements AutoCloseable {
+
+    private final Engine engine;
+
+    EtlTrail(Engine engine) {
+        this.engine = engine;
+        Engines.register(this, engine);
+    }
+
+    /** Opens the embedded store in {@code ETLTRAIL_HOME}, or in {@code .etltrail} in the working folder. */
+    public static EtlTrail open() {
+        return builder().open();
+    }
+
+    public static EtlTrailBuilder builder() {
+        return new EtlTrailBuilder();
+    }
+
+    /** Does the work as a run of the job, and returns how it ended. What the work throws is logged and thrown again. */
+    public <E extends Exception> Status run(String job, Work<Run, E> work) throws E {
+        return job(job).run(work);
+    }
+
+    /** Prepares a run that has parameters, resumes another, or is ended by the caller. */
+    public Launch job(String job) {
+        return new Launcher(engine, job);
+    }
+
+    /**
+     * When the job's latest successful run ended. It waits for the store.
+     *
+     * @throws EtlTrailException if the store cannot be read
+     */
+    public Optional<Instant> lastSuccess(String job) {
+        flush();
+        return engine.store().lastSuccess(job);
+    }
+
+    /** Waits until every log has all that was logged so far, or has stopped making progress. */
+    public void flush() {
+        engine.sink().flush();
+    }
+
+    /** Flushes, and lets go of the journal and the logs once no run is open. An exit of the JVM does the same. */
+    @Override
+    public void close() {
+        engine.close();
+    }
+}

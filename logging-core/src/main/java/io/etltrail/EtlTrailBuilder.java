@@ -1,0 +1,132 @@
+package io.etltrail;
+
+import io.etltrail.internal.policy.Selector;
+import io.etltrail.internal.setup.LogDefinition;
+import io.etltrail.internal.setup.Settings;
+import io.etltrail.internal.setup.Setup;
+import io.etltrail.spi.LogProvider;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of an {@link EtlTrail}. Spring properties and the command line only call this. */
+public final class EtlTrailBuilder {
+
+    private final Settings settings = new Settings();
+
+    EtlTrailBuilder() {}
+
+    /** With false, nothing is logged. Watermarks are state and not log, so they still work. */
+    public EtlTrailBuilder enabled(boolean enabled) {
+        settings.enabled = enabled;
+        return this;
+    }
+
+    /** The application's name, for the logs that have a column for it. */
+    public EtlTrailBuilder application(String name) {
+        settings.application = name;
+        return this;
+    }
+
+    /** The folder, on a local disk, for the journal and the embedded store. */
+    public EtlTrailBuilder home(Path home) {
+        settings.home = home;
+        return this;
+    }
+
+    /** Puts the store into a database, which gets connections of its own. Its driver must be on the class path. */
+    public EtlTrailBuilder jdbc(String url, @Nullable String username, @Nullable String password) {
+        settings.url = url.strip();
+        settings.username = username;
+        settings.password = password;
+        return this;
+    }
+
+    /** Puts the store's tables into a schema of their own. On MariaDB and MySQL that is a database. */
+    public EtlTrailBuilder schema(String schema) {
+        settings.schema = schema.strip();
+        return this;
+    }
+
+    public EtlTrailBuilder schemaMode(SchemaMode mode) {
+        settings.schemaMode = mode;
+        return this;
+    }
+
+    /** How the records of every job are logged. */
+    public EtlTrailBuilder records(Consumer<RecordSettings> records) {
+        return records(null, null, records);
+    }
+
+    /**
+     * How the records of one job, or of one step and the steps in it, are logged.
+     *
+     * @param job null for the step of that name in every job
+     * @param step null for the whole job
+     */
+    public EtlTrailBuilder records(@Nullable String job, @Nullable String step, Consumer<RecordSettings> records) {
+        records.accept(settings.records.at(new Selector(job, step)));
+        return this;
+    }
+
+    /** Keeps the raw line of a parse error and the row in a driver's error, which are dropped by default. */
+    public EtlTrailBuilder keepRowData(boolean keep) {
+        settings.keepRowData = keep;
+        return this;
+    }
+
+    /**
+     * Shows it more named values, such as the application's configuration. Those that are named like a secret, and the
+     * secrets in URLs, are masked in all free text. The environment and the system properties are known already.
+     */
+    public EtlTrailBuilder secretsIn(Map<String, String> values) {
+        settings.secrets.putAll(values);
+        return this;
+    }
+
+    /** Adds a named log of a known type beside the store. */
+    public EtlTrailBuilder log(String name, String type, Map<String, String> logSettings) {
+        settings.logs.add(new LogDefinition(name, type, Map.copyOf(logSettings), null));
+        return this;
+    }
+
+    /** Adds a named log with a provider of your own, which is closed with the trail. */
+    public EtlTrailBuilder log(String name, LogProvider provider) {
+        settings.logs.add(new LogDefinition(name, "", Map.of(), provider));
+        return this;
+    }
+
+    /** How often a process with open runs tells the store that it is alive. Six missed beats make them UNRESPONSIVE. */
+    public EtlTrailBuilder heartbeat(Duration interval) {
+        if (interval.toMillis() < 200 || interval.toHours() > 0) {
+            throw new EtlTrailException(
+                    "The heartbeat must be at least 200 ms and under an hour, not " + interval + ".");
+        }
+        settings.heartbeat = interval;
+        return this;
+    }
+
+    /** Purges the store in the background, at the start and then every hour. By default nothing is purged. */
+    public EtlTrailBuilder retention(Retention retention) {
+        settings.retention = retention;
+        return this;
+    }
+
+    /** The clock for the times of runs, steps, events and records. Durations do not depend on it. */
+    public EtlTrailBuilder clock(Clock clock) {
+        settings.clock = clock;
+        return this;
+    }
+
+    /**
+     * Opens the log. A fault in the surroundings, such as a database that is down, is reported and does not throw.
+     *
+     * @throws EtlTrailException for a mistake in the settings
+     */
+    public EtlTrail open() {
+        return new EtlTrail(Setup.start(settings));
+    }
+}

@@ -1,0 +1,8 @@
+package io.etltrail;
+
+/** Where a record was rejected. */
+public enum Phase {
+    READ,
+    PROCESS,
+    WRITE
+}

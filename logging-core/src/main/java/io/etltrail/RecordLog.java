@@ -1,0 +1,28 @@
+package io.etltrail;
+
+import org.jspecify.annotations.Nullable;
+
+/** One record on its way to an outcome. Its time runs from {@link Rows#record} to the first outcome, which is final. */
+public interface RecordLog {
+
+    /** Keeps a value with the outcome. A value whose name is that of a secret is masked. */
+    RecordLog attribute(String name, @Nullable Object value);
+
+    /** Says where a rejection happened. The default is {@link Phase#PROCESS}. */
+    RecordLog phase(Phase phase);
+
+    void written();
+
+    void inserted();
+
+    void updated();
+
+    void deleted();
+
+    void filtered();
+
+    void rejected(String code, String message);
+
+    /** Takes the code and the message from the root cause. */
+    void rejected(Throwable error);
+}

@@ -1,0 +1,31 @@
+package io.etltrail;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the records of all jobs, one job or one step are logged. What is not set is inherited from the wider level.
+ *
+ * <p>A property is a record component, a getter, a field or a map's key; {@code customer.id} goes through two. It is
+ * looked for on the item that was read, then on the item that the processor made of it.
+ */
+public interface RecordSettings {
+
+    /** Names the property that is the business key. Without a key, only rejected and lost records get a row. */
+    RecordSettings key(String property);
+
+    /** Takes the business key from the items of a type. */
+    <T> RecordSettings key(Class<T> type, Function<? super T, ? extends @Nullable Object> key);
+
+    /** Names the properties to keep with each outcome. */
+    RecordSettings attributes(String... properties);
+
+    /** Declares what every write does. */
+    RecordSettings operation(Operation operation);
+
+    /** Tells, for each written item of a type, what its write did. */
+    <T> RecordSettings operation(Class<T> type, Function<? super T, @Nullable Operation> classifier);
+
+    /** Gives no row to written and filtered records. They are still counted. */
+    RecordSettings failuresOnly(boolean failuresOnly);
+}

@@ -1,0 +1,81 @@
+package io.etltrail.internal.delivery;
+
+import io.etltrail.internal.journal.JournalFolder;
+import io.etltrail.internal.journal.JournalReader;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.RecordsEntry;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.OptionalLong;
+
+/** The way from one journal to one provider. */
+final class Feed implements Closeable {
+
+    private final JournalFolder folder;
+    private final String log;
+    private final LogProvider provider;
+    private final JournalReader reader;
+
+    private boolean providerKeepsCursor;
+    private long records;
+    private volatile boolean resumed;
+    private volatile long cursor;
+
+    Feed(JournalFolder folder, String log, LogProvider provider) {
+        this.folder = folder;
+        this.log = log;
+        this.provider = provider;
+        reader = new JournalReader(folder);
+    }
+
+    long cursor() {
+        return cursor;
+    }
+
+    /** Whether the provider has answered since its last failure. */
+    boolean isResumed() {
+        return resumed;
+    }
+
+    long recordsDelivered() {
+        return records;
+    }
+
+    /** Delivers the next batch, if there is one, and tells whether the end is reached. */
+    boolean advance(long end) throws Exception {
+        if (!resumed) {
+            // A write that threw may have been stored all the same.
+            OptionalLong stored = provider.resumeAt(folder.id());
+            providerKeepsCursor = stored.isPresent();
+            cursor = providerKeepsCursor ? stored.getAsLong() : Math.max(cursor, folder.cursor(log));
+            resumed = true;
+        }
+        if (cursor < end) {
+            try {
+                deliver(reader.read(cursor, end));
+            } catch (Exception | Error e) {
+                resumed = false;
+                throw e;
+            }
+        }
+        return cursor >= end;
+    }
+
+    private void deliver(Batch batch) throws Exception {
+        provider.write(batch);
+        cursor = batch.to();
+        records += batch.entries().stream()
+                .mapToLong(entry ->
+                        entry instanceof RecordsEntry rows ? rows.rows().size() : 0)
+                .sum();
+        if (!providerKeepsCursor) {
+            folder.saveCursor(log, cursor);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        reader.close();
+    }
+}

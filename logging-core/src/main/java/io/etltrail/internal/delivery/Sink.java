@@ -1,0 +1,30 @@
+package io.etltrail.internal.delivery;
+
+import io.etltrail.internal.journal.Frame;
+import java.io.IOException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Where runs and steps put their frames. */
+@FunctionalInterface
+public interface Sink {
+
+    /** For a log that is switched off. */
+    Sink NOWHERE = frame -> 0;
+
+    /** Returns the frame's position. */
+    long append(Frame frame) throws IOException;
+
+    /** Null if there is no journal. */
+    default @Nullable UUID journalId() {
+        return null;
+    }
+
+    /** Waits, while they make progress, until the logs have all that was appended. */
+    default void flush() {}
+
+    /** The process is about to exit with runs open: says so in the logs, and stays open for what they still append. */
+    default void abandon(long atMs) {}
+
+    default void close() {}
+}

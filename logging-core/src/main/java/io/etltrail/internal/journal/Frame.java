@@ -1,0 +1,27 @@
+package io.etltrail.internal.journal;
+
+import io.etltrail.spi.Entry;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one call appends: all of it survives a crash, or none.
+ *
+ * @param verdict settles the writes that an earlier frame holds
+ * @param held writes whose commit is about to be tried
+ * @param carried whether the entries only repeat what was open when a segment began, and are not to be delivered
+ */
+public record Frame(
+        List<Entry> entries,
+        @Nullable Verdict verdict,
+        @Nullable Held held,
+        boolean carried) {
+
+    public Frame(List<Entry> entries, @Nullable Verdict verdict, @Nullable Held held) {
+        this(entries, verdict, held, false);
+    }
+
+    public static Frame of(List<Entry> entries) {
+        return new Frame(entries, null, null);
+    }
+}

@@ -1,0 +1,158 @@
+package io.etltrail.internal.journal;
+
+import io.etltrail.Count;
+import io.etltrail.Counts;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.GapEntry;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.RunEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.State;
+import io.etltrail.spi.StepEntry;
+import java.time.Instant;
+import java.util.List;
+
+/** Turns a frame into bytes. {@link FrameDecoder} mirrors it line by line. */
+final class FrameEncoder {
+
+    static final int RUN = 1;
+    static final int STEP = 2;
+    static final int RECORDS = 3;
+    static final int EVENT = 4;
+    static final int GAP = 5;
+
+    static final List<Count> COUNTS = List.of(Count.values());
+
+    private final Output out;
+
+    private FrameEncoder(Output out) {
+        this.out = out;
+    }
+
+    /** Leaves room for the header in front. */
+    static Output encode(Frame frame) {
+        Held held = frame.held();
+        Output out = new Output(
+                FrameHeader.SIZE, 400 + (held == null ? 0 : 32 * held.rows().size()));
+        new FrameEncoder(out).frame(frame);
+        return out;
+    }
+
+    private void frame(Frame frame) {
+        out.flag(frame.carried());
+        out.number(frame.entries().size());
+        frame.entries().forEach(this::entry);
+        Verdict verdict = frame.verdict();
+        out.flag(verdict != null);
+        if (verdict != null) {
+            out.number(verdict.heldAt());
+            out.constant(verdict.kind());
+            out.number(verdict.atMs());
+        }
+        Held held = frame.held();
+        out.flag(held != null);
+        if (held != null) {
+            source(held.source());
+            counts(held.counts());
+            out.flag(held.rowsOnCommit());
+            rows(held.rows());
+        }
+    }
+
+    private void entry(Entry entry) {
+        if (entry instanceof StepEntry step) {
+            out.number(STEP);
+            source(step.source());
+            state(step.state());
+            out.id(step.parentStepId());
+            counts(step.counts());
+        } else if (entry instanceof RecordsEntry records) {
+            out.number(RECORDS);
+            source(records.source());
+            rows(records.rows());
+        } else if (entry instanceof EventEntry event) {
+            event(event);
+        } else if (entry instanceof RunEntry run) {
+            run(run);
+        } else {
+            out.number(GAP);
+            out.text(((GapEntry) entry).reason());
+        }
+    }
+
+    private void run(RunEntry run) {
+        out.number(RUN);
+        source(run.source());
+        state(run.state());
+        out.id(run.parentRunId());
+        out.id(run.restartOf());
+        out.text(run.computer());
+        out.text(run.operator());
+        out.map(run.parameters());
+        out.map(run.attributes());
+        out.flag(run.logComplete());
+    }
+
+    private void event(EventEntry event) {
+        out.number(EVENT);
+        source(event.source());
+        out.text(event.event());
+        out.time(event.startedAt());
+        out.time(event.endedAt());
+        out.number(event.dataCode());
+        out.text(event.computer());
+        out.text(event.operator());
+        out.text(event.sourceName());
+        out.id(event.sourceId());
+        out.text(event.message());
+        out.data(event.dataBytes());
+    }
+
+    private void source(Source source) {
+        out.id(source.runId());
+        out.text(source.jobName());
+        out.time(source.runStartedAt());
+        out.id(source.stepId());
+        out.text(source.name());
+    }
+
+    private void state(State state) {
+        out.constant(state.status());
+        out.time(state.startedAt());
+        Instant endedAt = state.endedAt();
+        out.flag(endedAt != null);
+        if (endedAt != null) {
+            out.time(endedAt);
+        }
+        Long elapsedMs = state.elapsedMs();
+        out.number(elapsedMs == null ? 0 : elapsedMs + 1);
+        out.text(state.error());
+    }
+
+    private void counts(Counts counts) {
+        for (Count count : COUNTS) {
+            out.number(counts.isKnown(count) ? counts.orZero(count) + 1 : 0);
+        }
+    }
+
+    private void rows(List<RecordRow> rows) {
+        out.number(rows.size());
+        for (RecordRow row : rows) {
+            out.number(row.position());
+            out.text(row.key());
+            out.constant(row.outcome());
+            RecordRow.Rejection rejection = row.rejection();
+            out.flag(rejection != null);
+            if (rejection != null) {
+                out.constant(rejection.phase());
+                out.text(rejection.code());
+                out.text(rejection.message());
+            }
+            out.map(row.attributes());
+            out.number(row.startedAtMs());
+            out.number(row.endedAtMs() - row.startedAtMs());
+        }
+    }
+}

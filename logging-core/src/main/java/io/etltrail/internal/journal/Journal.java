@@ -1,0 +1,181 @@
+package io.etltrail.internal.journal;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Appends frames. Each is with the operating system when the call returns, so it survives {@code kill -9}. */
+public final class Journal implements Closeable {
+
+    public static final int SEGMENT_BYTES = 16 * 1024 * 1024;
+
+    private final JournalFolder folder;
+    private final int segmentBytes;
+    private final OpenWork work;
+
+    /** For each full segment, the position that every log must reach before it can be deleted. */
+    private final TreeMap<Integer, Long> neededUntil = new TreeMap<>();
+
+    // Not a FileChannel, which one interrupted caller would close for all, nor a map, which faults on a full disk.
+    private @Nullable RandomAccessFile file;
+    private int segment;
+    private int offset;
+    private boolean closed;
+    private long synced;
+    private volatile long end;
+
+    public Journal(JournalFolder folder, int segmentBytes) {
+        this(folder, segmentBytes, new OpenWork(), 0);
+    }
+
+    private Journal(JournalFolder folder, int segmentBytes, OpenWork work, int segment) {
+        this.folder = folder;
+        this.segmentBytes = segmentBytes;
+        this.work = work;
+        this.segment = segment;
+    }
+
+    /**
+     * Ends what a dead process left open, in its own journal, so that delivering it is like delivering any other.
+     *
+     * @return the journal's end
+     */
+    public static long seal(JournalFolder folder) throws IOException {
+        long end = folder.end();
+        OpenWork work = new OpenWork();
+        try (FrameReader frames = new FrameReader(folder)) {
+            long start = Position.of(folder.firstSegment(), 0);
+            for (FrameReader.Located at = frames.next(start, end); at != null; at = frames.next(at.end(), end)) {
+                work.apply(at.frame(), at.start());
+            }
+        }
+        if (work.isEmpty()) {
+            return end;
+        }
+        // In a new segment: after a power loss, a log's cursor may be past the end of the last one.
+        try (Journal journal = new Journal(folder, SEGMENT_BYTES, work, Position.segment(end) + 1)) {
+            while (work.oldestHeld() != Long.MAX_VALUE) {
+                journal.append(work.doubtOldestHeld());
+            }
+            journal.append(work.abandonment("Its process died before it ended."));
+            journal.sync();
+            return journal.end();
+        }
+    }
+
+    public JournalFolder folder() {
+        return folder;
+    }
+
+    /** The position after the last whole frame. */
+    public long end() {
+        return end;
+    }
+
+    /** Returns the frame's position. If it throws, nothing of the frame is in the journal. */
+    public long append(Frame frame) throws IOException {
+        Output bytes = FrameEncoder.encode(frame);
+        int crc = FrameHeader.crc(bytes);
+        synchronized (this) {
+            if (closed) {
+                throw new IOException("the log is closed");
+            }
+            if (offset >= segmentBytes) {
+                roll();
+            }
+            long position = write(bytes, crc);
+            work.apply(frame, position);
+            Verdict verdict = frame.verdict();
+            if (verdict != null) {
+                neededUntil.computeIfPresent(Position.segment(verdict.heldAt()), (number, earlier) -> end);
+            }
+            return position;
+        }
+    }
+
+    /** Ends the open runs and steps as ABANDONED. Their real ends may still follow. */
+    public synchronized void abandon(String reason, long atMs) throws IOException {
+        work.heard(atMs);
+        append(work.abandonment(reason));
+    }
+
+    public synchronized boolean hasOpenWork() {
+        return !work.isEmpty();
+    }
+
+    /** Deletes the full segments that nobody needs once every log has reached the position. */
+    public synchronized void release(long reachedByAll) throws IOException {
+        for (Map.Entry<Integer, Long> oldest = neededUntil.firstEntry();
+                oldest != null
+                        && oldest.getValue() <= reachedByAll
+                        && oldest.getKey() < Position.segment(work.oldestHeld());
+                oldest = neededUntil.firstEntry()) {
+            folder.release(oldest.getKey());
+            neededUntil.pollFirstEntry();
+        }
+    }
+
+    /** Forces what was appended onto the disk, without holding up those who append. One thread calls it. */
+    public void sync() throws IOException {
+        long target = end;
+        for (int number = Position.segment(synced); synced < target && number <= Position.segment(target); number++) {
+            folder.sync(number);
+        }
+        synced = target;
+    }
+
+    private void roll() throws IOException {
+        closeFile();
+        neededUntil.put(segment, end);
+        segment++;
+        offset = 0;
+    }
+
+    private long write(Output bytes, int crc) throws IOException {
+        if (offset == 0 && segment > 0) {
+            Output carried = FrameEncoder.encode(work.carried());
+            writeAtEnd(carried, FrameHeader.crc(carried));
+        }
+        return writeAtEnd(bytes, crc);
+    }
+
+    private long writeAtEnd(Output bytes, int crc) throws IOException {
+        if (file == null) {
+            Path path = folder.segment(segment);
+            file = new RandomAccessFile(path.toFile(), "rw");
+            file.seek(offset);
+        }
+        long position = Position.of(segment, offset);
+        FrameHeader.write(bytes, offset, crc);
+        try {
+            file.write(bytes.bytes(), 0, bytes.size());
+        } catch (IOException e) {
+            try (RandomAccessFile torn = file) {
+                file = null;
+                torn.setLength(offset);
+            }
+            throw e;
+        }
+        offset += bytes.size();
+        end = Position.of(segment, offset);
+        return position;
+    }
+
+    private void closeFile() throws IOException {
+        RandomAccessFile closing = file;
+        file = null;
+        if (closing != null) {
+            closing.close();
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        closeFile();
+    }
+}

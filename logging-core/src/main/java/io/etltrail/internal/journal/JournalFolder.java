@@ -1,0 +1,197 @@
+package io.etltrail.internal.journal;
+
+import io.etltrail.internal.Ids;
+import io.etltrail.internal.OwnerOnly;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The files of one journal, which this process owns until it closes this. Each start of a process has its own. */
+public final class JournalFolder implements Closeable {
+
+    private static final String SEGMENT = ".seg";
+    private static final String RELEASED = "released";
+
+    private final Path path;
+    private final FolderLock lock;
+    private final Manifest manifest;
+
+    private JournalFolder(Path path, FolderLock lock, Manifest manifest) {
+        this.path = path;
+        this.lock = lock;
+        this.manifest = manifest;
+    }
+
+    public static Path root(Path home) {
+        return home.resolve("journal");
+    }
+
+    public static JournalFolder create(Path home, Manifest manifest) throws IOException {
+        Path path = root(home).resolve(Ids.next().toString());
+        OwnerOnly.createDirectories(path);
+        FolderLock lock = FolderLock.tryAcquire(path);
+        if (lock == null) {
+            throw new IOException("cannot lock " + path);
+        }
+        try {
+            // Only now do others see a journal here, so none can take it for a dead one.
+            manifest.write(path);
+        } catch (IOException e) {
+            lock.close();
+            throw e;
+        }
+        return new JournalFolder(path, lock, manifest);
+    }
+
+    /** The journals in a home, of the living and the dead, oldest first. */
+    public static List<Path> list(Path home) throws IOException {
+        if (!Files.isDirectory(root(home))) {
+            return List.of();
+        }
+        try (Stream<Path> folders = Files.list(root(home))) {
+            return folders.filter(folder -> folder.getFileName().toString().matches("[0-9a-f-]{36}"))
+                    .filter(folder -> Files.exists(folder.resolve(Manifest.FILE)))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** Takes over a journal whose owner is gone. Null if it has an owner, or someone has just finished it. */
+    public static @Nullable JournalFolder adopt(Path path) throws IOException {
+        FolderLock lock = null;
+        JournalFolder adopted = null;
+        try {
+            lock = FolderLock.tryAcquire(path);
+            if (lock != null) {
+                adopted = new JournalFolder(path, lock, Manifest.read(path));
+            }
+        } catch (NoSuchFileException | FileNotFoundException e) {
+            if (Files.exists(path.resolve(Manifest.FILE))) {
+                throw e;
+            }
+        } finally {
+            if (lock != null && adopted == null) {
+                lock.close();
+            }
+        }
+        return adopted;
+    }
+
+    public UUID id() {
+        return UUID.fromString(path.getFileName().toString());
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public Manifest manifest() {
+        return manifest;
+    }
+
+    /** How far a log has come, for a provider that cannot say so itself. */
+    public long cursor(String log) throws IOException {
+        return readNumber(log + ".cursor");
+    }
+
+    public void saveCursor(String log, long position) throws IOException {
+        writeNumber(log + ".cursor", position);
+    }
+
+    public boolean isDelivered(String log) {
+        return Files.exists(path.resolve(log + ".done"));
+    }
+
+    public void markDelivered(String log) throws IOException {
+        Files.write(path.resolve(log + ".done"), new byte[0]);
+    }
+
+    Path segment(int number) {
+        return path.resolve(String.format(Locale.ROOT, "%08d%s", number, SEGMENT));
+    }
+
+    int firstSegment() throws IOException {
+        return (int) readNumber(RELEASED);
+    }
+
+    long end() throws IOException {
+        try (Stream<Path> files = Files.list(path)) {
+            int last = files.map(file -> file.getFileName().toString())
+                    .filter(name -> name.matches("\\d{8}\\.seg"))
+                    .mapToInt(name -> Integer.parseInt(name.substring(0, 8)))
+                    .max()
+                    .orElse(-1);
+            return last < 0 ? Position.START : Position.of(last, (int) Files.size(segment(last)));
+        }
+    }
+
+    /** Deletes the oldest segment, and notes that it was not lost. */
+    void release(int number) throws IOException {
+        writeNumber(RELEASED, number + 1L);
+        Files.deleteIfExists(segment(number));
+    }
+
+    boolean wasReleased(int number) throws IOException {
+        return number < firstSegment();
+    }
+
+    void sync(int number) throws IOException {
+        try (FileInputStream file = new FileInputStream(segment(number).toFile())) {
+            file.getFD().sync();
+        } catch (FileNotFoundException released) {
+            // Every log has it.
+        }
+    }
+
+    private long readNumber(String name) throws IOException {
+        try {
+            return Long.parseLong(Files.readString(path.resolve(name)).strip());
+        } catch (NoSuchFileException | NumberFormatException neverWritten) {
+            return 0;
+        }
+    }
+
+    /** In place and of one width, so that neither a kill nor a full disk leaves half of it. */
+    private void writeNumber(String name, long number) throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(path.resolve(name).toFile(), "rw")) {
+            file.write(String.format(Locale.ROOT, "%019d", number).getBytes(StandardCharsets.US_ASCII));
+        }
+    }
+
+    /** Deletes the journal if every log has all of it, and lets go of it. */
+    @Override
+    public void close() throws IOException {
+        boolean finished = manifest.logs().stream().allMatch(log -> isDelivered(log.name()));
+        try (lock) {
+            if (finished) {
+                // Segments first and the manifest next: a crash in between leaves nothing to deliver twice.
+                deleteFiles(SEGMENT);
+                deleteFiles(Manifest.FILE);
+            }
+        }
+        if (finished) {
+            deleteFiles("");
+            path.toFile().delete(); // Fails only if another process has just tried the lock, which leaves it empty.
+        }
+    }
+
+    private void deleteFiles(String suffix) throws IOException {
+        try (Stream<Path> files = Files.list(path)) {
+            for (Path file :
+                    files.filter(file -> file.toString().endsWith(suffix)).toList()) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package io.etltrail.internal.journal;
+
+import io.etltrail.Counts;
+import io.etltrail.Status;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.GapEntry;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.RunEntry;
+import io.etltrail.spi.State;
+import io.etltrail.spi.StepEntry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+
+/**
+ * The runs and steps that have not ended and the writes that have no verdict, as the frames so far tell. The writer
+ * keeps it to carry it into each new segment; recovery builds it again to end what a dead process left open.
+ */
+final class OpenWork {
+
+    private final Map<UUID, RunEntry> runs = new LinkedHashMap<>();
+    private final Map<UUID, StepEntry> steps = new LinkedHashMap<>();
+    private final TreeMap<Long, Held> held = new TreeMap<>();
+    private long lastHeardMs;
+
+    void apply(Frame frame, long position) {
+        Verdict verdict = frame.verdict();
+        if (verdict != null) {
+            held.remove(verdict.heldAt());
+            heard(verdict.atMs());
+        }
+        Held writes = frame.held();
+        if (writes != null) {
+            held.put(position, writes.withoutRows());
+        }
+        if (frame.carried()) {
+            runs.clear();
+            steps.clear();
+        }
+        for (Entry entry : frame.entries()) {
+            apply(entry);
+        }
+    }
+
+    private void apply(Entry entry) {
+        if (entry instanceof StepEntry step) {
+            track(steps, step.source().id(), step, step.state());
+        } else if (entry instanceof RecordsEntry records) {
+            List<RecordRow> rows = records.rows();
+            heard(rows.isEmpty() ? 0 : rows.get(rows.size() - 1).endedAtMs());
+        } else if (entry instanceof RunEntry run) {
+            track(runs, run.source().id(), run, run.state());
+        } else if (entry instanceof EventEntry event) {
+            heard(event.endedAt().toEpochMilli());
+        } else if (entry instanceof GapEntry) {
+            runs.replaceAll((id, run) -> run.with(run.state(), false));
+        }
+    }
+
+    private <T> void track(Map<UUID, T> open, UUID id, T entry, State state) {
+        Instant endedAt = state.endedAt();
+        heard((endedAt == null ? state.startedAt() : endedAt).toEpochMilli());
+        if (state.status().hasEnded()) {
+            open.remove(id);
+        } else {
+            open.put(id, entry);
+        }
+    }
+
+    void heard(long atMs) {
+        lastHeardMs = Math.max(lastHeardMs, atMs);
+    }
+
+    boolean isEmpty() {
+        return runs.isEmpty() && steps.isEmpty() && held.isEmpty();
+    }
+
+    /** The position of the oldest frame that awaits a verdict, or the largest position. */
+    long oldestHeld() {
+        return held.isEmpty() ? Long.MAX_VALUE : held.firstKey();
+    }
+
+    Frame carried() {
+        List<Entry> entries = new ArrayList<>(runs.values());
+        entries.addAll(steps.values());
+        return new Frame(entries, null, null, true);
+    }
+
+    /** A verdict of IN_DOUBT for the oldest held writes, with their step's new counts. */
+    Frame doubtOldestHeld() {
+        Held writes = held.firstEntry().getValue();
+        StepEntry step = steps.get(writes.source().id());
+        List<Entry> entries = new ArrayList<>();
+        if (step != null) {
+            Counts counts = step.counts().plus(writes.countsAfter(Verdict.Kind.IN_DOUBT));
+            entries.add(new StepEntry(step.source(), step.state(), step.parentStepId(), counts));
+        }
+        return new Frame(entries, new Verdict(held.firstKey(), Verdict.Kind.IN_DOUBT, lastHeardMs), null);
+    }
+
+    /** Ends every open step, innermost first, and then every open run. */
+    Frame abandonment(String reason) {
+        List<Entry> entries = new ArrayList<>();
+        for (StepEntry step : steps.values()) {
+            State end = abandoned(step.state(), reason);
+            entries.add(0, new StepEntry(step.source(), end, step.parentStepId(), step.counts()));
+        }
+        for (RunEntry run : runs.values()) {
+            entries.add(run.with(abandoned(run.state(), reason), run.logComplete()));
+        }
+        return Frame.of(entries);
+    }
+
+    private State abandoned(State state, String reason) {
+        Instant lastHeard = Instant.ofEpochMilli(lastHeardMs);
+        long elapsedMs = Duration.between(state.startedAt(), lastHeard).toMillis();
+        return new State(Status.ABANDONED, state.startedAt(), lastHeard, elapsedMs, reason);
+    }
+}

@@ -1,0 +1,39 @@
+package io.etltrail.internal.journal;
+
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.RecordRow;
+import org.jspecify.annotations.Nullable;
+
+/** About how many chars an entry takes in memory. */
+final class Weight {
+
+    private static final int MAP_ENTRY = 100;
+    private static final int ENTRY = 500;
+
+    private Weight() {}
+
+    static int of(Entry entry) {
+        if (entry instanceof EventEntry event) {
+            byte[] data = event.dataBytes();
+            return ENTRY + length(event.message()) + (data == null ? 0 : data.length);
+        }
+        return ENTRY;
+    }
+
+    static int of(RecordRow row) {
+        RecordRow.Rejection rejection = row.rejection();
+        int chars =
+                length(row.key()) + (rejection == null ? 0 : rejection.message().length());
+        if (!row.attributes().isEmpty()) {
+            for (String value : row.attributes().values()) {
+                chars += MAP_ENTRY + value.length();
+            }
+        }
+        return chars;
+    }
+
+    private static int length(@Nullable String text) {
+        return text == null ? 0 : text.length();
+    }
+}

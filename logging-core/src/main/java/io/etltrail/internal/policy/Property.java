@@ -1,0 +1,132 @@
+package io.etltrail.internal.policy;
+
+import io.etltrail.RecordKey;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one value of an item. */
+@FunctionalInterface
+public interface Property {
+
+    /** The answer for an item that has no such property, as opposed to a property that is null. */
+    Object ABSENT = new Object();
+
+    /** The member that is marked {@link RecordKey}. */
+    Property ANNOTATED = ofMember(
+            (type, method) -> method.isAnnotationPresent(RecordKey.class),
+            field -> field.isAnnotationPresent(RecordKey.class));
+
+    /** Throws what the user's getter or function throws. */
+    @Nullable
+    Object read(Object item);
+
+    static <T> Property of(Class<T> type, Function<? super T, ? extends @Nullable Object> function) {
+        return item -> type.isInstance(item) ? function.apply(type.cast(item)) : ABSENT;
+    }
+
+    /** A record component, getter, field or map key, or a dotted path of them. Letter case does not matter. */
+    static Property named(String path) {
+        int dot = path.indexOf('.');
+        Property whole = simple(path);
+        if (dot < 0) {
+            return whole;
+        }
+        Property first = simple(path.substring(0, dot));
+        Property rest = named(path.substring(dot + 1));
+        return item -> {
+            Object value = first.read(item);
+            if (value == ABSENT) {
+                return whole.read(item); // A map's key may hold a dot.
+            }
+            return value == null ? null : rest.read(value);
+        };
+    }
+
+    private static Property simple(String name) {
+        List<String> getters = List.of("get" + name, "is" + name);
+        Property member = ofMember(
+                // Only a record component or a field vouches that a method of that name merely reads.
+                (type, method) -> getters.stream().anyMatch(method.getName()::equalsIgnoreCase)
+                        || (method.getName().equalsIgnoreCase(name) && isAccessor(type, method)),
+                field -> field.getName().equalsIgnoreCase(name));
+        return item -> item instanceof Map<?, ?> map ? entry(map, name) : member.read(item);
+    }
+
+    private static boolean isAccessor(Class<?> type, Method method) {
+        return List.of(type.getDeclaredFields()).stream()
+                .anyMatch(field -> field.getName().equals(method.getName()));
+    }
+
+    private static @Nullable Object entry(Map<?, ?> map, String name) {
+        if (map.containsKey(name)) {
+            return map.get(name);
+        }
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+            if (entry.getKey() instanceof String key && key.equalsIgnoreCase(name)) {
+                return entry.getValue();
+            }
+        }
+        return ABSENT;
+    }
+
+    private static Property ofMember(BiPredicate<Class<?>, Method> isGetter, Predicate<Field> isField) {
+        ClassValue<Property> byType = new ClassValue<>() {
+            @Override
+            protected Property computeValue(Class<?> type) {
+                return getter(type, isGetter).or(() -> field(type, isField)).orElse(item -> ABSENT);
+            }
+        };
+        return item -> byType.get(item.getClass()).read(item);
+    }
+
+    private static Optional<Property> getter(Class<?> type, BiPredicate<Class<?>, Method> wanted) {
+        for (Class<?> owner = type; owner != null && owner != Object.class; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                if (method.getParameterCount() == 0
+                        && method.getReturnType() != void.class
+                        && !Modifier.isStatic(method.getModifiers())
+                        && wanted.test(owner, method)
+                        && method.trySetAccessible()) {
+                    return Optional.of(item -> reflect(() -> method.invoke(item)));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Property> field(Class<?> type, Predicate<Field> wanted) {
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers()) && wanted.test(field) && field.trySetAccessible()) {
+                    return Optional.of(item -> reflect(() -> field.get(item)));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static @Nullable Object reflect(Reflection reflection) {
+        try {
+            return reflection.call();
+        } catch (InvocationTargetException e) {
+            throw new IllegalStateException(e.getCause());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** A reflective read. */
+    interface Reflection {
+        @Nullable
+        Object call() throws ReflectiveOperationException;
+    }
+}

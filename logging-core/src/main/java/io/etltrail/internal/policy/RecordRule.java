@@ -1,0 +1,123 @@
+package io.etltrail.internal.policy;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.Operation;
+import io.etltrail.RecordSettings;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The record settings of one level, or those that hold for one step once the levels are laid over each other. */
+public final class RecordRule implements RecordSettings {
+
+    private @Nullable Property key;
+    private @Nullable String keyName;
+    private @Nullable Map<String, Property> attributes;
+    private @Nullable Property operation;
+    private @Nullable Operation declaredOperation;
+    private @Nullable Boolean failuresOnly;
+
+    @Override
+    public RecordSettings key(String property) {
+        keyName = "the property '" + property.strip() + "'";
+        key = named(property);
+        return this;
+    }
+
+    @Override
+    public <T> RecordSettings key(Class<T> type, Function<? super T, ? extends @Nullable Object> function) {
+        keyName = "the type " + type.getName();
+        key = Property.of(type, function);
+        return this;
+    }
+
+    @Override
+    public RecordSettings attributes(String... properties) {
+        Map<String, Property> named = new LinkedHashMap<>();
+        for (String property : properties) {
+            named.put(property.strip(), named(property));
+        }
+        attributes = named;
+        return this;
+    }
+
+    @Override
+    public RecordSettings operation(Operation declared) {
+        declaredOperation = declared;
+        operation = item -> declared;
+        return this;
+    }
+
+    @Override
+    public <T> RecordSettings operation(Class<T> type, Function<? super T, @Nullable Operation> classifier) {
+        declaredOperation = null;
+        operation = Property.of(type, classifier);
+        return this;
+    }
+
+    @Override
+    public RecordSettings failuresOnly(boolean only) {
+        failuresOnly = only;
+        return this;
+    }
+
+    public Property keyProperty() {
+        return key == null ? Property.ANNOTATED : key;
+    }
+
+    /** What the user said that the items have, or null if no key is set. */
+    public @Nullable String keyName() {
+        return keyName;
+    }
+
+    public Map<String, Property> attributeProperties() {
+        return attributes == null ? Map.of() : attributes;
+    }
+
+    public @Nullable Operation declaredOperation() {
+        return declaredOperation;
+    }
+
+    public @Nullable Operation classify(Object item) {
+        return operation != null && operation.read(item) instanceof Operation known ? known : null;
+    }
+
+    public boolean isFailuresOnly() {
+        return Boolean.TRUE.equals(failuresOnly);
+    }
+
+    /** A copy in which an item's own annotation goes before the key that is set here. */
+    RecordRule annotationFirst() {
+        RecordRule copy = under(this);
+        Property fallback = key;
+        if (fallback != null) {
+            copy.key = item -> {
+                Object annotated = Property.ANNOTATED.read(item);
+                return annotated == Property.ABSENT ? fallback.read(item) : annotated;
+            };
+        }
+        return copy;
+    }
+
+    /** A copy in which what the narrower level sets wins. */
+    RecordRule under(RecordRule narrower) {
+        RecordRule rule = new RecordRule();
+        RecordRule keyed = narrower.key != null ? narrower : this;
+        rule.key = keyed.key;
+        rule.keyName = keyed.keyName;
+        RecordRule classified = narrower.operation != null ? narrower : this;
+        rule.operation = classified.operation;
+        rule.declaredOperation = classified.declaredOperation;
+        rule.attributes = narrower.attributes != null ? narrower.attributes : attributes;
+        rule.failuresOnly = narrower.failuresOnly != null ? narrower.failuresOnly : failuresOnly;
+        return rule;
+    }
+
+    private static Property named(String property) {
+        if (property.isBlank()) {
+            throw new EtlTrailException("A record key or attribute needs the name of a property, such as sku.");
+        }
+        return Property.named(property.strip());
+    }
+}

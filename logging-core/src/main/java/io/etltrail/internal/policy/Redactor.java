@@ -1,0 +1,170 @@
+package io.etltrail.internal.policy;
+
+import io.etltrail.Phase;
+import io.etltrail.internal.Text;
+import io.etltrail.spi.RecordRow.Rejection;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns users' text and errors into what we may write.
+ *
+ * @param keepRowData whether the user has opted in to the rows that parsers and drivers quote
+ */
+public record Redactor(Secrets secrets, boolean keepRowData) {
+
+    /** For our own messages, where no run is at hand. */
+    public static final Redactor PLAIN = new Redactor(Secrets.NONE, false);
+
+    /** Bounds the cost of the patterns. It is far above every limit, so that no secret is cut in two and kept. */
+    private static final int SEARCHED = 64_000;
+
+    private static final int MAX_CAUSES = 100;
+    private static final int MAX_FRAMES = 40;
+
+    public Redactor learn(Map<String, String> named) {
+        return new Redactor(secrets.learn(named), keepRowData);
+    }
+
+    public String text(@Nullable String text, int limit) {
+        return Text.fit(secrets.mask(Text.start(String.valueOf(text), SEARCHED)), limit);
+    }
+
+    /** A message that may have been taken from an exception. */
+    public String message(@Nullable String text, int limit) {
+        return text(withoutRowData(Text.start(String.valueOf(text), SEARCHED)), limit);
+    }
+
+    public String value(String name, String value) {
+        return Secrets.isSecretName(name) ? Secrets.MASK : text(value, Text.VALUE_LIMIT);
+    }
+
+    public Map<String, String> values(Map<String, String> named) {
+        if (named.isEmpty()) {
+            return Map.of();
+        }
+        Map<String, String> safe = new LinkedHashMap<>();
+        named.forEach((name, value) -> safe.put(Text.fit(name, Text.NAME_LIMIT), value(name, value)));
+        return safe;
+    }
+
+    /** Data bytes often hold text. ISO 8859-1 maps each byte to one char and back, so all but a secret stays as it is. */
+    public byte[] data(byte[] data, int limit) {
+        String bytes = new String(data, 0, Math.min(data.length, limit + SEARCHED), StandardCharsets.ISO_8859_1);
+        return Text.start(secrets.mask(bytes), limit).getBytes(StandardCharsets.ISO_8859_1);
+    }
+
+    public Rejection rejection(Phase phase, Throwable error) {
+        return new Rejection(phase, code(error), error(error, Text.VALUE_LIMIT));
+    }
+
+    /** The root cause on the first line, then a line for each exception that wrapped it. */
+    public String error(Throwable error, int limit) {
+        List<Throwable> chain = rootFirst(error);
+        List<String> messages = chain.stream().map(Redactor::messageOf).toList();
+        Secrets known = secrets.learn(String.join("\n", messages));
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < chain.size(); i++) {
+            String own = ownWords(chain, messages, i);
+            text.append(i == 0 ? "" : "\nwrapped in ").append(typeOf(chain.get(i)));
+            if (!own.isEmpty()) {
+                text.append(": ").append(known.mask(withoutRowData(own)).strip().replaceAll("\\s*\\R\\s*", " "));
+            }
+            if (i == 0) {
+                text.append(sqlCodes(chain));
+            }
+        }
+        return Text.fit(text.toString(), limit);
+    }
+
+    /** As {@link #error}, followed by the root cause's stack. */
+    public String errorWithStack(Throwable error) {
+        StringBuilder text = new StringBuilder(error(error, Text.MESSAGE_LIMIT / 2));
+        StackTraceElement[] frames = rootFirst(error).get(0).getStackTrace();
+        for (int i = 0; i < Math.min(frames.length, MAX_FRAMES); i++) {
+            text.append("\n\tat ").append(frames[i]);
+        }
+        return Text.fit(text.toString(), Text.MESSAGE_LIMIT);
+    }
+
+    /** The root cause alone, for a one-line notice. */
+    public String rootCause(Throwable error) {
+        return Text.firstLine(error(error, Text.VALUE_LIMIT));
+    }
+
+    /** The SQLState if there is one, else the root cause's type. */
+    private static String code(Throwable error) {
+        List<Throwable> chain = rootFirst(error);
+        SQLException sql = sqlCause(chain);
+        String state = sql == null ? null : sql.getSQLState();
+        return Text.fit(state != null ? state : typeOf(chain.get(0)), Text.CODE_LIMIT);
+    }
+
+    public static List<Throwable> rootFirst(Throwable error) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable t = error; t != null && chain.size() < MAX_CAUSES && !chain.contains(t); t = causeOf(t)) {
+            chain.add(0, t);
+        }
+        return chain;
+    }
+
+    private String withoutRowData(String message) {
+        return keepRowData ? message : RowData.drop(message);
+    }
+
+    /** Wrappers tend to repeat their cause's message, which is said once. */
+    private static String ownWords(List<Throwable> chain, List<String> messages, int index) {
+        String own = messages.get(index);
+        for (int inner = index - 1; inner >= 0; inner--) {
+            String said = messages.get(inner);
+            own = own.replace(chain.get(inner).getClass().getName() + ": " + said, "");
+            if (said.length() > 12 || own.equals(said)) {
+                own = own.replace(said, "");
+            }
+        }
+        return index == 0 ? own : own.replaceFirst("[;:\\s]{1,9}$", "");
+    }
+
+    private static @Nullable Throwable causeOf(Throwable error) {
+        return error.getCause() == null && error instanceof SQLException sql
+                ? sql.getNextException()
+                : error.getCause();
+    }
+
+    private static String messageOf(Throwable error) {
+        try {
+            return Text.start(Objects.requireNonNullElse(error.getMessage(), ""), SEARCHED);
+        } catch (RuntimeException broken) {
+            return "";
+        }
+    }
+
+    private static String typeOf(Throwable error) {
+        String simple = error.getClass().getSimpleName();
+        return simple.isEmpty() ? error.getClass().getName() : simple;
+    }
+
+    private static String sqlCodes(List<Throwable> chain) {
+        SQLException sql = sqlCause(chain);
+        if (sql == null) {
+            return "";
+        }
+        String state = sql.getSQLState() == null ? "" : "SQLState " + sql.getSQLState() + ", ";
+        return " [" + state + "vendor code " + sql.getErrorCode() + "]";
+    }
+
+    private static @Nullable SQLException sqlCause(List<Throwable> rootFirst) {
+        for (Throwable error : rootFirst) {
+            if (error instanceof SQLException sql && (sql.getSQLState() != null || sql.getErrorCode() != 0)) {
+                return sql;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,78 @@
+package io.etltrail.internal.policy;
+
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Drops the row contents that parsers and drivers quote in their messages. */
+final class RowData {
+
+    static final String DROPPED = "[row data]";
+
+    /**
+     * A row can hold any delimiter, so each rule takes all up to the last place where the message goes on, or to its
+     * end if it was cut.
+     */
+    private static final List<Rule> RULES = List.of(
+            // Spring Batch, Spring and the JDK
+            Rule.toEnd(", input=", ""),
+            Rule.toEnd("did not update any rows: ", ""),
+            Rule.toEnd("Validation failed for ", ""),
+            Rule.toEnd("Args: ", "(?=\\[)"),
+            Rule.toEnd("Failed to write item: ", ""),
+            Rule.between("rejected value ", "(?=\\[)", "; codes \\["),
+            Rule.between("for value ", "(?=[\\['])", "(?!)"),
+            Rule.toEnd("For input string: ", ""),
+            Rule.toEnd("Unparseable date: ", ""),
+            Rule.toEnd("Unparseable number: ", ""),
+            Rule.toEnd("Invalid boolean value ", ""),
+            Rule.between("Text ", "(?=')(?=.*' could not be parsed)", " could not be parsed"),
+            // Jackson
+            Rule.between("from String ", "(?=\")", ": not "),
+            Rule.between("[Source: (String)", "", "; line: "),
+            // PostgreSQL
+            Rule.between("Batch entry ", "\\d+ ", " was aborted: "),
+            Rule.toEnd("Failing row contains ", ""),
+            Rule.between("Key (", "[^=]*\\)=", " (?:already exists|is not present|is still referenced|conflicts with)"),
+            Rule.toEnd("invalid input ", "(?:syntax|value) for [^:]*: "),
+            Rule.toEnd("out of range: ", "(?=\")"),
+            Rule.between("ERROR: value ", "(?=\")", " is out of range"),
+            Rule.toEnd("Where: ", "(?=COPY |unnamed portal|portal |JSON data)"),
+            // MariaDB and MySQL
+            Rule.between("Duplicate entry ", "", " for key "),
+            Rule.between("ncorrect ", "\\w+ value: ", " for column "),
+            // SQL Server
+            Rule.toEnd("The duplicate key value is ", ""),
+            Rule.toEnd("Truncated value: ", ""),
+            Rule.between("onverting the ", "\\w+ value ", " to data type "),
+            Rule.between("conversion of the ", "\\w+ value ", " overflowed "),
+            // H2, which the samples of Spring Boot use
+            Rule.between("Value too long for column ", "\"[^\"]*\": ", "; SQL statement:"),
+            Rule.between("primary key violation: ", "\"[^/]*?(?=/\\*| VALUES )", "; SQL statement:"),
+            Rule.between("integrity constraint violation: ", "\".*?REFERENCES [^)]*\\) ", "; SQL statement:"),
+            Rule.between("Data conversion error converting ", "", "; SQL statement:"),
+            Rule.between("Cannot parse ", "\"\\w+\" constant ", "; SQL statement:"));
+
+    private RowData() {}
+
+    static String drop(String message) {
+        for (Rule rule : RULES) {
+            if (message.contains(rule.lead())) {
+                message = rule.pattern().matcher(message).replaceFirst("$1" + DROPPED);
+            }
+        }
+        return message;
+    }
+
+    private record Rule(String lead, Pattern pattern) {
+
+        static Rule toEnd(String lead, String kept) {
+            return between(lead, kept, "(?!)");
+        }
+
+        /** The data starts after the words {@code lead} and the pattern {@code kept}, and ends before {@code until}. */
+        static Rule between(String lead, String kept, String until) {
+            String regex = "(" + Pattern.quote(lead) + kept + ")(?:.*(?=" + until + ")|.*)";
+            return new Rule(lead, Pattern.compile(regex, Pattern.DOTALL));
+        }
+    }
+}

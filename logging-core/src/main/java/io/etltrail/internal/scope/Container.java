@@ -1,0 +1,309 @@
+package io.etltrail.internal.scope;
+
+import io.etltrail.Scope;
+import io.etltrail.Status;
+import io.etltrail.Step;
+import io.etltrail.Watermark;
+import io.etltrail.Window;
+import io.etltrail.Work;
+import io.etltrail.internal.Text;
+import io.etltrail.internal.policy.RecordRule;
+import io.etltrail.internal.policy.Redactor;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.State;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What runs and steps have in common: they hold steps, raise events, and end once. */
+public abstract class Container implements Scope {
+
+    final Engine engine;
+    final Source source;
+    final Events events;
+
+    private final RecordRule records;
+    private final long startNanos = System.nanoTime();
+
+    /** Held for the whole of ending, so that a parent waits for a step that another thread is ending. */
+    private final Object ending = new Object();
+
+    private final Set<StepScope> openSteps = new LinkedHashSet<>();
+    private @Nullable Trouble innerTrouble;
+    private volatile State state;
+
+    Container(Engine engine, Source source, Instant startedAt, Events events, RecordRule records) {
+        this.engine = engine;
+        this.source = source;
+        this.events = events;
+        this.records = records;
+        state = State.running(startedAt);
+    }
+
+    /** The run that this is or is part of. */
+    public abstract RunScope run();
+
+    /** Journals the entries, followed by this container as it is now. */
+    abstract void publish(List<Entry> before);
+
+    /** Does what is left to do before the end. Returns why it is no clean success, or null. */
+    abstract @Nullable String settle(boolean succeeded);
+
+    abstract void ended(@Nullable Trouble trouble);
+
+    /** Why something did not succeed, and the exception, so that it is reported only where it arose. */
+    record Trouble(String message, @Nullable Throwable cause) {}
+
+    static <S extends Scope, E extends Exception> void perform(S scope, Work<S, E> work) throws E {
+        try {
+            work.in(scope);
+        } catch (Throwable e) {
+            if (e instanceof InterruptedException || e instanceof CancellationException) {
+                scope.stop();
+            } else {
+                scope.fail(e);
+            }
+            throw e;
+        }
+        scope.succeed();
+    }
+
+    public Redactor redactor() {
+        return events.redactor();
+    }
+
+    public RecordRule records() {
+        return records;
+    }
+
+    State state() {
+        return state;
+    }
+
+    public Instant startedAt() {
+        return state.startedAt();
+    }
+
+    public Instant now() {
+        return engine.options().clock().instant();
+    }
+
+    @Override
+    public UUID id() {
+        return source.id();
+    }
+
+    @Override
+    public String name() {
+        return source.name();
+    }
+
+    @Override
+    public Status status() {
+        return state.status();
+    }
+
+    @Override
+    public <E extends Exception> void step(String name, Work<Step, E> work) throws E {
+        perform(startStep(name), work);
+    }
+
+    @Override
+    public StepScope startStep(String name) {
+        return startStep(name, now(), source.stepId());
+    }
+
+    /** For a step that began earlier than we heard of it, or whose parent is in another process. */
+    public StepScope startStep(String name, Instant startedAt, @Nullable UUID parentStepId) {
+        StepScope step = StepScope.in(this, Text.fit(name, Text.NAME_LIMIT), startedAt, parentStepId);
+        synchronized (this) {
+            openSteps.add(step);
+        }
+        step.begin();
+        return step;
+    }
+
+    void begin() {
+        publish(List.of());
+        raise(EventEntry.PRE_EXECUTE, null, 0, null);
+    }
+
+    @Override
+    public void info(String message) {
+        event(EventEntry.INFORMATION, message);
+    }
+
+    @Override
+    public void warning(String message) {
+        event(EventEntry.WARNING, message);
+    }
+
+    @Override
+    public void error(Throwable error) {
+        raise(EventEntry.ERROR, redactor().errorWithStack(error), Status.FAILED.dataCode(), null);
+    }
+
+    @Override
+    public void progress(long done, long total) {
+        int percent = total > 0 ? (int) Math.max(0, Math.min(100, done * 100.0 / total)) : 0;
+        String message = total > 0
+                ? String.format(Locale.ROOT, "%,d of %,d (%d%%)", done, total, percent)
+                : String.format(Locale.ROOT, "%,d so far", done);
+        raise(EventEntry.PROGRESS, message, percent, null);
+    }
+
+    @Override
+    public void variable(String name, @Nullable Object value) {
+        String shown = value == null ? "null" : redactor().value(name, Text.of(value));
+        raise(EventEntry.VARIABLE_CHANGED, Text.fit(name, Text.NAME_LIMIT) + " = " + shown, 0, null);
+    }
+
+    @Override
+    public void event(String name, String message) {
+        event(name, message, 0, null);
+    }
+
+    @Override
+    public void event(String name, String message, int dataCode, byte @Nullable [] data) {
+        raise(Text.fit(name, Text.CODE_LIMIT), redactor().message(message, Text.MESSAGE_LIMIT), dataCode, data);
+    }
+
+    private void raise(String event, @Nullable String message, int dataCode, byte @Nullable [] data) {
+        Instant now = now();
+        run().append(events.of(event, now, now, message, dataCode, data));
+    }
+
+    @Override
+    public <T extends Comparable<? super T>> Window<T> window(Watermark<T> watermark, Callable<@Nullable T> newest) {
+        return run().windows().open(watermark, newest);
+    }
+
+    @Override
+    public void succeed() {
+        end(Status.SUCCEEDED, null, null);
+    }
+
+    @Override
+    public void fail(Throwable error) {
+        end(Status.FAILED, error, null);
+    }
+
+    @Override
+    public void stop() {
+        end(Status.STOPPED, null, null);
+    }
+
+    @Override
+    public void close() {
+        fail("It was closed with no outcome.");
+    }
+
+    /** Fails it for the reason of the first step in it that did not succeed, or else for the one given. */
+    public void fail(String reason) {
+        end(Status.FAILED, null, reason);
+    }
+
+    public synchronized boolean hasInnerTrouble() {
+        return innerTrouble != null;
+    }
+
+    synchronized void innerEnded(Container inner, @Nullable Trouble trouble) {
+        openSteps.remove(inner);
+        // The latest exception is the one that may be on its way up; else the first reason is the best.
+        if (trouble != null && (innerTrouble == null || trouble.cause() != null)) {
+            innerTrouble = trouble;
+        }
+    }
+
+    private void end(Status asked, @Nullable Throwable error, @Nullable String reason) {
+        end(asked, error, reason, now(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos));
+    }
+
+    /** For a step whose times were taken by someone else. */
+    public void end(Status asked, @Nullable Throwable error, @Nullable String reason, Instant at, long elapsedMs) {
+        synchronized (ending) {
+            if (status().hasEnded()) {
+                return;
+            }
+            Trouble inner = innerTroubleAfterEndingSteps(asked);
+            String own = settle(asked == Status.SUCCEEDED && inner == null);
+            Instant endedAt = at.isBefore(state.startedAt()) ? state.startedAt() : at;
+            List<Entry> entries = new ArrayList<>();
+            Trouble trouble = inner != null ? inner : own == null ? null : new Trouble(own, null);
+            if (asked == Status.FAILED) {
+                trouble = failure(error, reason, inner, endedAt, entries);
+            }
+            Status status = asked == Status.SUCCEEDED && trouble != null ? Status.COMPLETED_WITH_ERRORS : asked;
+            boolean explained = trouble != null && status != Status.STOPPED;
+            state = new State(
+                    status,
+                    state.startedAt(),
+                    endedAt,
+                    elapsedMs,
+                    explained ? Objects.requireNonNull(trouble).message() : null);
+            entries.addAll(events.of(
+                    EventEntry.POST_EXECUTE, state.startedAt(), endedAt, status.name(), status.dataCode(), null));
+            publish(entries);
+            ended(
+                    status == Status.STOPPED && trouble == null
+                            ? new Trouble("'" + name() + "' was stopped.", null)
+                            : trouble);
+        }
+    }
+
+    private @Nullable Trouble innerTroubleAfterEndingSteps(Status asked) {
+        List<StepScope> open;
+        Trouble before;
+        synchronized (this) {
+            open = List.copyOf(openSteps);
+            before = innerTrouble;
+        }
+        for (StepScope step : open) {
+            if (asked == Status.STOPPED) {
+                step.stop();
+            } else {
+                step.fail("The step '" + step.name() + "' had no outcome when '" + name() + "' ended.");
+            }
+        }
+        synchronized (this) {
+            return before != null ? before : innerTrouble;
+        }
+    }
+
+    /** An error is one event, at its source. */
+    private Trouble failure(
+            @Nullable Throwable error,
+            @Nullable String reason,
+            @Nullable Trouble inner,
+            Instant at,
+            List<Entry> entries) {
+        int code = Status.FAILED.dataCode();
+        Trouble trouble;
+        if (error != null) {
+            trouble = new Trouble(redactor().error(error, Text.MESSAGE_LIMIT), error);
+            if (inner == null || !Redactor.rootFirst(error).contains(inner.cause())) {
+                entries.addAll(events.of(EventEntry.ERROR, at, at, redactor().errorWithStack(error), code, null));
+            }
+        } else if (inner != null) {
+            trouble = inner;
+        } else {
+            trouble = new Trouble(redactor().message(reason, Text.MESSAGE_LIMIT), null);
+            entries.addAll(events.of(EventEntry.ERROR, at, at, trouble.message(), code, null));
+        }
+        if (source.stepId() != null) {
+            entries.addAll(events.of(EventEntry.TASK_FAILED, at, at, null, code, null));
+        }
+        return trouble;
+    }
+}

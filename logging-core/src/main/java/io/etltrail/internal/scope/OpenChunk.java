@@ -1,0 +1,79 @@
+package io.etltrail.internal.scope;
+
+import io.etltrail.Chunk;
+import io.etltrail.Count;
+import io.etltrail.Outcome;
+import io.etltrail.internal.journal.Verdict;
+import io.etltrail.spi.RecordRow;
+
+/** The writes of one transaction of the Java API. */
+final class OpenChunk implements Chunk, Reporting, Router {
+
+    private final StepScope step;
+    private Tally writes = new Tally();
+
+    OpenChunk(StepScope step) {
+        this.step = step;
+    }
+
+    @Override
+    public StepScope scope() {
+        return step;
+    }
+
+    @Override
+    public Router router() {
+        return this;
+    }
+
+    @Override
+    public synchronized void count(StepScope scope, Outcome outcome, long records) {
+        if (outcome.isWritten()) {
+            writes.count(outcome, records);
+        } else {
+            Router.DIRECT.count(step, outcome, records);
+        }
+    }
+
+    @Override
+    public synchronized void record(StepScope scope, RecordRow row) {
+        if (row.outcome().isWritten()) {
+            writes.add(row);
+        } else {
+            Router.DIRECT.record(step, row);
+        }
+    }
+
+    @Override
+    public <E extends Exception> void commit(Commit<E> commit) throws E {
+        StepScope.Pending pending = step.hold(take().count(Count.COMMITS, 1));
+        try {
+            commit.run();
+        } catch (Throwable e) {
+            step.settle(pending, Verdict.Kind.IN_DOUBT);
+            throw e;
+        }
+        step.settle(pending, Verdict.Kind.COMMITTED);
+    }
+
+    @Override
+    public void discard() {
+        take();
+        step.log(new Tally().count(Count.ROLLBACKS, 1));
+    }
+
+    @Override
+    public void close() {
+        Tally undone = take();
+        if (!undone.isEmpty()) {
+            step.logAs(Outcome.ROLLED_BACK, undone);
+            step.log(new Tally().count(Count.ROLLBACKS, 1));
+        }
+    }
+
+    private synchronized Tally take() {
+        Tally taken = writes;
+        writes = new Tally();
+        return taken;
+    }
+}

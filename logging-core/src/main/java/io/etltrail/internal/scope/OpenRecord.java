@@ -1,0 +1,100 @@
+package io.etltrail.internal.scope;
+
+import io.etltrail.Outcome;
+import io.etltrail.Phase;
+import io.etltrail.RecordLog;
+import io.etltrail.internal.Text;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordRow.Rejection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A record of the Java API that has no outcome yet. */
+final class OpenRecord implements RecordLog {
+
+    private final StepScope step;
+    private final Router router;
+    private final long position;
+    private final @Nullable String key;
+    private final long startedAtMs;
+    private @Nullable Map<String, String> attributes;
+    private Phase phase = Phase.PROCESS;
+    private boolean done;
+
+    OpenRecord(StepScope step, Router router, @Nullable Object key) {
+        this.step = step;
+        this.router = router;
+        this.key = key == null ? null : Text.key(Text.of(key));
+        position = step.nextPosition();
+        startedAtMs = step.nowMs();
+    }
+
+    @Override
+    public RecordLog attribute(String name, @Nullable Object value) {
+        if (value != null) {
+            if (attributes == null) {
+                attributes = new LinkedHashMap<>();
+            }
+            attributes.put(name, Text.of(value));
+        }
+        return this;
+    }
+
+    @Override
+    public RecordLog phase(Phase where) {
+        phase = where;
+        return this;
+    }
+
+    @Override
+    public void written() {
+        end(Outcome.WRITTEN, null);
+    }
+
+    @Override
+    public void inserted() {
+        end(Outcome.INSERTED, null);
+    }
+
+    @Override
+    public void updated() {
+        end(Outcome.UPDATED, null);
+    }
+
+    @Override
+    public void deleted() {
+        end(Outcome.DELETED, null);
+    }
+
+    @Override
+    public void filtered() {
+        end(Outcome.FILTERED, null);
+    }
+
+    @Override
+    public void rejected(String code, String message) {
+        end(
+                Outcome.REJECTED,
+                new Rejection(
+                        phase,
+                        step.redactor().text(code, Text.CODE_LIMIT),
+                        step.redactor().message(message, Text.VALUE_LIMIT)));
+    }
+
+    @Override
+    public void rejected(Throwable error) {
+        end(Outcome.REJECTED, step.redactor().rejection(phase, error));
+    }
+
+    private void end(Outcome outcome, @Nullable Rejection rejection) {
+        if (done) {
+            return;
+        }
+        done = true;
+        Map<String, String> kept =
+                attributes == null ? Map.of() : step.redactor().values(attributes);
+        long endedAtMs = Math.max(startedAtMs, step.nowMs());
+        router.record(step, new RecordRow(position, key, outcome, rejection, kept, startedAtMs, endedAtMs));
+    }
+}

@@ -1,0 +1,162 @@
+package io.etltrail.internal.scope;
+
+import io.etltrail.Counts;
+import io.etltrail.EtlTrailException;
+import io.etltrail.Run;
+import io.etltrail.internal.Notices;
+import io.etltrail.internal.delivery.Sink;
+import io.etltrail.internal.journal.Frame;
+import io.etltrail.internal.policy.Redactor;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.RunEntry;
+import java.io.IOException;
+import java.sql.Connection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** An open run. Every frame of the run and its steps goes through here, so that a loss is counted against it. */
+public final class RunScope extends Container implements Run {
+
+    static final long NOT_JOURNALED = -1;
+
+    private final RunEntry start;
+    private final @Nullable StepScope caller;
+    private final boolean owned;
+    private final Windows windows;
+    private final AtomicReference<Counts> totals = new AtomicReference<>(Counts.UNKNOWN);
+    private final AtomicLong lostFrames = new AtomicLong();
+    private final AtomicBoolean lossIsUnpublished = new AtomicBoolean();
+    private volatile Router router = Router.DIRECT;
+
+    RunScope(Engine engine, RunEntry start, Redactor redactor, @Nullable StepScope caller, boolean owned) {
+        super(
+                engine,
+                start.source(),
+                start.state().startedAt(),
+                Events.ofRun(start.source(), redactor),
+                engine.options().records().forJob(start.source().jobName()));
+        this.start = start;
+        this.caller = caller;
+        this.owned = owned;
+        windows = new Windows(this, start.restartOf());
+    }
+
+    @Override
+    public RunScope run() {
+        return this;
+    }
+
+    public Windows windows() {
+        return windows;
+    }
+
+    public Counts totals() {
+        return Objects.requireNonNull(totals.get());
+    }
+
+    /** Lets a framework that owns the transactions decide when what users report to a step is final. */
+    public void route(Router newRouter) {
+        router = newRouter;
+    }
+
+    /** Lets go of a run that another process owns. */
+    public void leave() {
+        engine.runEnded();
+    }
+
+    @Override
+    public int masterId(Connection procedureConnection) {
+        UUID journal = engine.sink().journalId();
+        if (journal == null) {
+            throw new EtlTrailException("The run has no master id, because nothing is being logged.");
+        }
+        return engine.store().masterId(journal, entry(), procedureConnection);
+    }
+
+    Router router() {
+        return router;
+    }
+
+    void count(Counts more) {
+        totals.accumulateAndGet(more, Counts::plus);
+    }
+
+    void append(List<Entry> entries) {
+        if (!entries.isEmpty()) {
+            append(Frame.of(entries));
+        }
+    }
+
+    /** Returns the frame's position, or {@link #NOT_JOURNALED}. It never throws. */
+    long append(Frame frame) {
+        try {
+            long position = engine.sink().append(frame);
+            if (lossIsUnpublished.get() && lossIsUnpublished.getAndSet(false)) {
+                publish(List.of());
+            }
+            return position;
+        } catch (IOException | RuntimeException e) {
+            lose("the journal cannot be written", e);
+            return NOT_JOURNALED;
+        }
+    }
+
+    /** Counts something that could not be logged, which marks the run's log as incomplete. */
+    public void lose(String because, Throwable cause) {
+        lossIsUnpublished.set(true);
+        if (lostFrames.getAndIncrement() == 0) {
+            Notices.warn("The log of run " + id() + " is incomplete, because " + because + ": "
+                    + redactor().rootCause(cause) + ". The job goes on.");
+        }
+    }
+
+    private RunEntry entry() {
+        return start.with(state(), lostFrames.get() == 0);
+    }
+
+    @Override
+    void publish(List<Entry> before) {
+        List<Entry> entries = new ArrayList<>(before);
+        if (owned) {
+            entries.add(entry());
+        }
+        append(entries);
+    }
+
+    @Override
+    @Nullable
+    String settle(boolean succeeded) {
+        return windows.close(succeeded);
+    }
+
+    @Override
+    void ended(@Nullable Trouble trouble) {
+        if (engine.sink() != Sink.NOWHERE) {
+            announceEnd();
+        }
+        if (caller != null) {
+            caller.childRunEnded(this, trouble);
+        }
+        engine.runEnded();
+    }
+
+    private void announceEnd() {
+        long lost = lostFrames.get();
+        Notices.info(String.format(
+                Locale.ROOT,
+                "Run %s of '%s' ended %s in %,d ms: %s%s",
+                id(),
+                name(),
+                status(),
+                state().elapsedMs(),
+                totals(),
+                lost == 0 ? "" : ". Its log is incomplete: " + lost + " entries or chunks could not be logged"));
+    }
+}

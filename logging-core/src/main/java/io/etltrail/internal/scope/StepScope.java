@@ -1,0 +1,218 @@
+package io.etltrail.internal.scope;
+
+import io.etltrail.Chunk;
+import io.etltrail.Count;
+import io.etltrail.Counts;
+import io.etltrail.Outcome;
+import io.etltrail.Step;
+import io.etltrail.internal.Ids;
+import io.etltrail.internal.Notices;
+import io.etltrail.internal.journal.Frame;
+import io.etltrail.internal.journal.Held;
+import io.etltrail.internal.journal.Verdict;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.StepEntry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** An open step. Its counts change and are journaled under one lock, so the journal has them in order. */
+public final class StepScope extends Container implements Step, Reporting {
+
+    private final Container parent;
+    private final @Nullable UUID parentStepId;
+    private final AtomicLong positions = new AtomicLong();
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private Counts counts = Counts.UNKNOWN;
+    private volatile boolean owesOutcomes;
+
+    /** Writes in the journal that await the verdict on their commit. */
+    public record Pending(long position, Held held) {}
+
+    private StepScope(Container parent, Source source, Instant startedAt, @Nullable UUID parentStepId) {
+        super(
+                parent.engine,
+                source,
+                startedAt,
+                parent.events.ofStep(source),
+                parent.engine.options().records().narrow(parent.records(), source.jobName(), source.name()));
+        this.parent = parent;
+        this.parentStepId = parentStepId;
+    }
+
+    static StepScope in(Container parent, String name, Instant startedAt, @Nullable UUID parentStepId) {
+        Source outer = parent.source;
+        Source source = new Source(outer.runId(), outer.jobName(), outer.runStartedAt(), Ids.next(), name);
+        return new StepScope(parent, source, startedAt, parentStepId);
+    }
+
+    @Override
+    public RunScope run() {
+        return parent.run();
+    }
+
+    @Override
+    public StepScope scope() {
+        return this;
+    }
+
+    @Override
+    public Router router() {
+        return run().router();
+    }
+
+    public long nextPosition() {
+        return positions.incrementAndGet();
+    }
+
+    public long nowMs() {
+        return engine.options().clock().millis();
+    }
+
+    public synchronized Counts counts() {
+        return counts;
+    }
+
+    @Override
+    public void read(long rows) {
+        if (isCount(rows)) {
+            owesOutcomes = true;
+            log(new Tally().count(Count.READ, rows));
+        }
+    }
+
+    @Override
+    public Chunk chunk() {
+        return new OpenChunk(this);
+    }
+
+    /** Warns in this log and in the application's, once for each topic. */
+    public void warnOnce(String topic, String message) {
+        if (warned.add(topic)) {
+            warning(message);
+            Notices.warn("Step '" + name() + "' of '" + source.jobName() + "': " + message);
+        }
+    }
+
+    public boolean hasWarned(String topic) {
+        return warned.contains(topic);
+    }
+
+    boolean isCount(long rows) {
+        if (rows < 0) {
+            warnOnce(
+                    "negative",
+                    "A count of " + rows + " was left out. JDBC gives -2 for a count that it does not know.");
+        }
+        return rows >= 0;
+    }
+
+    /** Logs outcomes that are final. */
+    public void log(Tally tally) {
+        if (!tally.isEmpty()) {
+            List<RecordRow> rows = tally.rows();
+            if (records().isFailuresOnly()) {
+                rows = rows.stream().filter(row -> row.outcome().isFailure()).toList();
+            }
+            journal(tally.counts(), rows, null);
+        }
+    }
+
+    /** Logs writes that never came to a commit, as rolled back or in doubt. */
+    public void logAs(Outcome outcome, Tally writes) {
+        long now = nowMs();
+        journal(
+                held(writes).countsAs(outcome),
+                writes.rows().stream().map(row -> row.endedAs(outcome, now)).toList(),
+                null);
+    }
+
+    /** Journals writes whose commit comes next. They are IN_DOUBT if the process dies before {@link #settle}. */
+    public Pending hold(Tally writes) {
+        return hold(writes, null);
+    }
+
+    /** Holds the writes in place of some that were held before, in one frame. */
+    public Pending hold(Tally writes, @Nullable Pending replaced) {
+        Held held = held(writes);
+        Verdict voided = replaced == null || replaced.position() == RunScope.NOT_JOURNALED
+                ? null
+                : new Verdict(replaced.position(), Verdict.Kind.VOID, nowMs());
+        return new Pending(run().append(new Frame(List.of(), voided, held)), held);
+    }
+
+    public void settle(Pending pending, Verdict.Kind verdict) {
+        Counts more = pending.held().countsAfter(verdict);
+        if (pending.position() == RunScope.NOT_JOURNALED) {
+            journal(more, pending.held().rowsAfter(verdict, nowMs()), null);
+        } else {
+            journal(more, List.of(), new Verdict(pending.position(), verdict, nowMs()));
+        }
+    }
+
+    private Held held(Tally writes) {
+        return new Held(source, writes.counts(), !records().isFailuresOnly(), writes.rows());
+    }
+
+    private synchronized void journal(Counts more, List<RecordRow> rows, @Nullable Verdict verdict) {
+        counts = counts.plus(more);
+        run().count(more);
+        List<Entry> entries = rows.isEmpty() ? List.of(entry()) : List.of(new RecordsEntry(source, rows), entry());
+        run().append(new Frame(entries, verdict, null));
+    }
+
+    private StepEntry entry() {
+        return new StepEntry(source, state(), parentStepId, counts);
+    }
+
+    @Override
+    synchronized void publish(List<Entry> before) {
+        List<Entry> entries = new ArrayList<>(before);
+        entries.add(entry());
+        run().append(entries);
+    }
+
+    void childRunEnded(RunScope child, @Nullable Trouble trouble) {
+        Tally totals = new Tally();
+        for (Count count : Count.values()) {
+            if (count.isRows() && child.totals().isKnown(count)) {
+                totals.count(count, child.totals().orZero(count));
+            }
+        }
+        log(totals);
+        innerEnded(child, trouble);
+    }
+
+    @Override
+    @Nullable
+    String settle(boolean succeeded) {
+        Counts known = counts();
+        long unaccounted = known.orZero(Count.READ) - known.outcomes();
+        if (known.isKnown(Count.READ) && known.isKnown(Count.WRITTEN) && unaccounted != 0) {
+            if (unaccounted > 0 && owesOutcomes) {
+                log(new Tally().count(succeeded ? Outcome.LOST : Outcome.IN_DOUBT, unaccounted));
+            } else {
+                warning("The numbers do not add up: " + known + ".");
+            }
+        }
+        long lost = counts().orZero(Count.LOST);
+        long inDoubt = counts().orZero(Count.IN_DOUBT);
+        if (lost > 0) {
+            return "The step '" + name() + "' lost " + lost + " of the records that it read.";
+        }
+        return inDoubt > 0 ? "The step '" + name() + "' left " + inDoubt + " of its records in doubt." : null;
+    }
+
+    @Override
+    void ended(@Nullable Trouble trouble) {
+        parent.innerEnded(this, trouble);
+    }
+}

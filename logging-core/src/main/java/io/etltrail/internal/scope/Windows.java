@@ -1,0 +1,172 @@
+package io.etltrail.internal.scope;
+
+import io.etltrail.Count;
+import io.etltrail.EtlTrailException;
+import io.etltrail.Watermark;
+import io.etltrail.Window;
+import io.etltrail.internal.Notices;
+import io.etltrail.spi.WatermarkStore;
+import io.etltrail.spi.WatermarkStore.Attempt;
+import io.etltrail.spi.WatermarkStore.Mark;
+import io.etltrail.spi.WatermarkStore.Result;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The delta windows of one run. They belong to the run and not to a step, because a later step may still fail to take
+ * in what an earlier one extracted.
+ */
+public final class Windows {
+
+    private final RunScope run;
+    private final Map<String, Attempt> open = new LinkedHashMap<>();
+    private @Nullable UUID toResume;
+    private @Nullable String heldBecause;
+    private long rejectsElsewhere;
+    private Runnable onOpen = () -> {};
+
+    Windows(RunScope run, @Nullable UUID restartOf) {
+        this.run = run;
+        toResume = restartOf;
+    }
+
+    /** Takes over the windows of the run that this one resumes, also those of steps that will not run again. */
+    public synchronized void resume() {
+        if (toResume == null) {
+            return;
+        }
+        WatermarkStore store = run.engine.watermarks();
+        for (Attempt earlier : store.attemptsOf(toResume)) {
+            boolean unfinished = earlier.result() == Result.OPEN || earlier.result() == Result.FAILED;
+            if (unfinished && !open.containsKey(earlier.watermark())) {
+                boolean mayHideRejects = earlier.result() == Result.OPEN && !earlier.passesRejects();
+                String held = mayHideRejects && earlier.heldBecause() == null
+                        ? "an earlier attempt died, and may have rejected rows"
+                        : earlier.heldBecause();
+                start(store, earlier.as(run.id(), Result.OPEN, held));
+            }
+        }
+        toResume = null;
+    }
+
+    synchronized <T extends Comparable<? super T>> Window<T> open(
+            Watermark<T> watermark, Callable<@Nullable T> newest) {
+        WatermarkStore store = run.engine.watermarks();
+        resume();
+        String kind = watermark.first().getClass().getSimpleName();
+        Mark mark = store.current(watermark.name(), kind, watermark.first().toString());
+        if (!mark.kind().equals(kind)) {
+            throw new EtlTrailException("The watermark '" + watermark.name() + "' holds a " + mark.kind() + ", not a "
+                    + kind + ". Give the new one another name.");
+        }
+        Attempt attempt = open.get(watermark.name());
+        if (attempt == null) {
+            T last = watermark.parse(mark.value());
+            T end = newest(watermark, newest);
+            attempt = new Attempt(
+                    watermark.name(),
+                    run.id(),
+                    mark.version(),
+                    watermark.startAfter(last).toString(),
+                    (end == null || end.compareTo(last) < 0 ? last : end).toString(),
+                    watermark.passesRejects(),
+                    Result.OPEN,
+                    null);
+            start(store, attempt);
+        }
+        return new Window<>(watermark.parse(attempt.from()), watermark.parse(attempt.to()));
+    }
+
+    /** Keeps every watermark of this run where it is, because some rows of the window may not have been read. */
+    public synchronized void hold(String because) {
+        heldBecause = because;
+    }
+
+    /** Tells of rows that were rejected under this run in another process. */
+    public synchronized void rejectedElsewhere(long rows) {
+        rejectsElsewhere += rows;
+    }
+
+    /** Tells the listener each time that a window is opened. */
+    public synchronized void onOpen(Runnable listener) {
+        onOpen = listener;
+    }
+
+    /** Returns why a watermark that should have advanced did not, or null. */
+    synchronized @Nullable String close(boolean succeeded) {
+        String trouble = null;
+        for (Attempt attempt : open.values()) {
+            String name = "The watermark '" + attempt.watermark() + "'";
+            try {
+                if (!close(attempt, name, succeeded)) {
+                    trouble = name + " was moved by another run or an operator, so this run did not advance it.";
+                }
+            } catch (RuntimeException e) {
+                trouble = name + " could not be stored: " + run.redactor().rootCause(e);
+            }
+        }
+        if (trouble != null) {
+            warn(trouble);
+        }
+        return trouble;
+    }
+
+    private boolean close(Attempt attempt, String name, boolean succeeded) {
+        WatermarkStore store = run.engine.watermarks();
+        String held = reasonToHold(attempt, succeeded);
+        if (!succeeded) {
+            store.close(attempt.as(run.id(), Result.FAILED, held));
+        } else if (held != null) {
+            store.close(attempt.as(run.id(), Result.HELD, held));
+            warn(name + " stays where it is, because " + held + ". The next run reads this window again.");
+        } else if (store.advance(attempt)) {
+            run.info(name + " advanced to " + attempt.to() + ".");
+        } else {
+            store.close(attempt.as(run.id(), Result.CONFLICT, null));
+            return false;
+        }
+        return true;
+    }
+
+    private @Nullable String reasonToHold(Attempt attempt, boolean succeeded) {
+        if (attempt.heldBecause() != null) {
+            return attempt.heldBecause();
+        }
+        // A restart reads rolled-back rows again, but not lost ones, nor any that a successful run rolled back.
+        long missed =
+                run.totals().orZero(Count.LOST) + (succeeded ? run.totals().orZero(Count.ROLLED_BACK) : 0);
+        if (missed > 0) {
+            return missed + " of its rows did not reach the target";
+        }
+        long rejected = run.totals().orZero(Count.REJECTED) + rejectsElsewhere;
+        return rejected > 0 && !attempt.passesRejects() ? "rows were rejected (" + rejected + ")" : heldBecause;
+    }
+
+    private void start(WatermarkStore store, Attempt attempt) {
+        store.open(attempt);
+        open.put(attempt.watermark(), attempt);
+        onOpen.run();
+        run.info("The window of '" + attempt.watermark() + "' is after " + attempt.from() + " up to " + attempt.to()
+                + ".");
+    }
+
+    private void warn(String message) {
+        run.warning(message);
+        Notices.warn(message);
+    }
+
+    private static <T extends Comparable<? super T>> @Nullable T newest(
+            Watermark<T> watermark, Callable<@Nullable T> newest) {
+        try {
+            return newest.call();
+        } catch (Exception e) {
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+            throw new EtlTrailException("Cannot find the end of the window of '" + watermark.name() + "'.", e);
+        }
+    }
+}

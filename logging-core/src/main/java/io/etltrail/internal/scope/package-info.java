@@ -1,0 +1,8 @@
+/**
+ * Runs and steps while they are open: their counts, their ends and their watermarks. Depends on the policy, and
+ * appends frames to a sink.
+ */
+@NullMarked
+package io.etltrail.internal.scope;
+
+import org.jspecify.annotations.NullMarked;

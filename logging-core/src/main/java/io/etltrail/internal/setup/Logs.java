@@ -1,0 +1,100 @@
+package io.etltrail.internal.setup;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.SchemaMode;
+import io.etltrail.internal.Names;
+import io.etltrail.internal.delivery.NamedLog;
+import io.etltrail.internal.journal.Manifest;
+import io.etltrail.internal.policy.Secrets;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.LogSettings;
+import io.etltrail.spi.LogType;
+import io.etltrail.spi.Store;
+import io.etltrail.spi.StoreFactory;
+import io.etltrail.spi.StoreSettings;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+
+/** Makes logs from settings, and makes them again from what a journal remembers. */
+public final class Logs {
+
+    public static final String STORE = "store";
+
+    private static final String APPLICATION = "application";
+
+    private Logs() {}
+
+    public static Store store(StoreSettings settings) {
+        return ServiceLoader.load(StoreFactory.class, Logs.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> new EtlTrailException(
+                        "There is no store on the class path. Add the dependency io.etltrail:logging-jdbc."))
+                .create(settings);
+    }
+
+    static NamedLog ofStore(Store store, StoreSettings settings, String application) {
+        Map<String, String> remembered = new TreeMap<>();
+        remembered.put(APPLICATION, application);
+        remembered.put("schema-mode", settings.schemaMode().name());
+        if (settings.url() != null) {
+            remembered.put("url", Secrets.strip(settings.url()));
+        }
+        if (settings.schema() != null) {
+            remembered.put("schema", settings.schema());
+        }
+        return new NamedLog(STORE, STORE, remembered, store);
+    }
+
+    static NamedLog of(LogDefinition log, String application, StoreSettings store) {
+        LogProvider provider = log.provider();
+        if (provider == null) {
+            provider = create(log.type(), new LogSettings(log.name(), log.settings(), application, store));
+        }
+        Map<String, String> remembered = new TreeMap<>(log.settings());
+        remembered.keySet().removeIf(Secrets::isSecretName);
+        remembered.replaceAll((name, value) -> name.equals("url") ? Secrets.strip(value) : Secrets.NONE.mask(value));
+        return new NamedLog(log.name(), log.type(), remembered, provider);
+    }
+
+    /** The store of a journal, with the home and the credentials that are given now. */
+    public static StoreSettings storeOf(Manifest manifest, StoreSettings given) {
+        Map<String, String> was = manifest.logs().get(0).settings();
+        return new StoreSettings(
+                given.home(),
+                was.get("url"),
+                given.username(),
+                given.password(),
+                was.get("schema"),
+                SchemaMode.valueOf(was.getOrDefault("schema-mode", SchemaMode.CREATE.name())));
+    }
+
+    public static LogProvider again(Manifest manifest, Manifest.Log log, StoreSettings store) {
+        if (log.type().equals(STORE)) {
+            return store(store);
+        }
+        if (log.type().isEmpty()) {
+            throw new EtlTrailException("Its provider belongs to the application, whose next start delivers it.");
+        }
+        String application = manifest.logs().get(0).settings().getOrDefault(APPLICATION, "");
+        return create(log.type(), new LogSettings(log.name(), log.settings(), application, store));
+    }
+
+    private static LogProvider create(String typeName, LogSettings settings) {
+        Map<String, LogType> types = new TreeMap<>();
+        ServiceLoader.load(LogType.class).forEach(type -> types.put(type.name(), type));
+        LogType type = types.get(typeName.toLowerCase(Locale.ROOT));
+        if (type == null) {
+            throw new EtlTrailException("The log '" + settings.name() + "' has the unknown type '" + typeName + "'. "
+                    + Names.hint(typeName, types.keySet()));
+        }
+        for (String setting : settings.values().keySet()) {
+            if (!type.settings().contains(setting)) {
+                throw new EtlTrailException("The log '" + settings.name() + "' has no setting '" + setting + "'. "
+                        + Names.hint(setting, type.settings()));
+            }
+        }
+        return type.create(settings);
+    }
+}

@@ -1,0 +1,100 @@
+package io.etltrail.internal.setup;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.Retention;
+import io.etltrail.internal.Jvm;
+import io.etltrail.internal.Notices;
+import io.etltrail.internal.delivery.NamedLog;
+import io.etltrail.internal.delivery.Pipeline;
+import io.etltrail.internal.delivery.Sink;
+import io.etltrail.internal.policy.Redactor;
+import io.etltrail.internal.policy.Secrets;
+import io.etltrail.internal.scope.Engine;
+import io.etltrail.spi.Store;
+import io.etltrail.spi.StoreSettings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Checks all settings, and only then starts anything. */
+public final class Setup {
+
+    private Setup() {}
+
+    public static Engine start(Settings settings) {
+        StoreSettings place = settings.store();
+        Store store = Logs.store(place);
+        Redactor redactor = redactor(settings);
+        Sink sink = settings.enabled
+                ? Pipeline.open(place.home(), logs(settings, store), redactor, settings.heartbeat)
+                : Sink.NOWHERE;
+        boolean placeIsChosen = settings.home != null || settings.url != null;
+        Engine engine =
+                new Engine(sink, store, new Engine.Options(settings.records, redactor, settings.clock, placeIsChosen));
+        Retention retention = settings.retention;
+        if (settings.enabled && !retention.equals(Retention.FOREVER)) {
+            Jvm.startDaemon("etltrail-purge", () -> purgeHourly(engine, retention));
+        }
+        return engine;
+    }
+
+    /** Knows the secrets of the settings, the environment and the system properties. */
+    public static Redactor redactor(Settings settings) {
+        Map<String, String> properties = new HashMap<>();
+        for (String name : System.getProperties().stringPropertyNames()) {
+            properties.put(name, System.getProperty(name, ""));
+        }
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.keySet().removeAll(List.of("PWD", "OLDPWD")); // The shell's working folder, not a password.
+        Secrets secrets = Secrets.NONE
+                .learn(environment)
+                .learn(properties)
+                .learn(settings.secrets)
+                .learn(Map.of(
+                        "password", Objects.requireNonNullElse(settings.password, ""),
+                        "url", Objects.requireNonNullElse(settings.url, "")));
+        for (LogDefinition log : settings.logs) {
+            secrets = secrets.learn(log.settings());
+        }
+        return new Redactor(secrets, settings.keepRowData);
+    }
+
+    private static List<NamedLog> logs(Settings settings, Store store) {
+        List<NamedLog> logs = new ArrayList<>(List.of(Logs.ofStore(store, settings.store(), settings.application)));
+        for (LogDefinition definition : settings.logs) {
+            NamedLog log = Logs.of(definition, settings.application, settings.store());
+            for (NamedLog earlier : logs) {
+                if (earlier.name().equalsIgnoreCase(log.name())
+                        || earlier.entry().destination().equals(log.entry().destination())) {
+                    throw new EtlTrailException(
+                            "Each log needs a name and a destination of its own: " + earlier + ", " + log + ".");
+                }
+            }
+            logs.add(log);
+        }
+        return logs;
+    }
+
+    /** Starts at once: a job that exits soon leaves the rest to the next one. */
+    private static void purgeHourly(Engine engine, Retention retention) {
+        long due = System.nanoTime();
+        while (!engine.isClosed()) {
+            if (System.nanoTime() - due >= 0) {
+                try {
+                    engine.store().purge(retention, () -> !engine.isClosed());
+                } catch (RuntimeException e) {
+                    if (!engine.isClosed()) {
+                        Notices.warn("Old runs could not be purged: "
+                                + engine.options().redactor().rootCause(e));
+                    }
+                }
+                due = System.nanoTime() + TimeUnit.HOURS.toNanos(1);
+            }
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+        }
+    }
+}

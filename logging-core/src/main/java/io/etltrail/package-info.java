@@ -1,0 +1,8 @@
+/**
+ * The Java API and the model: runs, steps, counts, events and record outcomes. Only {@link io.etltrail.EtlTrail} and
+ * its builders reach into the internal packages.
+ */
+@NullMarked
+package io.etltrail;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+package io.etltrail.spi;
+
+import java.util.OptionalLong;
+import java.util.UUID;
+
+/**
+ * A destination of the log. One thread calls it, a batch at a time, and it may block. It throws to be retried: the
+ * engine owns batching and back-off. Its constructor should not touch the destination, which may be down.
+ */
+public interface LogProvider extends AutoCloseable {
+
+    /**
+     * Names the destination, without credentials. What a dead process left for a log goes to a log with the same
+     * destination.
+     */
+    String destination();
+
+    /**
+     * The {@link Batch#to()} of the last batch that it has stored from a journal, or 0 if none. Asked at the start and
+     * after each failure. A provider that stores this position atomically with the batch gets each entry once. One
+     * that returns nothing leaves the position to the engine, and may get a batch again after a crash.
+     */
+    default OptionalLong resumeAt(UUID journal) throws Exception {
+        return OptionalLong.empty();
+    }
+
+    void write(Batch batch) throws Exception;
+
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,30 @@
+package io.etltrail.spi;
+
+import io.etltrail.Retention;
+import java.sql.Connection;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The log that can be queried: the database with the master and detail tables. {@link #heartbeat} is called by the
+ * delivery thread. The other methods here are called by any thread, wait for the database, and throw if it fails.
+ */
+public interface Store extends LogProvider {
+
+    /** Notes, on the database's clock, that the journal's process counts as alive for that much longer. */
+    void heartbeat(UUID journal, Duration validFor) throws Exception;
+
+    /** Stores the run if delivery has not yet, and returns its master id, unless the connection leads elsewhere. */
+    int masterId(UUID journal, RunEntry run, Connection procedureConnection);
+
+    /** When the job's latest successful run ended. */
+    Optional<Instant> lastSuccess(String job);
+
+    WatermarkStore watermarks();
+
+    /** Deletes what is too old, in small transactions, for as long as {@code goOn} holds. */
+    void purge(Retention retention, BooleanSupplier goOn);
+}

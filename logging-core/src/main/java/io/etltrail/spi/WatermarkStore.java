@@ -1,0 +1,61 @@
+package io.etltrail.spi;
+
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Where watermarks are kept, with each window that was opened on them. Values are text. */
+public interface WatermarkStore {
+
+    /** The watermark as it is now. One that is new is made with the first value. */
+    Mark current(String name, String kind, String first);
+
+    List<Attempt> attemptsOf(UUID runId);
+
+    void open(Attempt attempt);
+
+    /** Stores how the attempt ended, and leaves the watermark alone. */
+    void close(Attempt attempt);
+
+    /** Moves the watermark to the window's end and closes the attempt, unless its version has changed meanwhile. */
+    boolean advance(Attempt attempt);
+
+    /** A watermark. Its version grows with each advance and reset. */
+    record Mark(String kind, String value, long version) {}
+
+    /** How an attempt ended. */
+    enum Result {
+        /** Its run has not ended, or died. */
+        OPEN,
+        ADVANCED,
+        /** Its run succeeded, but some rows must be read again. */
+        HELD,
+        /** Its run did not succeed. */
+        FAILED,
+        /** Another run or an operator moved the watermark first. */
+        CONFLICT,
+        /** An operator set the watermark. */
+        RESET
+    }
+
+    /**
+     * One run's use of a window.
+     *
+     * @param version the watermark's version when the window was fixed
+     * @param heldBecause why this window must not advance the watermark, even after a restart
+     */
+    record Attempt(
+            String watermark,
+            UUID runId,
+            long version,
+            String from,
+            String to,
+            boolean passesRejects,
+            Result result,
+            @Nullable String heldBecause) {
+
+        public Attempt as(UUID run, Result newResult, @Nullable String held) {
+            return new Attempt(watermark, run, version, from, to, passesRejects, newResult, held);
+        }
+    }
+}
