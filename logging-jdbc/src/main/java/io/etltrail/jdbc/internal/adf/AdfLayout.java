@@ -1,0 +1,100 @@
+package io.etltrail.jdbc.internal.adf;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.jdbc.internal.sql.Identifiers;
+import io.etltrail.jdbc.internal.sql.Sql;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * The columns of ADF_LogsRecording: thirteen fixed ones, then the user's business columns.
+ *
+ * @param attributeColumns each column after the key's, with the attribute that fills it
+ */
+public record AdfLayout(String keyColumn, Map<String, String> attributeColumns) {
+
+    public static final String TABLE = "ADF_LogsRecording";
+    static final String PROCEDURE = "sp_ADF_LogsRecording_Insert";
+
+    private static final String SAMPLE_KEY = "Itemcode";
+    private static final String SAMPLE_COLUMNS = "FrgnName, U_COR_BU_TXTS, U_COR_BU_TXTQ";
+
+    private static final List<Column> FIXED = List.of(
+            new Column("DataFactoryName", "${chars:200}"),
+            new Column("PipelineName", "${chars:200}"),
+            new Column("PipelineId", "${chars:200}"),
+            new Column("PipelineStartTime", "${classicTime}"),
+            new Column("ErrorCode", "${chars:1000}"),
+            new Column("ErrorDescription", "${text}"),
+            new Column("ErrorLogTime", "${classicTime}"),
+            new Column("ActivityID", "${chars:100}"),
+            new Column("ActivityName", "${chars:200}"),
+            new Column("ActivityStartTime", "${classicTime}"),
+            new Column("ActivityEndTime", "${classicTime}"),
+            new Column("ActivityDuration", "${duration}"),
+            new Column("ActivityStatus", "${chars:100}"));
+
+    record Column(String name, String type) {}
+
+    /** With neither setting, it has the business columns of the well-known sample. */
+    public static AdfLayout of(Map<String, String> settings) {
+        String key = settings.getOrDefault("key-column", SAMPLE_KEY).strip();
+        String columns = settings.getOrDefault("columns", settings.containsKey("key-column") ? "" : SAMPLE_COLUMNS);
+        Map<String, String> attributes = new LinkedHashMap<>();
+        for (String mapping : columns.split("[,;]", -1)) {
+            if (!mapping.isBlank()) {
+                String[] sides = mapping.split("=", 2);
+                attributes.put(sides[0].strip(), sides[sides.length - 1].strip());
+            }
+        }
+        AdfLayout layout = new AdfLayout(key, attributes);
+        TreeSet<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        seen.addAll(List.of("LogsRecordingID", "CreatedOn"));
+        for (Column column : layout.columns()) {
+            if (!Identifiers.isPlain(column.name()) || !seen.add(column.name())) {
+                throw new EtlTrailException("The ADF log cannot have the column '" + column.name()
+                        + "': a column is named once, with letters, digits and underscores.");
+            }
+        }
+        return layout;
+    }
+
+    List<Column> columns() {
+        List<Column> columns = new ArrayList<>(FIXED);
+        columns.add(new Column(keyColumn, keyColumn.equalsIgnoreCase(SAMPLE_KEY) ? "${chars:50}" : "${chars:400}"));
+        for (String name : attributeColumns.keySet()) {
+            columns.add(new Column(name, name.equalsIgnoreCase("FrgnName") ? "${chars:100}" : "${text}"));
+        }
+        return columns;
+    }
+
+    String columnList() {
+        return columns().stream().map(Column::name).collect(Collectors.joining(", "));
+    }
+
+    /** The table, and where the database has procedures, the one for callers in SQL. */
+    public List<String> ddl(Sql sql) {
+        List<String> statements = new ArrayList<>();
+        statements.add(
+                "${createIfMissing:" + TABLE + "} (\n    LogsRecordingID ${identity},\n" + each("    %s %s", ",\n")
+                        + ",\n    CreatedOn ${classicTime} DEFAULT ${defaultNow}\n)${classicOptions}");
+        if (sql.dialect() != Dialect.SQLITE) {
+            statements.add("${procedureStart:" + PROCEDURE + " (\n" + each("    ${procedureParameter:%s} %s", ",\n")
+                    + "}\n    INSERT INTO ${s}" + TABLE + " (" + columnList() + ")\n    VALUES ("
+                    + each("${argument:%s}", ", ") + ");\n${procedureEnd}");
+        }
+        return statements.stream().map(sql::expand).toList();
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // A format need not use the type.
+    private String each(String format, String separator) {
+        return columns().stream()
+                .map(column -> format.formatted(column.name(), column.type()))
+                .collect(Collectors.joining(separator));
+    }
+}

@@ -1,0 +1,51 @@
+package io.etltrail.jdbc.internal.manage;
+
+import io.etltrail.internal.Text;
+import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.jdbc.internal.sql.Session;
+import java.util.List;
+
+/** Changes that a person makes on purpose. */
+public final class Operator {
+
+    private final Session session;
+
+    public Operator(Session session) {
+        this.session = session;
+    }
+
+    /** Closes a dead run and its open steps. When it ended is not known, so that stays empty. A real end still wins. */
+    public void abandon(int masterId, String operator) {
+        String reason = Text.fit("Closed as dead by " + operator + ".", Text.VALUE_LIMIT);
+        session.transaction(() -> {
+            for (String companion : List.of("etl_step_log", "etl_run_log")) {
+                session.update(
+                        "UPDATE ${s}" + companion + " SET status = 'ABANDONED', error_message = ?"
+                                + " WHERE master_id = ? AND status = 'RUNNING'",
+                        reason,
+                        masterId);
+            }
+            for (String classic : List.of("ProcessLogDetail", "ProcessLogMaster")) {
+                session.update(
+                        "UPDATE ${s}" + classic + " SET complete = 1, success = 0, error_description = ?"
+                                + " WHERE process_log_master_id = ? AND ${classicStatus:" + classic + "} = 'RUNNING'",
+                        reason,
+                        masterId);
+            }
+        });
+    }
+
+    /** Deletes every record row with this key, with its attributes and error text, and returns how many. */
+    public long erase(String key, boolean dryRun) {
+        String stored = Text.key(key);
+        String rows = " FROM ${s}etl_record_log WHERE ${isKey}";
+        if (dryRun) {
+            return session.number("SELECT COUNT(*)" + rows, stored, stored).orElse(0L);
+        }
+        boolean sqlite = session.dialect() == Dialect.SQLITE;
+        session.execute(sqlite ? "PRAGMA secure_delete = ON" : "");
+        int erased = session.update("DELETE" + rows, stored, stored);
+        session.execute(sqlite ? "PRAGMA wal_checkpoint(TRUNCATE)" : "");
+        return erased;
+    }
+}

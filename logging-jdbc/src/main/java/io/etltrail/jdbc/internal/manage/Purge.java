@@ -1,0 +1,240 @@
+package io.etltrail.jdbc.internal.manage;
+
+import io.etltrail.Outcome;
+import io.etltrail.Retention;
+import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.jdbc.internal.sql.Session;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes what is too old. Each transaction is small and leaves the store sound, so a purge can be cut short at any
+ * moment, and the next one goes on. It never touches an open run, a job's last successful run or a watermark.
+ */
+public final class Purge {
+
+    /** With its index entries, this stays under the 5,000 locks at which SQL Server would lock the whole table. */
+    private static final int ROWS_AT_A_TIME = 2_000;
+
+    private static final int BEGUN = 1;
+    private static final int DONE = 2;
+
+    /** What has been deleted so far, or would be in a dry run. */
+    public record Total(long runs, long records, long rejects) {}
+
+    /** An ended run, and which of the three ages it has passed. */
+    private record Old(int masterId, boolean records, boolean rejects, boolean whole) {}
+
+    private final Session session;
+    private final Retention retention;
+    private final boolean alsoSqlRows;
+    private final Predicate<Total> goOn;
+    private long runs;
+    private long records;
+    private long rejects;
+    private boolean stopped;
+
+    /**
+     * Prepares a purge.
+     *
+     * @param alsoSqlRows whether to delete masters and details that we did not write
+     * @param goOn hears of the progress after each transaction, and can stop the purge
+     */
+    public Purge(Session session, Retention retention, boolean alsoSqlRows, Predicate<Total> goOn) {
+        this.session = session;
+        this.retention = retention;
+        this.alsoSqlRows = alsoSqlRows;
+        this.goOn = goOn;
+    }
+
+    public Total run() {
+        for (Old run : oldRuns()) {
+            if (run.records()) {
+                deleteRecords(run.masterId(), false, "records_purge");
+            }
+            if (run.rejects()) {
+                deleteRecords(run.masterId(), true, "rejects_purge");
+            }
+            if (run.whole() && !stopped && mayDelete(run.masterId())) {
+                deleteRun(run.masterId());
+            }
+            if (stopped) {
+                break;
+            }
+        }
+        return total();
+    }
+
+    public Total dryRun() {
+        for (Old run : oldRuns()) {
+            session.each(
+                    "SELECT outcome, COUNT(*) AS n FROM ${s}etl_records WHERE master_id = ? GROUP BY outcome",
+                    row -> {
+                        boolean failure = Outcome.valueOf(row.text("outcome")).isFailure();
+                        if (failure ? run.rejects() : run.records()) {
+                            count(failure, row.number("n"));
+                        }
+                    },
+                    run.masterId());
+            runs += run.whole() && mayDelete(run.masterId()) ? 1 : 0;
+        }
+        return total();
+    }
+
+    private List<Old> oldRuns() {
+        Instant now = session.first("SELECT ${utcNow} AS utc_now", row -> row.time("utc_now"))
+                .orElseThrow();
+        List<Old> old = new ArrayList<>();
+        Map<String, Map.Entry<Instant, Integer>> lastSuccess = new HashMap<>();
+        session.each(
+                "SELECT v.master_id, v.job_name, v.status, COALESCE(v.ended_at, v.started_at) AS ended_at,"
+                        + " r.records_purge, r.rejects_purge FROM ${s}etl_runs v"
+                        + " LEFT JOIN ${s}etl_run_log r ON r.master_id = v.master_id"
+                        + " WHERE v.status NOT IN ('RUNNING', 'UNRESPONSIVE') AND v.started_at IS NOT NULL ORDER BY v.master_id",
+                row -> {
+                    int masterId = row.integer("master_id");
+                    Instant ended = row.time("ended_at");
+                    if (row.text("status").equals("SUCCEEDED")) {
+                        lastSuccess.merge(
+                                row.text("job_name"),
+                                Map.entry(ended, masterId),
+                                (a, b) -> a.getKey().isAfter(b.getKey()) ? a : b);
+                    }
+                    Duration age = Duration.between(ended, now);
+                    Long recordsPurge = row.optionalNumber("records_purge");
+                    Long rejectsPurge = row.optionalNumber("rejects_purge");
+                    boolean whole = isPast(age, retention.runs()) && (recordsPurge != null || alsoSqlRows);
+                    Old run = new Old(
+                            masterId,
+                            isDue(recordsPurge, whole || isPast(age, retention.records())),
+                            isDue(rejectsPurge, whole || isPast(age, retention.rejects())),
+                            whole);
+                    if (run.records() || run.rejects() || whole) {
+                        old.add(run);
+                    }
+                });
+        Set<Integer> kept = new HashSet<>();
+        lastSuccess.values().forEach(last -> kept.add(last.getValue()));
+        old.removeIf(run -> kept.contains(run.masterId()));
+        return old;
+    }
+
+    private static boolean isPast(Duration age, @Nullable Duration limit) {
+        return limit != null && age.compareTo(limit) >= 0;
+    }
+
+    private static boolean isDue(@Nullable Long progress, boolean old) {
+        return old && progress != null && progress != DONE;
+    }
+
+    /** Deleting a master would orphan the details that a procedure wrote under it. */
+    private boolean mayDelete(int masterId) {
+        return alsoSqlRows
+                || session.number(
+                                        "SELECT COUNT(*) FROM ${s}ProcessLogDetail d JOIN ${s}etl_run_log r"
+                                                + " ON r.master_id = d.process_log_master_id AND d.process_log_detail_id > r.details_after"
+                                                + " WHERE r.master_id = ? AND NOT EXISTS"
+                                                + " (SELECT 1 FROM ${s}etl_step_log t WHERE t.detail_id = d.process_log_detail_id)",
+                                        masterId)
+                                .orElse(0L)
+                        == 0;
+    }
+
+    private void deleteRecords(int masterId, boolean failures, String progressColumn) {
+        String mark = "UPDATE ${s}etl_run_log SET " + progressColumn + " = ? WHERE master_id = ?";
+        if (stopped) {
+            return;
+        }
+        session.update(mark, BEGUN, masterId);
+        for (int detailId : ids("SELECT detail_id AS id FROM ${s}etl_step_log WHERE master_id = ?", masterId)) {
+            for (Outcome outcome : Outcome.values()) {
+                if (outcome.isFailure() == failures) {
+                    deleteInRanges(
+                            "etl_record_log",
+                            "detail_id = " + detailId + " AND outcome = '" + outcome + "'",
+                            "record_position",
+                            rows -> count(failures, rows));
+                }
+            }
+        }
+        if (!stopped) {
+            session.update(mark, DONE, masterId);
+        }
+    }
+
+    private void deleteRun(int masterId) {
+        deleteInRanges("etl_event_log", "master_id = " + masterId, "event_id", rows -> {});
+        for (int detailId : ids(
+                "SELECT process_log_detail_id AS id FROM ${s}ProcessLogDetail WHERE process_log_master_id = ?",
+                masterId)) {
+            deleteWithCompanion("ProcessLogDetail", "process_log_detail_id", "etl_step_log", "detail_id", detailId);
+        }
+        if (!stopped) {
+            runs++;
+            deleteWithCompanion("ProcessLogMaster", "process_log_master_id", "etl_run_log", "master_id", masterId);
+        }
+    }
+
+    private void deleteWithCompanion(String table, String id, String companion, String companionId, int value) {
+        small(() -> session.transaction(() -> {
+            session.update("DELETE FROM ${s}" + companion + " WHERE " + companionId + " = ?", value);
+            session.update("DELETE FROM ${s}" + table + " WHERE " + id + " = ?", value);
+        }));
+    }
+
+    /** Walks up an index, so that no step passes over the rows that earlier ones deleted. */
+    private void deleteInRanges(String table, String rows, String number, LongConsumer deleted) {
+        String where = " FROM ${s}" + table + " WHERE " + rows + " AND " + number;
+        for (long next = Long.MIN_VALUE; !stopped; ) {
+            Optional<Long> first = session.number("SELECT MIN(" + number + ")" + where + " >= ?", next);
+            if (first.isEmpty()) {
+                return;
+            }
+            long from = first.get();
+            next = from + ROWS_AT_A_TIME;
+            small(() -> deleted.accept(
+                    session.update("DELETE" + where + " BETWEEN ? AND ?", from, from + ROWS_AT_A_TIME - 1)));
+        }
+    }
+
+    private void small(Runnable transaction) {
+        if (stopped) {
+            return;
+        }
+        long start = System.nanoTime();
+        transaction.run();
+        if (session.dialect() == Dialect.SQLITE) {
+            // SQLite has one writer and no queue: a job gets the lock only if it finds it free.
+            LockSupport.parkNanos(System.nanoTime() - start);
+        }
+        stopped = !goOn.test(total());
+    }
+
+    private Collection<Integer> ids(String query, int masterId) {
+        return session.list(query, row -> row.integer("id"), masterId);
+    }
+
+    private void count(boolean failures, long rows) {
+        if (failures) {
+            rejects += rows;
+        } else {
+            records += rows;
+        }
+    }
+
+    private Total total() {
+        return new Total(runs, records, rejects);
+    }
+}

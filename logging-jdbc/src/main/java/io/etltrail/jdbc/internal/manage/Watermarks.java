@@ -1,0 +1,146 @@
+package io.etltrail.jdbc.internal.manage;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.internal.Text;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.WatermarkStore;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
+
+/** Watermarks and their history. Each call has a connection of its own, and throws if the database fails. */
+public final class Watermarks implements WatermarkStore {
+
+    private static final int NOTE_LIMIT = 400;
+
+    private final Database database;
+    private final Database.Access access;
+
+    public Watermarks(Database database, Database.Access access) {
+        this.database = database;
+        this.access = access;
+    }
+
+    @Override
+    public Mark current(String name, String kind, String first) {
+        try {
+            return call(session -> find(session, name).orElseGet(() -> {
+                session.update(
+                        "INSERT INTO ${s}etl_watermark (watermark_name, value_kind, mark_value, mark_version, changed_at)"
+                                + " VALUES (?, ?, ?, 0, ${utcNow})",
+                        name,
+                        kind,
+                        first);
+                return new Mark(kind, first, 0);
+            }));
+        } catch (EtlTrailException e) {
+            if (!(e.getCause() instanceof DataAccessException)) {
+                throw e;
+            }
+            return call(session -> find(session, name)).orElseThrow(() -> e); // Two first loads at once.
+        }
+    }
+
+    @Override
+    public List<Attempt> attemptsOf(UUID runId) {
+        return call(session -> session.list(
+                "SELECT * FROM ${s}etl_watermark_history WHERE run_id = ?",
+                row -> new Attempt(
+                        row.text("watermark_name"),
+                        runId,
+                        row.number("mark_version"),
+                        row.text("window_from"),
+                        row.text("window_to"),
+                        row.flag("passes_rejects"),
+                        Result.valueOf(row.text("result")),
+                        row.optionalText("note")),
+                runId));
+    }
+
+    @Override
+    public void open(Attempt attempt) {
+        call(session -> addHistory(session, attempt, attempt.runId()));
+    }
+
+    @Override
+    public void close(Attempt attempt) {
+        call(session -> endHistory(session, attempt));
+    }
+
+    @Override
+    public boolean advance(Attempt attempt) {
+        return call(session -> session.transactionFor(() -> {
+            boolean moved = move(session, attempt.watermark(), attempt.version(), attempt.to());
+            if (moved) {
+                endHistory(session, attempt.as(attempt.runId(), Result.ADVANCED, null));
+            }
+            return moved;
+        }));
+    }
+
+    /** Sets the watermark for an operator. A run that is under way can then no longer advance it. */
+    public void reset(String name, Mark from, String to, String operator) {
+        Attempt reset = new Attempt(
+                name, new UUID(0, 0), from.version(), from.value(), to, false, Result.RESET, "by " + operator);
+        call(session -> session.transactionFor(() -> {
+            if (!move(session, name, from.version(), to)) {
+                throw new EtlTrailException(
+                        "A run has just moved the watermark '" + name + "'. Look at it and try again.");
+            }
+            return addHistory(session, reset, null);
+        }));
+    }
+
+    public static Optional<Mark> find(Session session, String name) {
+        return session.first(
+                "SELECT value_kind, mark_value, mark_version FROM ${s}etl_watermark WHERE watermark_name = ?",
+                row -> new Mark(row.text("value_kind"), row.text("mark_value"), row.number("mark_version")),
+                name);
+    }
+
+    private <T> T call(Function<Session, T> work) {
+        return database.call(access, work);
+    }
+
+    private static boolean move(Session session, String name, long version, String to) {
+        return session.update(
+                        "UPDATE ${s}etl_watermark SET mark_value = ?, mark_version = mark_version + 1,"
+                                + " changed_at = ${utcNow} WHERE watermark_name = ? AND mark_version = ?",
+                        to,
+                        name,
+                        version)
+                == 1;
+    }
+
+    private static int addHistory(Session session, Attempt attempt, @Nullable UUID runId) {
+        return session.update(
+                "INSERT INTO ${s}etl_watermark_history (watermark_name, run_id, mark_version, window_from, window_to,"
+                        + " passes_rejects, result, note, changed_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ${utcNow})",
+                attempt.watermark(),
+                runId,
+                attempt.version(),
+                attempt.from(),
+                attempt.to(),
+                attempt.passesRejects(),
+                attempt.result(),
+                note(attempt));
+    }
+
+    private static int endHistory(Session session, Attempt attempt) {
+        return session.update(
+                "UPDATE ${s}etl_watermark_history SET result = ?, note = ?, changed_at = ${utcNow}"
+                        + " WHERE run_id = ? AND watermark_name = ?",
+                attempt.result(),
+                note(attempt),
+                attempt.runId(),
+                attempt.watermark());
+    }
+
+    private static @Nullable String note(Attempt attempt) {
+        return attempt.heldBecause() == null ? null : Text.fit(attempt.heldBecause(), NOTE_LIMIT);
+    }
+}

@@ -1,0 +1,65 @@
+package io.etltrail.jdbc.internal.read;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.internal.Names;
+import io.etltrail.jdbc.internal.sql.Session;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds watermarks and their history. */
+public final class Marks {
+
+    private final Session session;
+
+    /** A watermark as it is now. */
+    public record MarkInfo(String name, String kind, String value, long version, Instant changedAt) {}
+
+    /** A window that a run opened, or a reset. */
+    public record WindowInfo(
+            @Nullable String runId,
+            String from,
+            String to,
+            String result,
+            @Nullable String note,
+            Instant changedAt) {}
+
+    public Marks(Session session) {
+        this.session = session;
+    }
+
+    public List<MarkInfo> list() {
+        return session.list(
+                "SELECT * FROM ${s}etl_watermark ORDER BY watermark_name",
+                row -> new MarkInfo(
+                        row.text("watermark_name"),
+                        row.text("value_kind"),
+                        row.text("mark_value"),
+                        row.number("mark_version"),
+                        row.time("changed_at")));
+    }
+
+    public MarkInfo require(String name) {
+        List<MarkInfo> all = list();
+        return all.stream()
+                .filter(mark -> mark.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new EtlTrailException("There is no watermark '" + name + "'. "
+                        + Names.hint(name, all.stream().map(MarkInfo::name).toList())));
+    }
+
+    /** The newest first. */
+    public List<WindowInfo> history(MarkInfo mark, int limit) {
+        return session.list(
+                "SELECT * FROM ${s}etl_watermark_history WHERE watermark_name = ? ORDER BY history_id DESC ${first:"
+                        + limit + "}",
+                row -> new WindowInfo(
+                        row.optionalText("run_id"),
+                        row.text("window_from"),
+                        row.text("window_to"),
+                        row.text("result"),
+                        row.optionalText("note"),
+                        row.time("changed_at")),
+                mark.name());
+    }
+}

@@ -1,0 +1,145 @@
+package io.etltrail.jdbc.internal.sql;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.SchemaMode;
+import io.etltrail.internal.policy.Redactor;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.springframework.dao.DataAccessException;
+
+/** Checks the store's tables, and makes or migrates them, safely when several jobs start at once. */
+public final class Schema {
+
+    public static final int VERSION = 1;
+
+    private static final int SQLITE_BUSY = 5;
+
+    private final Session session;
+    private final String destination;
+
+    public Schema(Session session, String destination) {
+        this.session = session;
+        this.destination = destination;
+    }
+
+    /** The statements that take a store from one version to the current one. An empty database has version 0. */
+    static List<String> migration(Sql sql, int from) {
+        List<String> statements = new ArrayList<>();
+        if (from == 0 && !sql.expand("${schema}").isEmpty()) {
+            statements.add(sql.expand("${createSchema}"));
+        }
+        for (int version = from + 1; version <= VERSION; version++) {
+            String prefix = "v" + version;
+            statements.addAll(sql.dialectScript(prefix + "-", "-before"));
+            statements.addAll(sql.script(prefix));
+            statements.addAll(sql.dialectScript(prefix + "-", "-after"));
+            statements.add(sql.expand(
+                    version == 1
+                            ? "INSERT INTO ${s}etl_schema (schema_version, server_zone) VALUES (1, ${serverZone})"
+                            : "UPDATE ${s}etl_schema SET schema_version = " + version));
+        }
+        return statements;
+    }
+
+    void prepare(Database.Access access, SchemaMode mode) {
+        boolean writesLog = access == Database.Access.LOG;
+        if (session.dialect() == Dialect.SQLITE) {
+            prepareSqlite(access);
+        }
+        int version = version();
+        if (version < VERSION && writesLog && mode == SchemaMode.CREATE) {
+            underLock(() -> migration(session.sql(), version()).forEach(this::apply));
+        } else if (version != VERSION) {
+            throw new EtlTrailException(mismatch(version));
+        }
+        if (writesLog) {
+            session.execute("${onReady}");
+        }
+    }
+
+    /** Makes the objects of a further log if the test says that they are missing. */
+    public void createIf(BooleanSupplier missing, SchemaMode mode, String what, List<String> statements) {
+        if (!missing.getAsBoolean()) {
+            return;
+        }
+        if (mode == SchemaMode.VALIDATE) {
+            throw new EtlTrailException(
+                    what + " is missing from " + destination + ", and the schema mode is validate. " + scriptAdvice());
+        }
+        underLock(() -> {
+            if (missing.getAsBoolean()) {
+                statements.forEach(this::apply);
+            }
+        });
+    }
+
+    private void underLock(Runnable change) {
+        session.transaction(() -> {
+            if (session.number("${lock}").orElse(0L) != 1) {
+                throw new EtlTrailException("Another process is still migrating " + destination + ".");
+            }
+            change.run();
+        });
+        session.execute("${unlock}");
+    }
+
+    private int version() {
+        return session.exists("etl_schema")
+                ? session.number("SELECT MAX(schema_version) FROM ${s}etl_schema")
+                        .orElse(0L)
+                        .intValue()
+                : 0;
+    }
+
+    private void apply(String statement) {
+        try {
+            session.execute(statement);
+        } catch (DataAccessException e) {
+            if (!List.of(session.expand("${existsCodes}").split(" ")).contains(Integer.toString(vendorCode(e)))) {
+                throw e;
+            }
+        }
+    }
+
+    private void prepareSqlite(Database.Access access) {
+        if (access == Database.Access.READ) {
+            session.execute("PRAGMA query_only = 1");
+        }
+        // When processes switch a new file to WAL at once, SQLite refuses some without waiting.
+        for (int attempt = 1; access == Database.Access.LOG; attempt++) {
+            try {
+                session.execute("PRAGMA journal_mode = WAL");
+                return;
+            } catch (DataAccessException e) {
+                if (vendorCode(e) != SQLITE_BUSY || attempt == 20) {
+                    throw e;
+                }
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+            }
+        }
+    }
+
+    private static int vendorCode(DataAccessException e) {
+        return Redactor.rootFirst(e).get(0) instanceof SQLException sql ? sql.getErrorCode() : -1;
+    }
+
+    private String mismatch(int version) {
+        if (version > VERSION) {
+            return "The schema in " + destination + " has version " + version + ", and this EtlTrail knows version "
+                    + VERSION + ". Upgrade EtlTrail.";
+        }
+        return (version == 0
+                        ? "There is no log in " + destination + ". "
+                        : "The schema in " + destination + " is old. ")
+                + scriptAdvice();
+    }
+
+    private String scriptAdvice() {
+        return "A job in the schema mode create makes it; 'etltrail schema --dialect "
+                + session.dialect().id() + "' prints the DDL for a DBA.";
+    }
+}

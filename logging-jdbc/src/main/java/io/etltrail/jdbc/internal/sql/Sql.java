@@ -1,0 +1,95 @@
+package io.etltrail.jdbc.internal.sql;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fills SQL that is written once with the pieces of one dialect. Users' text never passes through here. */
+public final class Sql {
+
+    private static final String RESOURCES = "/io/etltrail/jdbc/";
+
+    private final Dialect dialect;
+    private final Properties pieces = new Properties();
+
+    /** The schema must be a plain identifier. */
+    public Sql(Dialect dialect, @Nullable String schema) {
+        this.dialect = dialect;
+        load("common");
+        dialect.lineage().forEach(this::load);
+        pieces.setProperty("schema", schema == null ? "" : schema);
+        pieces.setProperty("s", schema == null ? "" : schema + ".");
+    }
+
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    public String expand(String template) {
+        StringBuilder sql = new StringBuilder();
+        int done = 0;
+        for (int start = template.indexOf("${"); start >= 0; start = template.indexOf("${", done)) {
+            int end = closingBrace(template, start);
+            String[] call = template.substring(start + 2, end).split(":", 2);
+            String piece = Objects.requireNonNull(pieces.getProperty(call[0]), call[0]);
+            sql.append(template, done, start).append(expand(call.length == 1 ? piece : piece.replace("@1", call[1])));
+            done = end + 1;
+        }
+        return sql.append(template, done, template.length()).toString();
+    }
+
+    /** The statements of a script, in which a line with GO ends each. A script that does not exist has none. */
+    public List<String> script(String name) {
+        String text = resource("schema/" + name + ".sql");
+        if (text == null) {
+            return List.of();
+        }
+        return Stream.of(text.split("(?m)^GO$"))
+                .filter(statement -> !statement.isBlank())
+                .map(statement -> expand(statement).strip())
+                .toList();
+    }
+
+    /** The statements of a script for this dialect alone. */
+    List<String> dialectScript(String prefix, String suffix) {
+        List<String> statements = new ArrayList<>();
+        dialect.lineage().forEach(id -> statements.addAll(script(prefix + id + suffix)));
+        return statements;
+    }
+
+    private void load(String name) {
+        try {
+            pieces.load(new StringReader(Objects.requireNonNull(resource("dialect/" + name + ".properties"))));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static int closingBrace(String template, int start) {
+        int depth = 0;
+        for (int i = start; ; i++) {
+            char c = template.charAt(i);
+            if (c == '{') {
+                depth++;
+            } else if (c == '}' && --depth == 0) {
+                return i;
+            }
+        }
+    }
+
+    private static @Nullable String resource(String path) {
+        try (InputStream in = Sql.class.getResourceAsStream(RESOURCES + path)) {
+            return in == null ? null : new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.GapEntry;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.RunEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.StepEntry;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/** Writes one batch, inside its transaction. A step that changed often in it is written once. */
+final class BatchWriter {
+
+    private final Session session;
+    private final UUID journal;
+    private final RunTable runs;
+    private final StepTable steps;
+
+    private final Map<UUID, Integer> masterIds = new HashMap<>();
+    private final Map<UUID, StepEntry> newestSteps = new LinkedHashMap<>();
+    private final Set<UUID> changedRuns = new LinkedHashSet<>();
+    private final List<RecordsEntry> records = new ArrayList<>();
+    private final List<EventEntry> events = new ArrayList<>();
+
+    BatchWriter(Session session, UUID journal) {
+        this.session = session;
+        this.journal = journal;
+        runs = new RunTable(session);
+        steps = new StepTable(session, journal);
+    }
+
+    void write(List<Entry> entries) {
+        entries.forEach(this::take);
+        Map<UUID, Integer> detailIds = new HashMap<>();
+        newestSteps.forEach((id, step) -> detailIds.put(id, steps.store(masterId(step.source()), step)));
+        RecordTable recordTable = new RecordTable(session);
+        for (RecordsEntry entry : records) {
+            Source step = entry.source();
+            int detailId = detailIds.computeIfAbsent(step.id(), id -> steps.findOrAdd(masterId(step), step));
+            recordTable.insert(detailId, entry.rows());
+        }
+        insertEvents();
+        // In the order of their ids, so that two processes that share runs do not deadlock.
+        new TreeSet<>(changedRuns).forEach(run -> new Totals(session).refresh(masterIds.getOrDefault(run, 0)));
+    }
+
+    private void take(Entry entry) {
+        if (entry instanceof RecordsEntry rows) {
+            records.add(rows);
+        } else if (entry instanceof StepEntry step) {
+            masterId(step.source());
+            changedRuns.add(step.source().runId());
+            newestSteps.merge(step.source().id(), step, StepTable::merge);
+        } else if (entry instanceof EventEntry event) {
+            masterId(event.source());
+            events.add(event);
+        } else if (entry instanceof RunEntry run) {
+            runs.store(masterId(run.source()), journal, run);
+            changedRuns.add(run.source().runId());
+        } else if (entry instanceof GapEntry) {
+            newestSteps.values().stream()
+                    .filter(step -> !step.state().status().hasEnded())
+                    .forEach(step -> runs.markGap(masterId(step.source())));
+            runs.markGapInOpenRuns(journal);
+        }
+    }
+
+    private int masterId(Source source) {
+        return masterIds.computeIfAbsent(source.runId(), id -> runs.findOrAdd(source));
+    }
+
+    private void insertEvents() {
+        session.batch(
+                "INSERT INTO ${s}etl_event_log (master_id, step_id, event, computer, operator, source_name, source_id,"
+                        + " execution_id, message, data_code, started_at, ended_at, data_bytes)"
+                        + " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                events,
+                (insert, event) -> {
+                    int column = 1;
+                    session.bind(insert, column++, masterId(event.source()));
+                    session.bind(insert, column++, event.source().stepId());
+                    session.bind(insert, column++, event.event());
+                    session.bind(insert, column++, event.computer());
+                    session.bind(insert, column++, event.operator());
+                    session.bind(insert, column++, event.sourceName());
+                    session.bind(insert, column++, event.sourceId());
+                    session.bind(insert, column++, event.source().runId());
+                    session.bind(insert, column++, event.message());
+                    session.bind(insert, column++, event.dataCode());
+                    session.bind(insert, column++, event.startedAt());
+                    session.bind(insert, column++, event.endedAt());
+                    insert.setObject(column, event.dataBytes(), Types.VARBINARY);
+                });
+    }
+}

@@ -1,0 +1,28 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.Status;
+import io.etltrail.jdbc.internal.sql.Row;
+import io.etltrail.spi.State;
+
+/** What the companions of runs and steps share. */
+final class Companion {
+
+    private Companion() {}
+
+    static Row state(Row row, State state) {
+        return row.set("status", state.status())
+                .set("started_at", state.startedAt())
+                .set("ended_at", state.endedAt())
+                .set("elapsed_ms", state.elapsedMs())
+                .set("error_message", state.error());
+    }
+
+    /** A real end wins over ABANDONED, whichever comes first, and nothing takes an end back. */
+    static boolean replaces(Status incoming, Status stored) {
+        return rank(incoming) >= rank(stored);
+    }
+
+    private static int rank(Status status) {
+        return !status.hasEnded() ? 0 : status == Status.ABANDONED ? 1 : 2;
+    }
+}

@@ -1,0 +1,92 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.LogProvider;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A log in a database. It moves its cursor by compare-and-set in each batch's own transaction, so a batch is stored
+ * once, also when the reply to a commit is lost or two processes replay one journal.
+ */
+public abstract class DatabaseLog implements LogProvider {
+
+    protected final Database database;
+    private final String cursorName;
+    private @Nullable Session open;
+
+    protected DatabaseLog(Database database, String cursorName) {
+        this.database = database;
+        this.cursorName = cursorName;
+    }
+
+    /** Called on each new connection, outside any transaction. */
+    protected void prepare(Session session) {}
+
+    protected abstract void store(Session session, Batch batch);
+
+    @Override
+    public OptionalLong resumeAt(UUID journal) {
+        return OptionalLong.of(connected(session -> cursor(session, journal)));
+    }
+
+    @Override
+    public void write(Batch batch) {
+        connected(session -> session.transactionFor(() -> {
+            int moved = session.update(
+                    "UPDATE ${s}etl_cursor SET reached = ? WHERE journal_id = ? AND log_name = ? AND reached = ?",
+                    batch.to(),
+                    batch.journal(),
+                    cursorName,
+                    batch.from());
+            if (moved != 1) {
+                throw new EtlTrailException("Another process has delivered this part of the journal.");
+            }
+            store(session, batch);
+            return true;
+        }));
+    }
+
+    /** Makes the journal's cursor if it has none. */
+    final long cursor(Session session, UUID journal) {
+        return session.number(
+                        "SELECT reached FROM ${s}etl_cursor WHERE journal_id = ? AND log_name = ?", journal, cursorName)
+                .orElseGet(() -> {
+                    session.update(
+                            "INSERT INTO ${s}etl_cursor (journal_id, log_name, reached) VALUES (?, ?, 0)",
+                            journal,
+                            cursorName);
+                    return 0L;
+                });
+    }
+
+    /** Works on the log's one standing connection, which any failure ends. */
+    final <T> T connected(Function<Session, T> work) {
+        try {
+            Session session = open;
+            if (session == null) {
+                session = database.open(Database.Access.LOG);
+                open = session;
+                prepare(session);
+            }
+            return work.apply(session);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        Session closing = open;
+        open = null;
+        if (closing != null) {
+            closing.close();
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.Retention;
+import io.etltrail.jdbc.internal.manage.Purge;
+import io.etltrail.jdbc.internal.manage.Watermarks;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.RunEntry;
+import io.etltrail.spi.Store;
+import io.etltrail.spi.WatermarkStore;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.springframework.dao.DataAccessException;
+
+/** The store. It has one standing connection for delivery, one while a caller waits for it, and one while it purges. */
+final class JdbcStore extends DatabaseLog implements Store {
+
+    JdbcStore(Database database) {
+        super(database, "store");
+    }
+
+    @Override
+    public String destination() {
+        return database.destination();
+    }
+
+    @Override
+    protected void store(Session session, Batch batch) {
+        new BatchWriter(session, batch.journal()).write(batch.entries());
+    }
+
+    @Override
+    public void heartbeat(UUID journal, Duration validFor) {
+        connected(session -> {
+            cursor(session, journal);
+            return session.update(
+                    "UPDATE ${s}etl_cursor SET alive_until = ${utcNowPlusMs} WHERE journal_id = ? AND log_name = 'store'",
+                    validFor.toMillis(),
+                    journal);
+        });
+    }
+
+    @Override
+    public int masterId(UUID journal, RunEntry run, Connection procedureConnection) {
+        Function<Session, Integer> find = session -> {
+            if (!isSameDatabase(session, procedureConnection)) {
+                throw new EtlTrailException(
+                        "The log is in " + destination() + ", which is not the procedure's"
+                                + " database, so its master id would mean another run there. Set etltrail.jdbc.url to that database.");
+            }
+            RunTable runs = new RunTable(session);
+            return runs.find(run.source().runId())
+                    .orElseGet(() -> session.transactionFor(() -> runs.findOrAdd(run.source())));
+        };
+        try {
+            return call(find);
+        } catch (EtlTrailException e) {
+            if (!(e.getCause() instanceof DataAccessException || e.getCause() instanceof SQLException)) {
+                throw e;
+            }
+            return call(find); // Delivery may have stored the run at the same moment.
+        }
+    }
+
+    @Override
+    public Optional<Instant> lastSuccess(String job) {
+        return call(session -> session.first(
+                "SELECT ended_at FROM ${s}etl_runs WHERE job_name = ? AND status = 'SUCCEEDED' AND ended_at IS NOT NULL"
+                        + " ORDER BY ended_at DESC ${first:1}",
+                row -> row.time("ended_at"),
+                job));
+    }
+
+    @Override
+    public WatermarkStore watermarks() {
+        return new Watermarks(database, Database.Access.LOG);
+    }
+
+    @Override
+    public void purge(Retention retention, BooleanSupplier goOn) {
+        try (Session session = database.open(Database.Access.LOG)) {
+            new Purge(session, retention, false, total -> goOn.getAsBoolean()).run();
+        }
+    }
+
+    private <T> T call(Function<Session, T> work) {
+        return database.call(Database.Access.LOG, work);
+    }
+
+    /** Asks both connections where they are, since two URLs can lead to one database. */
+    private static boolean isSameDatabase(Session ours, Connection theirs) {
+        try {
+            String product = theirs.getMetaData().getDatabaseProductName();
+            String ourProduct = ours.withConnection(open -> open.getMetaData().getDatabaseProductName());
+            // Another product would fail on the query, and that could abort the caller's transaction.
+            if (!product.replace("MariaDB", "MySQL").equals(ourProduct.replace("MariaDB", "MySQL"))) {
+                return false;
+            }
+            try (Statement statement = theirs.createStatement();
+                    ResultSet place = statement.executeQuery(ours.expand("${whereAmI}"))) {
+                String here = ours.first("${whereAmI}", row -> String.valueOf(row.firstText()))
+                        .orElseThrow();
+                return place.next() && Objects.equals(place.getString(1), here);
+            }
+        } catch (SQLException e) {
+            throw new EtlTrailException("Cannot ask the procedure's connection for its database.", e);
+        }
+    }
+}

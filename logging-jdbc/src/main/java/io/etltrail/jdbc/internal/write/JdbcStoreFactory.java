@@ -1,0 +1,15 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.spi.Store;
+import io.etltrail.spi.StoreFactory;
+import io.etltrail.spi.StoreSettings;
+
+/** How the core finds the store. */
+public final class JdbcStoreFactory implements StoreFactory {
+
+    @Override
+    public Store create(StoreSettings settings) {
+        return new JdbcStore(new Database(settings));
+    }
+}

@@ -1,0 +1,96 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.Status;
+import io.etltrail.jdbc.internal.sql.Json;
+import io.etltrail.jdbc.internal.sql.Row;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.RunEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.State;
+import java.util.Optional;
+import java.util.UUID;
+
+/** ProcessLogMaster and its companion. */
+final class RunTable {
+
+    private final Session session;
+
+    RunTable(Session session) {
+        this.session = session;
+    }
+
+    Optional<Integer> find(UUID runId) {
+        return session.number("SELECT master_id FROM ${s}etl_run_log WHERE run_id = ?", runId)
+                .map(Long::intValue);
+    }
+
+    /** Any entry can bring its run into being: a worker's steps may arrive before their manager's start. */
+    int findOrAdd(Source source) {
+        return find(source.runId()).orElseGet(() -> add(source));
+    }
+
+    private int add(Source source) {
+        State running = State.running(source.runStartedAt());
+        int masterId = Classic.state(Classic.named("process_master_name", source.jobName()), running)
+                .insertForId(session, "ProcessLogMaster", "process_log_master_id");
+        // If users have truncated the classic tables, the id is being used a second time.
+        if (session.update("DELETE FROM ${s}etl_run_log WHERE master_id = ?", masterId) > 0) {
+            session.update("DELETE FROM ${s}etl_event_log WHERE master_id = ?", masterId);
+            session.list(
+                            "SELECT detail_id FROM ${s}etl_step_log WHERE master_id = ?",
+                            row -> row.integer("detail_id"),
+                            masterId)
+                    .forEach(detailId -> StepTable.forget(session, detailId));
+        }
+        // An adopted table has no index on the master id, so this bounds the search for the run's details.
+        long detailsAfter = session.number("SELECT MAX(process_log_detail_id) FROM ${s}ProcessLogDetail ${skipLocked}")
+                .orElse(0L);
+        Companion.state(new Row(), running)
+                .set("master_id", masterId)
+                .set("run_id", source.runId())
+                .set("job_name", source.jobName())
+                .set("details_after", detailsAfter)
+                .insert(session, "etl_run_log");
+        return masterId;
+    }
+
+    void store(int masterId, UUID journal, RunEntry run) {
+        Status stored = session.first(
+                        "SELECT status FROM ${s}etl_run_log WHERE master_id = ?",
+                        row -> Status.valueOf(row.text("status")),
+                        masterId)
+                .orElseThrow();
+        Row row = new Row()
+                .set("parent_run_id", run.parentRunId())
+                .set("restart_of", run.restartOf())
+                .set("computer", run.computer())
+                .set("operator", run.operator())
+                .set("parameters", Json.write(run.parameters()))
+                .set("attributes", Json.write(run.attributes()));
+        // The views take a run without a journal for one whose start never arrived.
+        if (!run.state().status().hasEnded()) {
+            row.set("journal_id", journal);
+        }
+        if (!run.logComplete()) {
+            row.set("has_gap", true);
+        }
+        boolean replaces = Companion.replaces(run.state().status(), stored);
+        (replaces ? Companion.state(row, run.state()) : row).update(session, "etl_run_log", "master_id", masterId);
+        if (replaces) {
+            Classic.state(new Row(), run.state())
+                    .update(session, "ProcessLogMaster", "process_log_master_id", masterId);
+        }
+    }
+
+    void markGap(int masterId) {
+        session.update("UPDATE ${s}etl_run_log SET has_gap = 1 WHERE master_id = ?", masterId);
+    }
+
+    void markGapInOpenRuns(UUID journal) {
+        session.update(
+                "UPDATE ${s}etl_run_log SET has_gap = 1 WHERE (journal_id = ? AND status IN ('RUNNING', 'ABANDONED'))"
+                        + " OR master_id IN (SELECT master_id FROM ${s}etl_step_log WHERE journal_id = ? AND status = 'RUNNING')",
+                journal,
+                journal);
+    }
+}

@@ -1,0 +1,87 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.Counts;
+import io.etltrail.Status;
+import io.etltrail.jdbc.internal.sql.Row;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.State;
+import io.etltrail.spi.StepEntry;
+import java.util.Optional;
+import java.util.UUID;
+
+/** ProcessLogDetail and its companion. */
+final class StepTable {
+
+    private final Session session;
+    private final UUID journal;
+
+    private record Stored(int detailId, Status status) {}
+
+    StepTable(Session session, UUID journal) {
+        this.session = session;
+        this.journal = journal;
+    }
+
+    /** The later counts, with the state that wins. */
+    static StepEntry merge(StepEntry earlier, StepEntry later) {
+        return Companion.replaces(later.state().status(), earlier.state().status())
+                ? later
+                : new StepEntry(later.source(), earlier.state(), later.parentStepId(), later.counts());
+    }
+
+    /** Records come without their step only if the journal has lost it. */
+    int findOrAdd(int masterId, Source step) {
+        return find(step.id())
+                .map(Stored::detailId)
+                .orElseGet(() ->
+                        add(masterId, new StepEntry(step, State.running(step.runStartedAt()), null, Counts.UNKNOWN)));
+    }
+
+    int store(int masterId, StepEntry step) {
+        Stored stored = find(step.source().id()).orElse(null);
+        if (stored == null) {
+            return add(masterId, step);
+        }
+        Row classic = Classic.counts(new Row(), step.counts());
+        Row companion = new Row().set("parent_step_id", step.parentStepId()).counts(step.counts(), true);
+        if (Companion.replaces(step.state().status(), stored.status())) {
+            Classic.state(classic, step.state());
+            Companion.state(companion, step.state());
+        }
+        classic.update(session, "ProcessLogDetail", "process_log_detail_id", stored.detailId());
+        companion.update(session, "etl_step_log", "detail_id", stored.detailId());
+        return stored.detailId();
+    }
+
+    private Optional<Stored> find(UUID stepId) {
+        return session.first(
+                "SELECT detail_id, status FROM ${s}etl_step_log WHERE step_id = ?",
+                row -> new Stored(row.integer("detail_id"), Status.valueOf(row.text("status"))),
+                stepId);
+    }
+
+    private int add(int masterId, StepEntry step) {
+        Row classic = Classic.named("process_detail_name", step.source().name()).set("process_log_master_id", masterId);
+        int detailId = Classic.counts(Classic.state(classic, step.state()), step.counts())
+                .insertForId(session, "ProcessLogDetail", "process_log_detail_id");
+        forget(session, detailId);
+        Companion.state(new Row(), step.state())
+                .counts(step.counts(), true)
+                .set("detail_id", detailId)
+                .set("master_id", masterId)
+                .set("step_id", step.source().id())
+                .set("journal_id", journal)
+                .set("parent_step_id", step.parentStepId())
+                .set("step_name", step.source().name())
+                .insert(session, "etl_step_log");
+        return detailId;
+    }
+
+    /** Removes what we kept for a detail that users have truncated away, and whose id is free again. */
+    static void forget(Session session, int detailId) {
+        if (session.update("DELETE FROM ${s}etl_step_log WHERE detail_id = ?", detailId) > 0) {
+            session.update("DELETE FROM ${s}etl_record_log WHERE detail_id = ?", detailId);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Writes batches of entries into the store, each exactly once. Depends on {@code sql} and {@code manage}. */
+@NullMarked
+package io.etltrail.jdbc.internal.write;
+
+import org.jspecify.annotations.NullMarked;
