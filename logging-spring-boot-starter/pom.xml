@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.etltrail</groupId>
+    <artifactId>etltrail-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>logging-spring-boot-starter</artifactId>
+  <description>The one dependency for a Spring Batch application on Spring Boot 3.5 or 4</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.etltrail</groupId>
+      <artifactId>logging-springbatch</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.etltrail</groupId>
+      <artifactId>logging-springbatch5</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${boot.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,89 @@
+package io.etltrail.boot;
+
+import io.etltrail.EtlTrail;
+import io.etltrail.batch.DeltaLoad;
+import io.etltrail.batch.internal.batch6.Batch6;
+import io.etltrail.batch.internal.tracking.Binding;
+import io.etltrail.batch.internal.tracking.Tracker;
+import io.etltrail.batch5.internal.Batch5;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.util.function.Supplier;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.util.function.SingletonSupplier;
+
+/**
+ * Attaches the listener to jobs and steps that are beans, to jobs that are built at run time and given to a launcher
+ * bean, and, through the repository, to any other job at the level of runs and steps.
+ */
+final class AttachingPostProcessor implements BeanPostProcessor {
+
+    private final ListableBeanFactory beans;
+    private final boolean enabled;
+
+    // Not before it is needed: a bean that a post-processor asks for too early misses the other post-processors.
+    private final SingletonSupplier<Tracker> tracker = SingletonSupplier.of((Supplier<Tracker>) this::createTracker);
+
+    AttachingPostProcessor(ListableBeanFactory beans, boolean enabled) {
+        this.beans = beans;
+        this.enabled = enabled;
+    }
+
+    @Override
+    public Object postProcessAfterInitialization(Object bean, String name) {
+        if (Tracker.isJobOrStep(bean) && isWanted()) {
+            tracker.obtain().attach(bean);
+        } else if (Tracker.isLauncher(bean) && isWanted()) {
+            return advised(bean, call -> {
+                for (Object argument : call.getArguments()) {
+                    if (argument != null && Tracker.isJobOrStep(argument)) {
+                        tracker.obtain().attach(argument);
+                    }
+                }
+                return call.proceed();
+            });
+        } else if (Tracker.isRepository(bean) && bean instanceof Advised && isWanted()) {
+            return advised(bean, call -> {
+                Object result = call.proceed();
+                if (call.getMethod().getName().equals("update") && call.getArguments()[0] != null) {
+                    tracker.obtain().repositoryUpdated(call.getArguments()[0], bean);
+                }
+                return result;
+            });
+        }
+        return bean;
+    }
+
+    /** With the log switched off, a delta load still needs its window. */
+    private boolean isWanted() {
+        return enabled || beans.getBeanNamesForType(DeltaLoad.class, true, false).length > 0;
+    }
+
+    private Tracker createTracker() {
+        Binding binding = Binding.isBatch6(getClass().getClassLoader()) ? new Batch6() : new Batch5();
+        Tracker created = Tracker.of(beans.getBean(EtlTrail.class), binding);
+        created.addDeltaLoads(() -> beans.getBeanProvider(DeltaLoad.class).stream()
+                .<DeltaLoad<?>>map(load -> load)
+                .toList());
+        return created;
+    }
+
+    /** A new proxy is a subclass, so that the bean can still be injected by its class. */
+    private static Object advised(Object bean, MethodInterceptor advice) {
+        if (bean instanceof Advised proxy && !proxy.isFrozen()) {
+            proxy.addAdvice(0, advice);
+            return bean;
+        }
+        if (Modifier.isFinal(bean.getClass().getModifiers()) || Proxy.isProxyClass(bean.getClass())) {
+            return bean;
+        }
+        ProxyFactory factory = new ProxyFactory(bean);
+        factory.setProxyTargetClass(true);
+        factory.addAdvice(advice);
+        return factory.getProxy(bean.getClass().getClassLoader());
+    }
+}

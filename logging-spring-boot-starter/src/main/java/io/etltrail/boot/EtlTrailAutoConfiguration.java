@@ -1,0 +1,70 @@
+package io.etltrail.boot;
+
+import io.etltrail.EtlTrail;
+import io.etltrail.EtlTrailBuilder;
+import io.etltrail.spi.LogProvider;
+import java.util.HashMap;
+import java.util.Map;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.EnumerablePropertySource;
+import org.springframework.core.env.Environment;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.StandardEnvironment;
+
+/** Adds the trail and the post-processor that attaches it, and no DataSource or transaction manager. */
+@AutoConfiguration
+@EnableConfigurationProperties(EtlTrailProperties.class)
+class EtlTrailAutoConfiguration {
+
+    @Bean
+    @ConditionalOnMissingBean
+    EtlTrail etlTrail(
+            EtlTrailProperties properties,
+            ConfigurableEnvironment environment,
+            ListableBeanFactory beans,
+            ObjectProvider<EtlTrailCustomizer> customizers) {
+        EtlTrailBuilder builder = EtlTrail.builder()
+                .application(environment.getProperty("spring.application.name", "application"))
+                .secretsIn(valuesOf(environment));
+        properties.applyTo(builder);
+        beans.getBeansOfType(LogProvider.class).forEach(builder::log);
+        customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
+        return builder.open();
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "org.springframework.batch.core.BatchStatus")
+    static AttachingPostProcessor etlTrailAttacher(ListableBeanFactory beans, Environment environment) {
+        return new AttachingPostProcessor(beans, environment.getProperty("etltrail.enabled", Boolean.class, true));
+    }
+
+    /** The core reads the process's environment itself. */
+    private static Map<String, String> valuesOf(ConfigurableEnvironment environment) {
+        Map<String, String> values = new HashMap<>();
+        for (PropertySource<?> source : environment.getPropertySources()) {
+            if (source instanceof EnumerablePropertySource<?> listed
+                    && !source.getName().equals(StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME)) {
+                for (String name : listed.getPropertyNames()) {
+                    String value = String.valueOf(listed.getProperty(name));
+                    values.putIfAbsent(name, value.contains("${") ? resolved(environment, value) : value);
+                }
+            }
+        }
+        return values;
+    }
+
+    private static String resolved(Environment environment, String value) {
+        try {
+            return environment.resolvePlaceholders(value);
+        } catch (IllegalArgumentException circular) {
+            return value; // The application may never read this property.
+        }
+    }
+}

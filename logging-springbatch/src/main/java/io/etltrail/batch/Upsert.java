@@ -1,0 +1,127 @@
+package io.etltrail.batch;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.Operation;
+import io.etltrail.batch.internal.tracking.StepTracker;
+import io.etltrail.batch.internal.tracking.Tracker;
+import io.etltrail.internal.policy.Property;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+
+/**
+ * An item writer for upserts that logs which items were inserted and which updated: {@code .writer(upsert::write)}.
+ *
+ * <p>It updates a chunk by key in one batch and inserts the rest in a second. The counts of a plain UPDATE are exact on
+ * every database, while those of MERGE and ON CONFLICT cannot tell the two apart. If another transaction inserts the
+ * same key in between, the write fails on the duplicate key and can be retried.
+ */
+public final class Upsert {
+
+    private final JdbcTemplate jdbc;
+    private final int keyCount;
+    private final List<Column> columns;
+    private final String update;
+    private final String insert;
+
+    private record Column(String name, Property exact, Property withoutUnderscores) {}
+
+    /** An item with its values: those of the other columns, then those of the key. */
+    @SuppressWarnings("ArrayRecordComponent")
+private record Row(Object item, @Nullable Object[] values) {}
+
+    /**
+     * Each column is filled from the item's property of that name. Letter case and underscores do not matter, so
+     * {@code item_code} finds {@code itemCode}.
+     */
+    public Upsert(DataSource dataSource, String table, List<String> keyColumns, List<String> otherColumns) {
+        List<String> names =
+                Stream.concat(otherColumns.stream(), keyColumns.stream()).toList();
+        if (keyColumns.isEmpty() || otherColumns.isEmpty()) {
+            throw new EtlTrailException("An upsert needs at least one key column and one other column.");
+        }
+        Stream.concat(Stream.of(table.split("\\.", -1)), names.stream()).forEach(Upsert::requirePlain);
+        jdbc = new JdbcTemplate(dataSource);
+        keyCount = keyColumns.size();
+        columns = names.stream()
+                .map(name -> new Column(name, Property.named(name), Property.named(name.replace("_", ""))))
+                .toList();
+        update = "UPDATE " + table + " SET " + assignments(otherColumns, ", ") + " WHERE "
+                + assignments(keyColumns, " AND ");
+        insert = "INSERT INTO " + table + " (" + String.join(", ", names) + ") VALUES ("
+                + String.join(", ", Collections.nCopies(names.size(), "?")) + ")";
+    }
+
+    public void write(Iterable<?> items) {
+        List<Row> written = new ArrayList<>();
+        List<Operation> operations = new ArrayList<>();
+        List<Row> distinct = new ArrayList<>();
+        Set<List<@Nullable Object>> keys = new HashSet<>();
+        for (Object item : items) {
+            Row row = new Row(
+                    item, columns.stream().map(column -> value(column, item)).toArray());
+            List<@Nullable Object> key = Arrays.asList(row.values()).subList(columns.size() - keyCount, columns.size());
+            // A key that comes again must see the row that its first item has inserted.
+            if (!keys.add(key)) {
+                operations.addAll(upsert(distinct));
+                distinct.clear();
+                keys.clear();
+                keys.add(key);
+            }
+            distinct.add(row);
+            written.add(row);
+        }
+        operations.addAll(upsert(distinct));
+        StepTracker step = Tracker.anyCurrentStep();
+        for (int i = 0; step != null && i < written.size(); i++) {
+            step.wrote(written.get(i).item(), operations.get(i));
+        }
+    }
+
+    private List<Operation> upsert(List<Row> rows) {
+        int[] counts = jdbc.batchUpdate(update, rows.stream().map(Row::values).toList());
+        List<Operation> operations = new ArrayList<>();
+        List<@Nullable Object[]> missing = new ArrayList<>();
+        for (int i = 0; i < counts.length; i++) {
+            @Nullable Object[] values = rows.get(i).values();
+            // A driver that rewrites batches may not count. Setting the same values again does no harm.
+            int count = counts[i] == Statement.SUCCESS_NO_INFO ? jdbc.update(update, values) : counts[i];
+            operations.add(count == 0 ? Operation.INSERT : Operation.UPDATE);
+            if (count == 0) {
+                missing.add(values);
+            }
+        }
+        jdbc.batchUpdate(insert, missing);
+        return operations;
+    }
+
+    private static @Nullable Object value(Column column, Object item) {
+        Object value = column.exact().read(item);
+        value = value == Property.ABSENT ? column.withoutUnderscores().read(item) : value;
+        if (value == Property.ABSENT) {
+            throw new EtlTrailException(
+                    item.getClass().getName() + " has no property for the column " + column.name() + ".");
+        }
+        return value;
+    }
+
+    private static String assignments(List<String> names, String separator) {
+        return names.stream().map(name -> name + " = ?").collect(Collectors.joining(separator));
+    }
+
+    private static void requirePlain(String name) {
+        if (!name.matches("\\p{L}[\\p{L}\\p{N}_]*")) {
+            throw new EtlTrailException(
+                    "An upsert takes names of letters, digits and underscores, not '" + name + "'.");
+        }
+    }
+}

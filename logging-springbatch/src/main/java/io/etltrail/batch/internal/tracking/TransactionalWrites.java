@@ -1,0 +1,124 @@
+package io.etltrail.batch.internal.tracking;
+
+import io.etltrail.Count;
+import io.etltrail.Outcome;
+import io.etltrail.internal.journal.Verdict;
+import io.etltrail.internal.scope.Router;
+import io.etltrail.internal.scope.StepScope;
+import io.etltrail.internal.scope.Tally;
+import io.etltrail.spi.RecordRow;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronization;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/** The writes that a tasklet reports in one Spring transaction. They count once it commits. */
+final class TransactionalWrites implements TransactionSynchronization {
+
+    /** Outside a transaction, a write is final at once. */
+    static final Router ROUTER = new Router() {
+        @Override
+        public void count(StepScope step, Outcome outcome, long records) {
+            TransactionalWrites open = outcome.isWritten() ? current(step) : null;
+            if (open == null) {
+                DIRECT.count(step, outcome, records);
+            } else {
+                open.writes.count(outcome, records);
+            }
+        }
+
+        @Override
+        public void record(StepScope step, RecordRow row) {
+            TransactionalWrites open = row.outcome().isWritten() ? current(step) : null;
+            if (open == null) {
+                DIRECT.record(step, row);
+            } else {
+                open.writes.add(row);
+            }
+        }
+    };
+
+    private final StepScope step;
+    private final Tally writes = new Tally();
+    private final boolean canRollBack = Transactions.canRollBack();
+    private @Nullable StepTracker owner;
+    private StepScope.@Nullable Pending pending;
+    private boolean gathered;
+
+    private TransactionalWrites(StepScope step) {
+        this.step = step;
+    }
+
+    /** Null if there is no transaction to wait for. */
+    static @Nullable TransactionalWrites current(StepScope step) {
+        if (!TransactionSynchronizationManager.isSynchronizationActive()) {
+            return null;
+        }
+        if (TransactionSynchronizationManager.getResource(step) instanceof TransactionalWrites open) {
+            return open.gathered ? null : open;
+        }
+        TransactionalWrites begun = new TransactionalWrites(step);
+        TransactionSynchronizationManager.registerSynchronization(begun);
+        begun.resume();
+        return begun;
+    }
+
+    /** Makes it the step's own transaction, which also has what the tasklet tells Batch. */
+    void ownedBy(StepTracker tracker) {
+        owner = tracker;
+    }
+
+    @Override
+    public void suspend() {
+        TransactionSynchronizationManager.unbindResourceIfPossible(step);
+    }
+
+    @Override
+    public void resume() {
+        TransactionSynchronizationManager.bindResource(step, this);
+    }
+
+    @Override
+    public void beforeCommit(boolean readOnly) {
+        try {
+            gather();
+            pending = writes.isEmpty() ? null : step.hold(writes);
+        } catch (RuntimeException | Error e) {
+            step.run().lose("a transaction could not be followed", e);
+        }
+    }
+
+    // Spring logs what the callbacks below throw, and goes on.
+
+    @Override
+    public void beforeCompletion() {
+        gather();
+    }
+
+    @Override
+    public void afterCompletion(int status) {
+        suspend();
+        Verdict.Kind verdict = Transactions.verdict(status);
+        if (pending != null) {
+            step.settle(pending, verdict == Verdict.Kind.VOID && !canRollBack ? Verdict.Kind.IN_DOUBT : verdict);
+        }
+        boolean settled = pending != null && (verdict != Verdict.Kind.VOID || !canRollBack);
+        if (!settled && !writes.isEmpty() && verdict != Verdict.Kind.COMMITTED) {
+            step.logAs(canRollBack ? Outcome.ROLLED_BACK : Outcome.IN_DOUBT, writes);
+        }
+        if (owner != null && !owner.followsItems()) {
+            if (verdict != Verdict.Kind.COMMITTED) {
+                owner.rolledBack();
+            }
+            step.log(new Tally()
+                    .count(Count.COMMITS, verdict == Verdict.Kind.COMMITTED ? 1 : 0)
+                    .count(Count.ROLLBACKS, verdict == Verdict.Kind.VOID ? 1 : 0));
+        }
+    }
+
+    private void gather() {
+        if (!gathered && owner != null && !owner.followsItems()) {
+            owner.addContribution(writes);
+        }
+        gathered = true;
+    }
+}
