@@ -1,0 +1,58 @@
+package io.etltrail.cli;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.Status;
+import io.etltrail.internal.Jvm;
+import io.etltrail.jdbc.internal.manage.Operator;
+import io.etltrail.jdbc.internal.read.RunInfo;
+import io.etltrail.jdbc.internal.read.Runs;
+import io.etltrail.jdbc.internal.read.StepInfo;
+import io.etltrail.jdbc.internal.sql.Database;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "abandon",
+        description = "Close a run whose process is dead. If its journal still exists, use replay instead.")
+final class AbandonCommand extends StoreCommand {
+
+    @Parameters(paramLabel = "RUN", description = RUN)
+    String run = "";
+
+    @Option(
+            names = "--force",
+            description = "Also one that counts as RUNNING, such as a procedure's, which has no heartbeat.")
+    boolean force;
+
+    @Override
+    public Integer call() {
+        return with(Database.Access.MANAGE, session -> {
+            Runs runs = new Runs(session);
+            RunInfo chosen = runs.resolve(run, null);
+            // A remote worker can die under a run that has ended.
+            List<Status> open = Stream.concat(
+                            Stream.of(chosen.progress()),
+                            runs.steps(chosen).stream().map(StepInfo::progress))
+                    .map(progress -> progress.status())
+                    .filter(status -> !status.hasEnded())
+                    .toList();
+            if (open.isEmpty()) {
+                throw new EtlTrailException("Run " + chosen.masterId() + " has ended as "
+                        + chosen.progress().status() + ".");
+            }
+            if (open.get(0) == Status.RUNNING && !force) {
+                throw new EtlTrailException(
+                        "Run " + chosen.masterId() + " is RUNNING. If you know that it is dead, add --force.");
+            }
+            new Operator(session).abandon(chosen.masterId(), Jvm.OPERATOR);
+            out().println("Run " + chosen.masterId() + " is now "
+                    + runs.byMasterId(chosen.masterId())
+                            .orElseThrow()
+                            .progress()
+                            .status() + ".");
+        });
+    }
+}

@@ -1,0 +1,27 @@
+package io.etltrail.cli;
+
+import io.etltrail.jdbc.internal.manage.Operator;
+import io.etltrail.jdbc.internal.sql.Database;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "erase", description = "Delete every logged outcome of one record key from the store.")
+final class EraseCommand extends StoreCommand {
+
+    @Parameters(paramLabel = "KEY", description = "The business key, exactly.")
+    String key = "";
+
+    @Option(names = "--dry-run", description = "Only count.")
+    boolean dryRun;
+
+    @Override
+    public Integer call() {
+        return with(dryRun ? Database.Access.READ : Database.Access.MANAGE, session -> {
+            out().println((dryRun ? "Would erase " : "Erased ") + new Operator(session).erase(key, dryRun) + " rows.");
+            note(
+                    "That covers the key's rows in etl_records, with their attributes and error texts. It does not cover other"
+                            + " logs, undelivered journals (replay them first), messages of runs, steps and events, or backups.");
+        });
+    }
+}

@@ -1,0 +1,67 @@
+package io.etltrail.cli;
+
+import io.etltrail.Retention;
+import io.etltrail.jdbc.internal.manage.Purge;
+import io.etltrail.jdbc.internal.sql.Database;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "purge",
+        description =
+                "Delete what is old. It keeps open runs, each job's last successful run and watermarks, and may be"
+                        + " interrupted and run again.")
+final class PurgeCommand extends StoreCommand {
+
+    @Option(
+            names = "--records",
+            paramLabel = "AGE",
+            description = "Written and filtered records of runs older than this, such as 30d.")
+    @Nullable
+    Duration records;
+
+    @Option(names = "--rejects", paramLabel = "AGE", description = "Rejected, rolled-back, lost and in-doubt records.")
+    @Nullable
+    Duration rejects;
+
+    @Option(names = "--runs", paramLabel = "AGE", description = "Runs with all that they hold.")
+    @Nullable
+    Duration runs;
+
+    @Option(names = "--include-sql-rows", description = "Also masters and details that procedures or older jobs wrote.")
+    boolean includeSqlRows;
+
+    @Option(names = "--dry-run", description = "Only count.")
+    boolean dryRun;
+
+    private long nextProgress = System.nanoTime() + TimeUnit.SECONDS.toNanos(1);
+
+    @Override
+    public Integer call() {
+        Retention retention = new Retention(records, rejects, runs);
+        if (retention.equals(Retention.FOREVER)) {
+            throw mistake("Give at least one age, as in: purge --records 30d --rejects 180d --runs 2y.");
+        }
+        return with(dryRun ? Database.Access.READ : Database.Access.MANAGE, session -> {
+            Purge purge = new Purge(session, retention, includeSqlRows, this::progress);
+            out().println(dryRun ? "Would delete " + words(purge.dryRun()) : "Deleted " + words(purge.run()));
+        });
+    }
+
+    private boolean progress(Purge.Total total) {
+        if (System.nanoTime() - nextProgress >= 0) {
+            nextProgress = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
+            note("So far: " + words(total));
+        }
+        return true;
+    }
+
+    private static String words(Purge.Total total) {
+        return String.format(
+                Locale.ROOT, "%,d runs, %,d records and %,d rejects.", total.runs(), total.records(), total.rejects());
+    }
+}

@@ -1,0 +1,43 @@
+package io.etltrail.cli;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.cli.output.Listing;
+import io.etltrail.cli.output.Views;
+import io.etltrail.jdbc.internal.read.RecordInfo;
+import io.etltrail.jdbc.internal.read.Records;
+import io.etltrail.jdbc.internal.read.Runs;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "record", description = "Show what happened to one record in every run, oldest first.")
+final class RecordCommand extends ListCommand {
+
+    @Parameters(
+            paramLabel = "KEY",
+            description = "The business key, exactly. Put -- before one that starts with a hyphen.")
+    String key = "";
+
+    @Option(names = "--job", paramLabel = "JOB", description = "Only this job.")
+    @Nullable
+    String job;
+
+    @Override
+    public Integer call() {
+        return reading(session -> {
+            List<RecordInfo> history = new Records(session).history(key, job, limit() + 1);
+            if (history.isEmpty()) {
+                new Runs(session).requireJob(job);
+                throw new EtlTrailException(
+                        "No record has the key '" + key + "'. Keys compare exactly, and a job logs its"
+                                + " written records only once etltrail.records.key is set.");
+            }
+            try (Listing<RecordInfo> listing = listing(Views.HISTORY)) {
+                history.stream().skip(Math.max(0, history.size() - limit())).forEach(listing::add);
+            }
+            noteLength(history.size(), "");
+        });
+    }
+}

@@ -1,0 +1,64 @@
+package io.etltrail.cli;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.jdbc.internal.adf.AdfLayout;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.DbaScript;
+import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.jdbc.internal.sql.Identifiers;
+import io.etltrail.jdbc.internal.sql.Schema;
+import io.etltrail.jdbc.internal.sql.Sql;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "schema", description = "Print the DDL and the least grants for a DBA, or make the tables.")
+final class SchemaCommand extends StoreCommand {
+
+    @Option(names = "--dialect", paramLabel = "NAME", description = "sqlserver, postgresql, mariadb, mysql or sqlite.")
+    @Nullable
+    Dialect dialect;
+
+    @Option(names = "--user", paramLabel = "NAME", description = "Who gets the grants. Default: etltrail.")
+    String user = "etltrail";
+
+    @Option(names = "--adf", description = "Also ADF_LogsRecording and its procedure.")
+    boolean adf;
+
+    @Option(
+            names = "--adf-setting",
+            paramLabel = "NAME=VALUE",
+            description = "key-column or columns, as the ADF log has them.")
+    Map<String, String> adfSettings = new HashMap<>();
+
+    @Option(names = "--apply", description = "Make or migrate the store now, as a job's first start would.")
+    boolean apply;
+
+    @Override
+    public Integer call() {
+        if (apply) {
+            return with(
+                    Database.Access.LOG,
+                    session -> out().println("The schema in " + database().destination() + " has version "
+                            + Schema.VERSION + "."));
+        }
+        if (dialect == null) {
+            throw mistake("Give --dialect NAME to print the DDL, or --apply to make the tables.");
+        }
+        String schemaName = settings().schema;
+        Database.checkSchema(schemaName);
+        if (!Identifiers.isPlain(user)) {
+            throw new EtlTrailException(
+                    "--user must be letters, digits and underscores. Edit the script for any other name.");
+        }
+        Sql sql = new Sql(dialect, schemaName);
+        DbaScript script = new DbaScript(sql);
+        if (adf || !adfSettings.isEmpty()) {
+            script.add(AdfLayout.TABLE, AdfLayout.of(adfSettings).ddl(sql));
+        }
+        out().print(script.text(user));
+        return 0;
+    }
+}

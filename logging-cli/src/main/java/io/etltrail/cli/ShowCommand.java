@@ -1,0 +1,38 @@
+package io.etltrail.cli;
+
+import io.etltrail.cli.output.RunReport;
+import io.etltrail.jdbc.internal.read.Runs;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "show", description = "Show one run: why it failed, and its steps with their times and counts.")
+final class ShowCommand extends StoreCommand {
+
+    @Parameters(paramLabel = "RUN", arity = "0..1", description = RUN)
+    String run = "last";
+
+    @Option(names = "--job", paramLabel = "JOB", description = "Take 'last' from this job.")
+    @Nullable
+    String job;
+
+    @Option(names = "--events", description = "Also every event, with the stacks of errors.")
+    boolean events;
+
+    @Option(names = "--json", description = "Print a JSON object, with times in UTC.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        return reading(session -> {
+            Runs runs = new Runs(session);
+            RunReport report = new RunReport(runs, runs.resolve(run, job), events);
+            if (json) {
+                report.printJson(out());
+            } else {
+                report.print(out());
+            }
+        });
+    }
+}

@@ -1,0 +1,99 @@
+package io.etltrail.cli;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.cli.output.Terminal;
+import io.etltrail.internal.setup.Settings;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Session;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** What every command has: where the store is, and where to print. */
+@SuppressWarnings("NullAway.Init") // picocli fills the fields of every command.
+abstract class StoreCommand implements Callable<Integer> {
+
+    static final String RUN = "A run id, the start of one, a master id, or 'last'.";
+
+    @Spec
+    CommandSpec spec;
+
+    @Option(
+            names = "--home",
+            paramLabel = "DIR",
+            order = 90,
+            description = "The job's home. Default: ETLTRAIL_HOME, else .etltrail.")
+    @Nullable
+    Path home;
+
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            order = 91,
+            description =
+                    "The store's JDBC URL. Default: ETLTRAIL_JDBC_URL, else the embedded store. Credentials come from"
+                            + " ETLTRAIL_JDBC_USERNAME and ETLTRAIL_JDBC_PASSWORD.",
+            defaultValue = "${env:ETLTRAIL_JDBC_URL}")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--schema",
+            paramLabel = "NAME",
+            order = 92,
+            description = "The schema of the store's tables.",
+            defaultValue = "${env:ETLTRAIL_JDBC_SCHEMA}")
+    @Nullable
+    String schema;
+
+    Settings settings() {
+        Settings settings = new Settings();
+        settings.home = home == null ? settings.home : home;
+        settings.url = url == null || url.isBlank() ? null : url.strip();
+        settings.schema = schema == null || schema.isBlank() ? null : schema.strip();
+        settings.username = System.getenv("ETLTRAIL_JDBC_USERNAME");
+        settings.password = System.getenv("ETLTRAIL_JDBC_PASSWORD");
+        return settings;
+    }
+
+    Database database() {
+        try {
+            return new Database(settings().store());
+        } catch (EtlTrailException e) {
+            throw mistake(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Returns the exit code for success. */
+    int with(Database.Access access, Consumer<Session> work) {
+        return database().call(access, session -> {
+            work.accept(session);
+            return 0;
+        });
+    }
+
+    int reading(Consumer<Session> work) {
+        return with(Database.Access.READ, work);
+    }
+
+    PrintWriter out() {
+        return spec.commandLine().getOut();
+    }
+
+    /** Says something that is not a result. */
+    void note(String message) {
+        out().flush();
+        spec.commandLine().getErr().println(Terminal.safe(message));
+        spec.commandLine().getErr().flush();
+    }
+
+    ParameterException mistake(String message) {
+        return new ParameterException(spec.commandLine(), message);
+    }
+}
