@@ -26,6 +26,7 @@
     <module>logging-spring-boot-starter</module>
     <module>logging-cli</module>
     <module>logging-samples</module>
+    <module>compatibility</module>
   </modules>
 
   <!-- Versions are properties, not dependencyManagement, so that a module's Boot BOM can overrule them as a user's does. -->
@@ -196,7 +197,7 @@
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>${errorprone.flags} -Xep:NullAway:OFF</arg>
+                    <arg>${errorprone.flags} -Xep:NullAway:OFF -Xep:DoNotCallSuggester:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -1,0 +1,97 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.etltrail</groupId>
+    <artifactId>etltrail-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>compatibility</artifactId>
+  <description>One suite of real Spring Batch jobs, run on each supported line of Spring Boot. Not published.</description>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>boot35</module>
+    <module>boot40</module>
+    <module>boot42</module>
+  </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <!-- The suite is written for Batch 6. This is the folder with the little that differs in more than an import. -->
+    <version.sources>batch6</version.sources>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.etltrail</groupId>
+      <artifactId>logging-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.etltrail</groupId>
+      <artifactId>test-support</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <testSourceDirectory>${project.build.directory}/suite</testSourceDirectory>
+    <testResources>
+      <testResource>
+        <directory>${project.basedir}/../suite/src/test/resources</directory>
+      </testResource>
+    </testResources>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <configuration>
+            <skipIfEmpty>true</skipIfEmpty>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-antrun-plugin</artifactId>
+          <version>3.1.0</version>
+          <executions>
+            <execution>
+              <phase>generate-test-sources</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <target>
+                  <sync todir="${project.build.directory}/suite">
+                    <fileset dir="../suite/src/test/java"/>
+                    <fileset dir="../${version.sources}/src/test/java"/>
+                  </sync>
+                  <condition property="imports" value="**/*.java" else="none">
+                    <equals arg1="${version.sources}" arg2="batch5"/>
+                  </condition>
+                  <fileset id="moved" dir="${project.build.directory}/suite" includes="${imports}"/>
+                  <replaceregexp encoding="UTF-8" flags="g" replace="batch.core.\2"
+                                 match="batch\.core\.(job\.parameters|job|step|listener)\.((Job(Execution|Parameters)?|Step(Execution)?|\w+Listener|JobParameters\w+|JobInterruptedException);)">
+                    <fileset refid="moved"/>
+                  </replaceregexp>
+                  <replaceregexp encoding="UTF-8" match="job\.parameters\.Default" replace="job.Default">
+                    <fileset refid="moved"/>
+                  </replaceregexp>
+                  <replaceregexp encoding="UTF-8" flags="g" match="batch\.infrastructure\." replace="batch.">
+                    <fileset refid="moved"/>
+                  </replaceregexp>
+                  <replaceregexp encoding="UTF-8" match="etltrail\.batch\.EtlTrailListener" replace="etltrail.batch5.EtlTrailListener">
+                    <fileset refid="moved"/>
+                  </replaceregexp>
+                </target>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>

@@ -1,0 +1,7 @@
+package io.etltrail.suite;
+
+/** Spring Batch's two ways to run a chunk step. */
+enum Engine {
+    TASKLET,
+    CHUNK
+}
