@@ -50,6 +50,10 @@ public final class EtlTrail implements AutoCloseable {
         return engine.store().lastSuccess(job);
     }
 
+    public Health health() {
+        return engine.sink().health();
+    }
+
     /** Waits until every log has all that was logged so far, or has stopped making progress. */
     public void flush() {
         engine.sink().flush();

@@ -5,6 +5,7 @@ import io.etltrail.internal.setup.LogDefinition;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.internal.setup.Setup;
 import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.Observer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -18,6 +19,10 @@ public final class EtlTrailBuilder {
     private final Settings settings = new Settings();
 
     EtlTrailBuilder() {}
+
+    Settings settings() {
+        return settings;
+    }
 
     /** With false, nothing is logged. Watermarks are state and not log, so they still work. */
     public EtlTrailBuilder enabled(boolean enabled) {
@@ -68,7 +73,29 @@ public final class EtlTrailBuilder {
      * @param step null for the whole job
      */
     public EtlTrailBuilder records(@Nullable String job, @Nullable String step, Consumer<RecordSettings> records) {
-        records.accept(settings.records.at(new Selector(job, step)));
+        records.accept(settings.policy.at(new Selector(job, step)).records());
+        return this;
+    }
+
+    /** Which events every job logs, and where. */
+    public EtlTrailBuilder events(Consumer<EventSettings> events) {
+        return events(null, null, events);
+    }
+
+    /**
+     * Which events one container and those in it log, and where.
+     *
+     * @param job null for the flow or step of that name in every job
+     * @param step the name of a flow or step, or null for the job itself
+     */
+    public EtlTrailBuilder events(@Nullable String job, @Nullable String step, Consumer<EventSettings> events) {
+        events.accept(settings.policy.at(new Selector(job, step)).events());
+        return this;
+    }
+
+    /** Adds an observer, such as the one that keeps Micrometer's meters. */
+    public EtlTrailBuilder observer(Observer observer) {
+        settings.observers.add(observer);
         return this;
     }
 

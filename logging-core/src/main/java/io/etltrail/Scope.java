@@ -32,7 +32,10 @@ public interface Scope extends AutoCloseable {
     /** Logs an OnError event. It does not end the scope. */
     void error(Throwable error);
 
-    /** Logs an OnProgress event, with a percentage if the total is above zero. */
+    /**
+     * Logs an OnProgress event, with a percentage if the total is above zero. It may be called for every row: it logs when
+     * the percentage changes, and else at most every ten seconds.
+     */
     void progress(long done, long total);
 
     /** Logs an OnVariableValueChanged event. */

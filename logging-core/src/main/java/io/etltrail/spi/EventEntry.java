@@ -1,17 +1,22 @@
 package io.etltrail.spi;
 
 import java.time.Instant;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A named event in the manner of SSIS.
+ * A named event in the manner of SSIS. A property that was not selected is null, and a log should not take it from the
+ * source instead.
  *
+ * @param logs the logs that it is for, or none for all; a provider is given only its own
  * @param sourceId the same for a job or step in every run
+ * @param executionId the run's id
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record EventEntry(
         Source source,
+        Set<String> logs,
         String event,
         Instant startedAt,
         Instant endedAt,
@@ -20,6 +25,7 @@ public record EventEntry(
         @Nullable String operator,
         @Nullable String sourceName,
         @Nullable UUID sourceId,
+        @Nullable UUID executionId,
         @Nullable String message,
         byte @Nullable [] dataBytes)
         implements Entry {
@@ -32,4 +38,11 @@ public record EventEntry(
     public static final String TASK_FAILED = "OnTaskFailed";
     public static final String PROGRESS = "OnProgress";
     public static final String VARIABLE_CHANGED = "OnVariableValueChanged";
+
+    /** The data code of the OnWarning that tells of a tolerated skip. */
+    public static final int SKIPPED = 1;
+
+    public boolean isFor(String log) {
+        return logs.isEmpty() || logs.contains(log);
+    }
 }

@@ -26,6 +26,14 @@ public interface LogProvider extends AutoCloseable {
 
     void write(Batch batch) throws Exception;
 
+    /**
+     * True for a log that may lose entries, such as syslog. A batch that it keeps failing is dropped and counted, it never
+     * holds the journal back, and it gets nothing that a dead process left.
+     */
+    default boolean isBestEffort() {
+        return false;
+    }
+
     @Override
     default void close() {}
 }

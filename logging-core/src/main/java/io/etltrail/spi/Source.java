@@ -1,5 +1,6 @@
 package io.etltrail.spi;
 
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -20,5 +21,10 @@ public record Source(
     /** The id of the step, or of the run. */
     public UUID id() {
         return stepId == null ? runId : stepId;
+    }
+
+    /** The SourceID of the job's own events, which is the same in every run. */
+    public UUID jobId() {
+        return UUID.nameUUIDFromBytes(jobName.getBytes(StandardCharsets.UTF_8));
     }
 }

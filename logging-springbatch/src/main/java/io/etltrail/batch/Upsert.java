@@ -37,7 +37,7 @@ public final class Upsert {
 
     /** An item with its values: those of the other columns, then those of the key. */
     @SuppressWarnings("ArrayRecordComponent")
-private record Row(Object item, @Nullable Object[] values) {}
+    private record Row(Object item, @Nullable Object[] values) {}
 
     /**
      * Each column is filled from the item's property of that name. Letter case and underscores do not matter, so

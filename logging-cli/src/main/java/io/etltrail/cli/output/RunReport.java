@@ -6,7 +6,6 @@ import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import io.etltrail.jdbc.internal.read.StepInfo;
 import io.etltrail.jdbc.internal.read.StepTree;
-import io.etltrail.spi.EventEntry;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +105,7 @@ public final class RunReport {
                             lines(out, Terminal.time(event.endedAt()) + "  " + event.event() + "  ", describe(event)));
             return;
         }
-        List<EventInfo> warnings = runs.events(run, List.of(EventEntry.WARNING), 0, WARNINGS_SHOWN + 1);
+        List<EventInfo> warnings = runs.warnings(run, WARNINGS_SHOWN + 1);
         if (!warnings.isEmpty()) {
             out.println();
             warnings.stream().limit(WARNINGS_SHOWN).forEach(warning -> fact(out, "Warning", describe(warning)));
@@ -116,10 +115,9 @@ public final class RunReport {
 
     private Stream<EventInfo> allEvents() {
         return Stream.iterate(
-                        runs.events(run, List.of(), 0, PAGE),
+                        runs.events(run, 0, PAGE),
                         page -> !page.isEmpty(),
-                        page -> runs.events(
-                                run, List.of(), page.get(page.size() - 1).eventId(), PAGE))
+                        page -> runs.events(run, page.get(page.size() - 1).eventId(), PAGE))
                 .flatMap(List::stream);
     }
 

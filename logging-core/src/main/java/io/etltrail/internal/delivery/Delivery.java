@@ -1,5 +1,6 @@
 package io.etltrail.internal.delivery;
 
+import io.etltrail.Health;
 import io.etltrail.internal.Notices;
 import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.policy.Redactor;
@@ -34,6 +35,7 @@ final class Delivery {
     private int failuresInARow;
     private volatile @Nullable String fault;
     private volatile long attemptStarted = System.nanoTime();
+    private volatile long caughtUpAt = System.nanoTime();
     private volatile boolean leftoversDone;
     private volatile boolean stopped;
 
@@ -64,6 +66,16 @@ final class Delivery {
     @Nullable
     String fault() {
         return fault;
+    }
+
+    Health.Log health() {
+        Duration lag = cursor() >= journal.end() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - caughtUpAt);
+        return new Health.Log(log.name(), log.entry().destination(), fault, lag, 0);
+    }
+
+    /** Whether it has heard from its log, and has delivered all before the position. */
+    boolean hasReached(long position) {
+        return feed.isResumed() && cursor() >= position;
     }
 
     /** How many attempts have failed since the start. */
@@ -126,6 +138,9 @@ final class Delivery {
             long end = journal.end();
             beatIfDue(end);
             boolean caughtUp = feed.advance(end);
+            if (caughtUp) {
+                caughtUpAt = attemptStarted;
+            }
             if (fault != null && failuresInARow > 1) {
                 Notices.info("Delivery to " + log + " works again.");
             }

@@ -29,7 +29,7 @@ final class Drain {
 
     /** Waits until each log has reached the position or has stopped making progress. */
     void awaitPosition(List<Delivery> deliveries, long position) {
-        await(deliveries, watch -> watch.delivery.cursor() >= position || watch.isStuck());
+        await(deliveries, watch -> watch.delivery.hasReached(position) || watch.isStuck());
     }
 
     /** What dead processes left is not this job's log, so the wait for it has a limit. */

@@ -3,10 +3,13 @@ package io.etltrail.internal.delivery;
 import io.etltrail.internal.journal.JournalFolder;
 import io.etltrail.internal.journal.JournalReader;
 import io.etltrail.spi.Batch;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.RecordsEntry;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.OptionalLong;
 
 /** The way from one journal to one provider. */
@@ -53,13 +56,21 @@ final class Feed implements Closeable {
         }
         if (cursor < end) {
             try {
-                deliver(reader.read(cursor, end));
+                deliver(read(end));
             } catch (Exception | Error e) {
                 resumed = false;
                 throw e;
             }
         }
         return cursor >= end;
+    }
+
+    private Batch read(long end) throws IOException {
+        Batch all = reader.read(cursor, end);
+        List<Entry> own = all.entries().stream()
+                .filter(entry -> !(entry instanceof EventEntry event) || event.isFor(log))
+                .toList();
+        return new Batch(all.journal(), all.from(), all.to(), own);
     }
 
     private void deliver(Batch batch) throws Exception {

@@ -1,5 +1,6 @@
 package io.etltrail.internal.delivery;
 
+import io.etltrail.Health;
 import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Notices;
 import io.etltrail.internal.journal.Frame;
@@ -91,6 +92,11 @@ public final class Pipeline implements Sink {
     @Override
     public UUID journalId() {
         return journal.folder().id();
+    }
+
+    @Override
+    public Health health() {
+        return new Health(deliveries.stream().map(Delivery::health).toList(), null, 0);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.etltrail.internal.delivery;
 
+import io.etltrail.Health;
 import io.etltrail.internal.journal.Frame;
 import java.io.IOException;
+import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,10 @@ public interface Sink {
     /** Null if there is no journal. */
     default @Nullable UUID journalId() {
         return null;
+    }
+
+    default Health health() {
+        return new Health(List.of(), null, 0);
     }
 
     /** Waits, while they make progress, until the logs have all that was appended. */

@@ -17,9 +17,11 @@ import io.etltrail.spi.StepEntry;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Turns the bytes of {@link FrameEncoder} back into a frame. */
 final class FrameDecoder {
@@ -69,6 +71,7 @@ final class FrameDecoder {
     private EventEntry event() {
         return new EventEntry(
                 source(),
+                names(),
                 in.text(),
                 in.time(),
                 in.time(),
@@ -77,8 +80,17 @@ final class FrameDecoder {
                 in.optionalText(),
                 in.optionalText(),
                 in.id(),
+                in.id(),
                 in.optionalText(),
                 in.data());
+    }
+
+    private Set<String> names() {
+        Set<String> names = new HashSet<>();
+        for (int left = in.size(); left > 0; left--) {
+            names.add(in.text());
+        }
+        return names;
     }
 
     private Source source() {

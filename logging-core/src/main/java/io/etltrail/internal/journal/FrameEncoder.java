@@ -98,6 +98,8 @@ final class FrameEncoder {
     private void event(EventEntry event) {
         out.number(EVENT);
         source(event.source());
+        out.number(event.logs().size());
+        event.logs().forEach(out::text);
         out.text(event.event());
         out.time(event.startedAt());
         out.time(event.endedAt());
@@ -106,6 +108,7 @@ final class FrameEncoder {
         out.text(event.operator());
         out.text(event.sourceName());
         out.id(event.sourceId());
+        out.id(event.executionId());
         out.text(event.message());
         out.data(event.dataBytes());
     }

@@ -9,6 +9,7 @@ import io.etltrail.Work;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.RecordRule;
 import io.etltrail.internal.policy.Redactor;
+import io.etltrail.internal.policy.Rules;
 import io.etltrail.spi.Entry;
 import io.etltrail.spi.EventEntry;
 import io.etltrail.spi.Source;
@@ -24,6 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What runs and steps have in common: they hold steps, raise events, and end once. */
@@ -33,7 +35,8 @@ public abstract class Container implements Scope {
     final Source source;
     final Events events;
 
-    private final RecordRule records;
+    private final Rules rules;
+    private final ProgressPace pace = new ProgressPace();
     private final long startNanos = System.nanoTime();
 
     /** Held for the whole of ending, so that a parent waits for a step that another thread is ending. */
@@ -43,11 +46,11 @@ public abstract class Container implements Scope {
     private @Nullable Trouble innerTrouble;
     private volatile State state;
 
-    Container(Engine engine, Source source, Instant startedAt, Events events, RecordRule records) {
+    Container(Engine engine, Instant startedAt, Rules rules, Events events) {
         this.engine = engine;
-        this.source = source;
+        this.rules = rules;
         this.events = events;
-        this.records = records;
+        source = events.source();
         state = State.running(startedAt);
     }
 
@@ -84,7 +87,19 @@ public abstract class Container implements Scope {
     }
 
     public RecordRule records() {
-        return records;
+        return rules.records();
+    }
+
+    public Rules rules() {
+        return rules;
+    }
+
+    public Spans spans() {
+        return events.spans();
+    }
+
+    public boolean logs(String event) {
+        return events.selects(event);
     }
 
     State state() {
@@ -121,12 +136,16 @@ public abstract class Container implements Scope {
 
     @Override
     public StepScope startStep(String name) {
-        return startStep(name, now(), source.stepId());
+        return startStep(List.of(), name, now(), source.stepId());
     }
 
-    /** For a step that began earlier than we heard of it, or whose parent is in another process. */
-    public StepScope startStep(String name, Instant startedAt, @Nullable UUID parentStepId) {
-        StepScope step = StepScope.in(this, Text.fit(name, Text.NAME_LIMIT), startedAt, parentStepId);
+    /**
+     * For a step that began earlier than we heard of it, or whose parent is in another process.
+     *
+     * @param flows the containers between this and the step that have settings but no row, outermost first
+     */
+    public StepScope startStep(List<String> flows, String name, Instant startedAt, @Nullable UUID parentStepId) {
+        StepScope step = StepScope.in(this, flows, Text.fit(name, Text.NAME_LIMIT), startedAt, parentStepId);
         synchronized (this) {
             openSteps.add(step);
         }
@@ -136,7 +155,7 @@ public abstract class Container implements Scope {
 
     void begin() {
         publish(List.of());
-        raise(EventEntry.PRE_EXECUTE, null, 0, null);
+        run().append(events.of(EventEntry.PRE_EXECUTE, startedAt(), startedAt(), Events.NO_MESSAGE, 0, null));
     }
 
     @Override
@@ -151,22 +170,28 @@ public abstract class Container implements Scope {
 
     @Override
     public void error(Throwable error) {
-        raise(EventEntry.ERROR, redactor().errorWithStack(error), Status.FAILED.dataCode(), null);
+        raise(EventEntry.ERROR, () -> redactor().errorWithStack(error), Status.FAILED.dataCode(), null);
     }
 
     @Override
     public void progress(long done, long total) {
         int percent = total > 0 ? (int) Math.max(0, Math.min(100, done * 100.0 / total)) : 0;
-        String message = total > 0
-                ? String.format(Locale.ROOT, "%,d of %,d (%d%%)", done, total, percent)
-                : String.format(Locale.ROOT, "%,d so far", done);
-        raise(EventEntry.PROGRESS, message, percent, null);
+        if (logs(EventEntry.PROGRESS) && pace.isDue(percent)) {
+            String message = total > 0
+                    ? String.format(Locale.ROOT, "%,d of %,d (%d%%)", done, total, percent)
+                    : String.format(Locale.ROOT, "%,d so far", done);
+            raise(EventEntry.PROGRESS, () -> message, percent, null);
+        }
     }
 
     @Override
     public void variable(String name, @Nullable Object value) {
-        String shown = value == null ? "null" : redactor().value(name, Text.of(value));
-        raise(EventEntry.VARIABLE_CHANGED, Text.fit(name, Text.NAME_LIMIT) + " = " + shown, 0, null);
+        raise(
+                EventEntry.VARIABLE_CHANGED,
+                () -> Text.fit(name, Text.NAME_LIMIT) + " = "
+                        + (value == null ? "null" : redactor().value(name, Text.of(value))),
+                0,
+                null);
     }
 
     @Override
@@ -176,12 +201,14 @@ public abstract class Container implements Scope {
 
     @Override
     public void event(String name, String message, int dataCode, byte @Nullable [] data) {
-        raise(Text.fit(name, Text.CODE_LIMIT), redactor().message(message, Text.MESSAGE_LIMIT), dataCode, data);
+        raise(Text.fit(name, Text.CODE_LIMIT), () -> redactor().message(message, Text.MESSAGE_LIMIT), dataCode, data);
     }
 
-    private void raise(String event, @Nullable String message, int dataCode, byte @Nullable [] data) {
-        Instant now = now();
-        run().append(events.of(event, now, now, message, dataCode, data));
+    private void raise(String event, Supplier<@Nullable String> message, int dataCode, byte @Nullable [] data) {
+        if (logs(event)) {
+            Instant now = now();
+            run().append(events.of(event, now, now, message, dataCode, data));
+        }
     }
 
     @Override
@@ -253,7 +280,7 @@ public abstract class Container implements Scope {
                     elapsedMs,
                     explained ? Objects.requireNonNull(trouble).message() : null);
             entries.addAll(events.of(
-                    EventEntry.POST_EXECUTE, state.startedAt(), endedAt, status.name(), status.dataCode(), null));
+                    EventEntry.POST_EXECUTE, state.startedAt(), endedAt, status::name, status.dataCode(), null));
             publish(entries);
             ended(
                     status == Status.STOPPED && trouble == null
@@ -293,16 +320,17 @@ public abstract class Container implements Scope {
         if (error != null) {
             trouble = new Trouble(redactor().error(error, Text.MESSAGE_LIMIT), error);
             if (inner == null || !Redactor.rootFirst(error).contains(inner.cause())) {
-                entries.addAll(events.of(EventEntry.ERROR, at, at, redactor().errorWithStack(error), code, null));
+                entries.addAll(
+                        events.of(EventEntry.ERROR, at, at, () -> redactor().errorWithStack(error), code, null));
             }
         } else if (inner != null) {
             trouble = inner;
         } else {
             trouble = new Trouble(redactor().message(reason, Text.MESSAGE_LIMIT), null);
-            entries.addAll(events.of(EventEntry.ERROR, at, at, trouble.message(), code, null));
+            entries.addAll(events.of(EventEntry.ERROR, at, at, trouble::message, code, null));
         }
         if (source.stepId() != null) {
-            entries.addAll(events.of(EventEntry.TASK_FAILED, at, at, null, code, null));
+            entries.addAll(events.of(EventEntry.TASK_FAILED, at, at, Events.NO_MESSAGE, code, null));
         }
         return trouble;
     }

@@ -3,7 +3,7 @@ package io.etltrail.internal.scope;
 import io.etltrail.EtlTrailException;
 import io.etltrail.internal.Jvm;
 import io.etltrail.internal.delivery.Sink;
-import io.etltrail.internal.policy.RecordRules;
+import io.etltrail.internal.policy.Policy;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.spi.Store;
 import io.etltrail.spi.WatermarkStore;
@@ -31,7 +31,7 @@ public final class Engine {
      *
      * @param placeIsChosen whether a home or a URL was set on purpose
      */
-    public record Options(RecordRules records, Redactor redactor, Clock clock, boolean placeIsChosen) {}
+    public record Options(Policy policy, Redactor redactor, Observers observers, Clock clock, boolean placeIsChosen) {}
 
     public Engine(Sink sink, Store store, Options options) {
         this.sink = sink;
@@ -40,6 +40,7 @@ public final class Engine {
         if (!Jvm.isExiting()) {
             Runtime.getRuntime().addShutdownHook(exitHook);
         }
+        options.observers().opened(sink::health);
     }
 
     public Sink sink() {

@@ -8,6 +8,7 @@ import io.etltrail.internal.Ids;
 import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.Redactor;
+import io.etltrail.internal.policy.Rules;
 import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
@@ -81,8 +82,13 @@ public final class Launcher implements Launch {
 
     private RunScope create(UUID id, Instant startedAt, boolean owned) {
         Redactor redactor = (caller == null ? engine.options().redactor() : caller.redactor()).learn(parameters);
+        Source source = new Source(id, job, startedAt, null, job);
+        Spans spans = owned
+                ? Spans.begin(engine.options().observers(), source, caller == null ? Spans.NONE : caller.spans())
+                : Spans.NONE;
+        spans.tell(span -> attributes.putAll(span.attributes()));
         RunEntry entry = new RunEntry(
-                new Source(id, job, startedAt, null, job),
+                source,
                 State.running(startedAt),
                 caller == null ? null : caller.run().id(),
                 restartOf,
@@ -92,6 +98,13 @@ public final class Launcher implements Launch {
                 redactor.values(attributes),
                 true);
         engine.runStarted();
-        return new RunScope(engine, entry, redactor, caller, owned);
+        Rules rules = engine.options().policy().forJob(job);
+        return new RunScope(
+                engine,
+                entry,
+                rules,
+                new Events(source, source.jobId(), rules.events(), redactor, spans),
+                caller,
+                owned);
     }
 }

@@ -4,6 +4,7 @@ import io.etltrail.Chunk;
 import io.etltrail.Count;
 import io.etltrail.Outcome;
 import io.etltrail.internal.journal.Verdict;
+import io.etltrail.spi.Observer.ChunkSpan;
 import io.etltrail.spi.RecordRow;
 
 /** The writes of one transaction of the Java API. */
@@ -11,9 +12,11 @@ final class OpenChunk implements Chunk, Reporting, Router {
 
     private final StepScope step;
     private Tally writes = new Tally();
+    private ChunkSpan span;
 
     OpenChunk(StepScope step) {
         this.step = step;
+        span = step.spans().chunk();
     }
 
     @Override
@@ -51,15 +54,18 @@ final class OpenChunk implements Chunk, Reporting, Router {
             commit.run();
         } catch (Throwable e) {
             step.settle(pending, Verdict.Kind.IN_DOUBT);
+            endSpan(false, 0);
             throw e;
         }
         step.settle(pending, Verdict.Kind.COMMITTED);
+        endSpan(true, pending.held().counts().orZero(Count.WRITTEN));
     }
 
     @Override
     public void discard() {
         take();
-        step.log(new Tally().count(Count.ROLLBACKS, 1));
+        rolledBack();
+        step.spans().tell(each -> each.retried());
     }
 
     @Override
@@ -67,8 +73,19 @@ final class OpenChunk implements Chunk, Reporting, Router {
         Tally undone = take();
         if (!undone.isEmpty()) {
             step.logAs(Outcome.ROLLED_BACK, undone);
-            step.log(new Tally().count(Count.ROLLBACKS, 1));
+            rolledBack();
         }
+    }
+
+    private void rolledBack() {
+        step.log(new Tally().count(Count.ROLLBACKS, 1));
+        endSpan(false, 0);
+    }
+
+    /** The chunk may be used for a further transaction. */
+    private synchronized void endSpan(boolean committed, long written) {
+        span.end(committed, written);
+        span = step.spans().chunk();
     }
 
     private synchronized Tally take() {

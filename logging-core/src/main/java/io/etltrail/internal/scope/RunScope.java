@@ -6,7 +6,7 @@ import io.etltrail.Run;
 import io.etltrail.internal.Notices;
 import io.etltrail.internal.delivery.Sink;
 import io.etltrail.internal.journal.Frame;
-import io.etltrail.internal.policy.Redactor;
+import io.etltrail.internal.policy.Rules;
 import io.etltrail.spi.Entry;
 import io.etltrail.spi.RunEntry;
 import java.io.IOException;
@@ -35,13 +35,8 @@ public final class RunScope extends Container implements Run {
     private final AtomicBoolean lossIsUnpublished = new AtomicBoolean();
     private volatile Router router = Router.DIRECT;
 
-    RunScope(Engine engine, RunEntry start, Redactor redactor, @Nullable StepScope caller, boolean owned) {
-        super(
-                engine,
-                start.source(),
-                start.state().startedAt(),
-                Events.ofRun(start.source(), redactor),
-                engine.options().records().forJob(start.source().jobName()));
+    RunScope(Engine engine, RunEntry start, Rules rules, Events events, @Nullable StepScope caller, boolean owned) {
+        super(engine, start.state().startedAt(), rules, events);
         this.start = start;
         this.caller = caller;
         this.owned = owned;
@@ -138,6 +133,7 @@ public final class RunScope extends Container implements Run {
 
     @Override
     void ended(@Nullable Trouble trouble) {
+        spans().tell(span -> span.end(state(), totals()));
         if (engine.sink() != Sink.NOWHERE) {
             announceEnd();
         }

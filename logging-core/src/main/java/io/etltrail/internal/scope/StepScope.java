@@ -10,6 +10,8 @@ import io.etltrail.internal.Notices;
 import io.etltrail.internal.journal.Frame;
 import io.etltrail.internal.journal.Held;
 import io.etltrail.internal.journal.Verdict;
+import io.etltrail.internal.policy.Policy;
+import io.etltrail.internal.policy.Rules;
 import io.etltrail.spi.Entry;
 import io.etltrail.spi.RecordRow;
 import io.etltrail.spi.RecordsEntry;
@@ -37,21 +39,25 @@ public final class StepScope extends Container implements Step, Reporting {
     /** Writes in the journal that await the verdict on their commit. */
     public record Pending(long position, Held held) {}
 
-    private StepScope(Container parent, Source source, Instant startedAt, @Nullable UUID parentStepId) {
-        super(
-                parent.engine,
-                source,
-                startedAt,
-                parent.events.ofStep(source),
-                parent.engine.options().records().narrow(parent.records(), source.jobName(), source.name()));
+    private StepScope(Container parent, Rules rules, Events events, Instant startedAt, @Nullable UUID parentStepId) {
+        super(parent.engine, startedAt, rules, events);
         this.parent = parent;
         this.parentStepId = parentStepId;
     }
 
-    static StepScope in(Container parent, String name, Instant startedAt, @Nullable UUID parentStepId) {
+    static StepScope in(
+            Container parent, List<String> flows, String name, Instant startedAt, @Nullable UUID parentStepId) {
         Source outer = parent.source;
         Source source = new Source(outer.runId(), outer.jobName(), outer.runStartedAt(), Ids.next(), name);
-        return new StepScope(parent, source, startedAt, parentStepId);
+        Policy policy = parent.engine.options().policy();
+        Rules rules = parent.rules();
+        for (String flow : flows) {
+            rules = policy.narrow(rules, source.jobName(), flow);
+        }
+        rules = policy.narrow(rules, source.jobName(), name);
+        Spans spans = Spans.begin(parent.engine.options().observers(), source, parent.spans());
+        return new StepScope(
+                parent, rules, parent.events.inside(source, rules.events(), spans), startedAt, parentStepId);
     }
 
     @Override
@@ -162,7 +168,12 @@ public final class StepScope extends Container implements Step, Reporting {
         return new Held(source, writes.counts(), !records().isFailuresOnly(), writes.rows());
     }
 
-    private synchronized void journal(Counts more, List<RecordRow> rows, @Nullable Verdict verdict) {
+    private void journal(Counts more, List<RecordRow> rows, @Nullable Verdict verdict) {
+        add(more, rows, verdict);
+        spans().tell(span -> span.counted(more));
+    }
+
+    private synchronized void add(Counts more, List<RecordRow> rows, @Nullable Verdict verdict) {
         counts = counts.plus(more);
         run().count(more);
         List<Entry> entries = rows.isEmpty() ? List.of(entry()) : List.of(new RecordsEntry(source, rows), entry());
@@ -187,7 +198,7 @@ public final class StepScope extends Container implements Step, Reporting {
                 totals.count(count, child.totals().orZero(count));
             }
         }
-        log(totals);
+        add(totals.counts(), List.of(), null);
         innerEnded(child, trouble);
     }
 
@@ -213,6 +224,7 @@ public final class StepScope extends Container implements Step, Reporting {
 
     @Override
     void ended(@Nullable Trouble trouble) {
+        spans().tell(span -> span.end(state(), counts()));
         parent.innerEnded(this, trouble);
     }
 }

@@ -9,6 +9,7 @@ import io.etltrail.spi.WatermarkStore;
 import io.etltrail.spi.WatermarkStore.Attempt;
 import io.etltrail.spi.WatermarkStore.Mark;
 import io.etltrail.spi.WatermarkStore.Result;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -23,6 +24,7 @@ public final class Windows {
 
     private final RunScope run;
     private final Map<String, Attempt> open = new LinkedHashMap<>();
+    private final Map<String, Watermark<?>> definitions = new HashMap<>();
     private @Nullable UUID toResume;
     private @Nullable String heldBecause;
     private long rejectsElsewhere;
@@ -62,9 +64,11 @@ public final class Windows {
             throw new EtlTrailException("The watermark '" + watermark.name() + "' holds a " + mark.kind() + ", not a "
                     + kind + ". Give the new one another name.");
         }
+        definitions.put(watermark.name(), watermark);
         Attempt attempt = open.get(watermark.name());
         if (attempt == null) {
             T last = watermark.parse(mark.value());
+            run.spans().tell(span -> span.watermark(watermark.name(), last));
             T end = newest(watermark, newest);
             attempt = new Attempt(
                     watermark.name(),
@@ -124,6 +128,10 @@ public final class Windows {
             warn(name + " stays where it is, because " + held + ". The next run reads this window again.");
         } else if (store.advance(attempt)) {
             run.info(name + " advanced to " + attempt.to() + ".");
+            Watermark<?> watermark = definitions.get(attempt.watermark());
+            if (watermark != null) {
+                run.spans().tell(span -> span.watermark(watermark.name(), watermark.parse(attempt.to())));
+            }
         } else {
             store.close(attempt.as(run.id(), Result.CONFLICT, null));
             return false;

@@ -5,7 +5,10 @@ import io.etltrail.spi.LogProvider;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A named log beside the store: a type with its settings, or a provider that the application made. */
+/**
+ * A named log beside the store: a type with its settings, or a provider that the application made. Every type has the
+ * setting {@code description}.
+ */
 public record LogDefinition(
         String name,
         String type,

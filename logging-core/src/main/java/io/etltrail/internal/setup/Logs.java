@@ -90,7 +90,7 @@ public final class Logs {
                     + Names.hint(typeName, types.keySet()));
         }
         for (String setting : settings.values().keySet()) {
-            if (!type.settings().contains(setting)) {
+            if (!type.settings().contains(setting) && !setting.equals("description")) {
                 throw new EtlTrailException("The log '" + settings.name() + "' has no setting '" + setting + "'. "
                         + Names.hint(setting, type.settings()));
             }

@@ -2,7 +2,8 @@ package io.etltrail.internal.setup;
 
 import io.etltrail.Retention;
 import io.etltrail.SchemaMode;
-import io.etltrail.internal.policy.RecordRules;
+import io.etltrail.internal.policy.Policy;
+import io.etltrail.spi.Observer;
 import io.etltrail.spi.StoreSettings;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -16,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** What the builder has been told. */
 public final class Settings {
 
-    public final RecordRules records = new RecordRules();
+    public final Policy policy = new Policy();
+    public final List<Observer> observers = new ArrayList<>();
     public final List<LogDefinition> logs = new ArrayList<>();
     public final Map<String, String> secrets = new HashMap<>();
 

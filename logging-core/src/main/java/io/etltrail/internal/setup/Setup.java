@@ -3,6 +3,7 @@ package io.etltrail.internal.setup;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Retention;
 import io.etltrail.internal.Jvm;
+import io.etltrail.internal.Names;
 import io.etltrail.internal.Notices;
 import io.etltrail.internal.delivery.NamedLog;
 import io.etltrail.internal.delivery.Pipeline;
@@ -10,6 +11,8 @@ import io.etltrail.internal.delivery.Sink;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.internal.policy.Secrets;
 import io.etltrail.internal.scope.Engine;
+import io.etltrail.internal.scope.Observers;
+import io.etltrail.spi.Observer;
 import io.etltrail.spi.Store;
 import io.etltrail.spi.StoreSettings;
 import java.util.ArrayList;
@@ -17,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -29,12 +33,14 @@ public final class Setup {
         StoreSettings place = settings.store();
         Store store = Logs.store(place);
         Redactor redactor = redactor(settings);
-        Sink sink = settings.enabled
-                ? Pipeline.open(place.home(), logs(settings, store), redactor, settings.heartbeat)
-                : Sink.NOWHERE;
+        List<NamedLog> logs = settings.enabled ? logs(settings, store) : List.of();
+        Sink sink = settings.enabled ? Pipeline.open(place.home(), logs, redactor, settings.heartbeat) : Sink.NOWHERE;
         boolean placeIsChosen = settings.home != null || settings.url != null;
-        Engine engine =
-                new Engine(sink, store, new Engine.Options(settings.records, redactor, settings.clock, placeIsChosen));
+        Engine engine = new Engine(
+                sink,
+                store,
+                new Engine.Options(
+                        settings.policy, redactor, observers(settings, logs, redactor), settings.clock, placeIsChosen));
         Retention retention = settings.retention;
         if (settings.enabled && !retention.equals(Retention.FOREVER)) {
             Jvm.startDaemon("etltrail-purge", () -> purgeHourly(engine, retention));
@@ -76,7 +82,29 @@ public final class Setup {
             }
             logs.add(log);
         }
+        List<String> names = logs.stream().map(NamedLog::name).toList();
+        settings.policy.levels().values().stream()
+                .flatMap(rules -> Objects.requireNonNullElse(rules.events().givenLogs(), Set.<String>of()).stream())
+                .filter(chosen -> !names.contains(chosen))
+                .findFirst()
+                .ifPresent(unknown -> {
+                    throw new EtlTrailException(
+                            "There is no log '" + unknown + "' to send events to. " + Names.hint(unknown, names));
+                });
         return logs;
+    }
+
+    private static Observers observers(Settings settings, List<NamedLog> logs, Redactor redactor) {
+        List<Observers.Named> all = new ArrayList<>();
+        if (settings.enabled) {
+            settings.observers.forEach(observer -> all.add(new Observers.Named(null, observer, redactor)));
+        }
+        for (NamedLog log : logs) {
+            if (log.provider() instanceof Observer observer) {
+                all.add(new Observers.Named(log.name(), observer, redactor));
+            }
+        }
+        return new Observers(all);
     }
 
     /** Starts at once: a job that exits soon leaves the rest to the next one. */

@@ -3,6 +3,7 @@ package io.etltrail.jdbc.internal.read;
 import io.etltrail.EtlTrailException;
 import io.etltrail.internal.Names;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.EventEntry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -150,18 +151,21 @@ public final class Runs {
         return steps;
     }
 
-    /** A page of a run's events in order, of every kind if none is named. */
-    public List<EventInfo> events(RunInfo run, List<String> kinds, long afterEventId, int limit) {
-        List<Object> values = new ArrayList<>(List.of(run.masterId(), afterEventId));
-        values.addAll(kinds);
-        String ofKind = kinds.isEmpty()
-                ? ""
-                : " AND event IN (" + String.join(", ", Collections.nCopies(kinds.size(), "?")) + ")";
+    /** A page of a run's events, in order. */
+    public List<EventInfo> events(RunInfo run, long afterEventId, int limit) {
+        return events("event_id > ?", limit, run.masterId(), afterEventId);
+    }
+
+    /** The first warnings, without those of skips, which its rejects tell better. */
+    public List<EventInfo> warnings(RunInfo run, int limit) {
+        return events("event = ? AND data_code <> ?", limit, run.masterId(), EventEntry.WARNING, EventEntry.SKIPPED);
+    }
+
+    private List<EventInfo> events(String condition, int limit, Object... values) {
         return session.list(
-                "SELECT event_id, step_id, event, source_name, message, data_code, started_at, ended_at"
-                        + " FROM ${s}etl_events WHERE master_id = ? AND event_id > ?" + ofKind
-                        + " ORDER BY event_id ${first:" + limit + "}",
+                "SELECT event_id, step_id, event, source_name, message, data_code, started_at, ended_at FROM ${s}etl_events"
+                        + " WHERE master_id = ? AND " + condition + " ORDER BY event_id ${first:" + limit + "}",
                 EventInfo::of,
-                values.toArray());
+                values);
     }
 }

@@ -95,7 +95,7 @@ final class BatchWriter {
                     session.bind(insert, column++, event.operator());
                     session.bind(insert, column++, event.sourceName());
                     session.bind(insert, column++, event.sourceId());
-                    session.bind(insert, column++, event.source().runId());
+                    session.bind(insert, column++, event.executionId());
                     session.bind(insert, column++, event.message());
                     session.bind(insert, column++, event.dataCode());
                     session.bind(insert, column++, event.startedAt());

@@ -1,9 +1,11 @@
 package io.etltrail.batch.internal.tracking;
 
+import io.etltrail.batch.internal.tracking.StepShape.Place;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
@@ -43,45 +45,47 @@ final class Attacher {
     /** Done as the job starts, when its flows are complete. */
     synchronized void attachStepsOf(Object job) {
         Walk walk = new Walk();
-        Members.list(Members.field(job, "steps")).forEach(step -> walk.visit(step, null));
-        walk.visit(Members.field(job, "flow"), null);
+        Place top = Place.topOf(String.valueOf(Members.call(job, "getName")));
+        Members.list(Members.field(job, "steps")).forEach(step -> walk.visit(step, top));
+        walk.visit(Members.field(job, "flow"), top);
     }
 
-    private synchronized void attachTarget(@Nullable Object target, @Nullable String holder) {
-        new Walk().visit(target, holder);
+    private synchronized void attachTarget(@Nullable Object target, @Nullable Place place) {
+        new Walk().visit(target, place);
     }
 
     private final class Walk {
 
         private final Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
 
-        /** The holder is the name of the FlowStep that the node is in. */
-        void visit(@Nullable Object node, @Nullable String holder) {
+        /** The place is null until the walk starts from a job. */
+        void visit(@Nullable Object node, @Nullable Place place) {
             if (node == null || !visited.add(node)) {
                 return;
             }
             if (node instanceof Advised proxy) {
-                visitWhenCalled(proxy, holder);
+                visitWhenCalled(proxy, place);
             } else if (Members.is(node, "AbstractJob")) {
                 if (jobs.add(node)) {
                     Members.call(
                             node, "registerJobExecutionListener", binding.scopeListener(new Hook(tracker, node, null)));
                 }
             } else if (Members.is(node, "AbstractStep")) {
-                visitStep(node, holder);
+                visitStep(node, place);
             } else if (Members.is(node, "Flow")) {
                 if (Members.is(node, "SimpleFlow")) {
                     Members.call(node, "afterPropertiesSet"); // A flow has no states until it is initialised.
                 }
-                Members.list(Members.call(node, "getStates")).forEach(state -> visit(state, holder));
+                Place inside = place == null ? null : place.inFlow(String.valueOf(Members.call(node, "getName")));
+                Members.list(Members.call(node, "getStates")).forEach(state -> visit(state, inside));
             } else if (Members.is(node, "StepHolder")) {
-                visit(Members.call(node, "getStep"), holder);
+                visit(Members.call(node, "getStep"), place);
             } else if (Members.is(node, "FlowHolder")) {
-                Members.list(Members.call(node, "getFlows")).forEach(flow -> visit(flow, holder));
+                Members.list(Members.call(node, "getFlows")).forEach(flow -> visit(flow, place));
             }
         }
 
-        private void visitStep(Object step, @Nullable String holder) {
+        private void visitStep(Object step, @Nullable Place place) {
             StepShape shape = steps.get(step);
             if (shape == null) {
                 shape = StepShape.of(step, registerItemListeners(step));
@@ -89,11 +93,12 @@ final class Attacher {
                 Members.call(
                         step, "registerStepExecutionListener", binding.scopeListener(new Hook(tracker, null, shape)));
             }
-            if (holder != null) {
-                shape.holders().add(holder);
+            if (place != null) {
+                shape.places().put(place.job(), place);
             }
             if (Members.is(step, "FlowStep")) {
-                visit(Members.field(step, "flow"), String.valueOf(Members.call(step, "getName")));
+                String name = String.valueOf(Members.call(step, "getName"));
+                visit(Members.field(step, "flow"), place == null ? null : new Place(place.job(), name, List.of()));
             } else if (Members.is(step, "JobStep")) {
                 visit(Members.field(step, "job"), null);
             } else if (Members.is(step, "PartitionStep")) {
@@ -129,15 +134,18 @@ final class Attacher {
     }
 
     /** Making a scoped bean early could break it: its definition may read what an earlier step has yet to store. */
-    private void visitWhenCalled(Advised proxy, @Nullable String holder) {
+    private void visitWhenCalled(Advised proxy, @Nullable Place place) {
         boolean advised = List.of(proxy.getAdvisors()).stream()
-                .anyMatch(advisor -> advisor.getAdvice() instanceof Lazy lazy && lazy.attacher() == this);
+                .anyMatch(advisor -> advisor.getAdvice() instanceof Lazy lazy
+                        && lazy.attacher() == this
+                        && Objects.equals(lazy.place(), place));
         if (!advised && !proxy.isFrozen()) {
-            proxy.addAdvice(0, new Lazy(this, target -> tracker.guard(() -> attachTarget(target, holder))));
+            proxy.addAdvice(0, new Lazy(this, place, target -> tracker.guard(() -> attachTarget(target, place))));
         }
     }
 
-    private record Lazy(Attacher attacher, Consumer<@Nullable Object> attach) implements MethodInterceptor {
+    private record Lazy(Attacher attacher, @Nullable Place place, Consumer<@Nullable Object> attach)
+            implements MethodInterceptor {
 
         @Override
         public @Nullable Object invoke(MethodInvocation call) throws Throwable {

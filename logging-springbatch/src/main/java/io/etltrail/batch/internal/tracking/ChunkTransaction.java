@@ -4,6 +4,7 @@ import io.etltrail.Count;
 import io.etltrail.internal.journal.Verdict;
 import io.etltrail.internal.scope.StepScope;
 import io.etltrail.internal.scope.Tally;
+import io.etltrail.spi.Observer.ChunkSpan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronization;
@@ -17,6 +18,7 @@ final class ChunkTransaction implements TransactionSynchronization {
     private final StepScope step;
     private final ItemLog log;
     private final boolean canRollBack;
+    private final ChunkSpan span;
     private final boolean isSynchronized = TransactionSynchronizationManager.isSynchronizationActive();
 
     private StepScope.@Nullable Pending pending;
@@ -29,6 +31,7 @@ final class ChunkTransaction implements TransactionSynchronization {
         this.step = step;
         this.log = log;
         this.canRollBack = canRollBack;
+        span = step.spans().chunk();
         if (isSynchronized) {
             TransactionSynchronizationManager.registerSynchronization(this);
         }
@@ -96,6 +99,9 @@ final class ChunkTransaction implements TransactionSynchronization {
         }
         step.log(settled);
         boolean committed = verdict == Verdict.Kind.COMMITTED;
+        span.end(
+                committed,
+                committed && pending != null ? pending.held().counts().orZero(Count.WRITTEN) : 0);
         ledger.ended(lane, lane.transactionEnded(verdict != Verdict.Kind.VOID, committed, canRollBack), committed);
     }
 }

@@ -170,7 +170,7 @@ final class Lane {
     /** Tells whether the row's key is that of an open item. */
     boolean reported(RecordRow row) {
         String key = row.key();
-Item item = key == null ? null : find(each -> each.reported == null && key.equals(each.key));
+        Item item = key == null ? null : find(each -> each.reported == null && key.equals(each.key));
         if (item != null) {
             item.reported = row;
         }

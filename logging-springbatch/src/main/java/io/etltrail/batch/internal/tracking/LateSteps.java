@@ -58,7 +58,7 @@ final class LateSteps {
         Container manager = outer;
         for (BatchStep step : late) {
             Container parent = step.isPartition() ? manager : outer;
-            StepScope scope = parent.startStep(step.name(), start(step), parent == run ? null : parent.id());
+            StepScope scope = parent.startStep(List.of(), step.name(), start(step), parent == run ? null : parent.id());
             started.push(Map.entry(step, scope));
             manager = step.isOfType("PartitionStep") ? scope : manager;
         }

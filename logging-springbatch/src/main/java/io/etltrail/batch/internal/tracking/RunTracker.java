@@ -112,14 +112,9 @@ final class RunTracker implements Router {
     StepTracker startStep(BatchStep execution, StepShape shape, @Nullable StepTracker outer) {
         lateSteps.followed(execution);
         StepTracker parent = parentOf(execution, shape, outer);
-        StepScope step;
-        if (parent == null
-                && job.contextValue(MANAGER_OF + execution.nameWithoutPartition()) instanceof String manager
-                && !owned) {
-            step = scope.startStep(execution.name(), scope.now(), UUID.fromString(manager));
-        } else {
-            step = (parent == null ? scope : parent.scope()).startStep(execution.name());
-        }
+        UUID parentId = parent != null ? parent.scope().id() : remoteManagerOf(execution);
+        StepScope step = (parent == null ? scope : parent.scope())
+                .startStep(shape.placeIn(job.name()).flows(), execution.name(), scope.now(), parentId);
         StepTracker started = new StepTracker(this, execution, shape, step, parent, outer);
         open.add(started);
         if (started.workerName() != null) {
@@ -208,8 +203,16 @@ final class RunTracker implements Router {
                 : null;
         return manager != null
                 ? manager
-                : latestOpen(step -> shape.holders().contains(step.execution().nameWithoutPartition())
+                : latestOpen(step -> step.execution()
+                                .nameWithoutPartition()
+                                .equals(shape.placeIn(job.name()).holder())
                         || (execution.isPartition() && step.execution().isOfType("PartitionStep")));
+    }
+
+    private @Nullable UUID remoteManagerOf(BatchStep execution) {
+        return !owned && job.contextValue(MANAGER_OF + execution.nameWithoutPartition()) instanceof String id
+                ? UUID.fromString(id)
+                : null;
     }
 
     private @Nullable StepTracker latestOpen(Predicate<StepTracker> wanted) {

@@ -1,20 +1,49 @@
 package io.etltrail.batch.internal.tracking;
 
 import java.lang.ref.WeakReference;
-import java.util.Set;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a step object tells that its executions do not.
  *
  * @param followsItems whether our item listener is registered on it
- * @param holders the names of the FlowSteps that it is in
+ * @param places where it stands in each job that has it, by the job's name
  */
-record StepShape(WeakReference<@Nullable Object> step, boolean followsItems, Set<String> holders) {
+record StepShape(WeakReference<@Nullable Object> step, boolean followsItems, Map<String, Place> places) {
+
+    /**
+     * Where a step stands in a job.
+     *
+     * @param holder the name of the FlowStep that it is in
+     * @param flows the named flows between that, or the job, and the step
+     */
+    record Place(String job, @Nullable String holder, List<String> flows) {
+
+        static Place topOf(String job) {
+            return new Place(job, null, List.of());
+        }
+
+        /** A builder names the outermost flow after its job or step. */
+        Place inFlow(String flow) {
+            return flow.equals(job) || flow.equals(holder)
+                    ? this
+                    : new Place(
+                            job,
+                            holder,
+                            Stream.concat(flows.stream(), Stream.of(flow)).toList());
+        }
+    }
+
+    Place placeIn(String job) {
+        return places.getOrDefault(job, Place.topOf(job));
+    }
 
     static StepShape of(@Nullable Object step, boolean followsItems) {
-        return new StepShape(new WeakReference<>(step), followsItems, ConcurrentHashMap.newKeySet());
+        return new StepShape(new WeakReference<>(step), followsItems, new ConcurrentHashMap<>());
     }
 
     static StepShape unknown() {

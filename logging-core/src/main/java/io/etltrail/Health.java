@@ -1,0 +1,31 @@
+package io.etltrail;
+
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of this process's logging at one moment. Taking it touches no database.
+ *
+ * @param journalFault why the last append to the journal failed, or null if it worked
+ * @param lostEntries how many records and other entries could not be journaled, and so are in no log
+ */
+public record Health(List<Log> logs, @Nullable String journalFault, long lostEntries) {
+
+    /**
+     * The state of one log.
+     *
+     * @param fault why its last attempt failed, or null if it worked
+     * @param lag how long ago it last had everything; zero if it has now
+     * @param dropped how many entries it will never get
+     */
+    public record Log(
+            String name, String destination, @Nullable String fault, Duration lag, long dropped) {}
+
+    /** Whether the journal and every log work, and nothing has been lost. */
+    public boolean isSound() {
+        return journalFault == null
+                && lostEntries == 0
+                && logs.stream().allMatch(log -> log.fault() == null && log.dropped() == 0);
+    }
+}

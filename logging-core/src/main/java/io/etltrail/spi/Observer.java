@@ -1,0 +1,60 @@
+package io.etltrail.spi;
+
+import io.etltrail.Counts;
+import io.etltrail.Health;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hears of runs, steps and chunks on the job's own threads, as they happen: for meters and traces. It must be quick and
+ * thread-safe. What it throws is reported once and does not reach the job. A {@link LogProvider} that is also an
+ * observer is registered as both.
+ */
+public interface Observer {
+
+    /** Called once, when the trail has opened. */
+    default void opened(Supplier<Health> health) {}
+
+    /**
+     * A run or step begins.
+     *
+     * @param parent the span of what holds it or has launched it, if that is in this process
+     */
+    Span begin(Source source, @Nullable Span parent);
+
+    /** One run or step. It may end on another thread than it began on. */
+    interface Span {
+
+        /** For a run, facts to keep with it, such as a trace id. Asked once, right after it begins. */
+        default Map<String, String> attributes() {
+            return Map.of();
+        }
+
+        /** A step's own counts have grown by this much. A step that has launched a run is not told of that run's. */
+        default void counted(Counts more) {}
+
+        /** A step tries again what has failed. */
+        default void retried() {}
+
+        /** An event that is selected for the observer's log, or for any log if it is none. */
+        default void event(EventEntry event) {}
+
+        /** A run has read or advanced a watermark, which now has this value. */
+        default void watermark(String name, Object value) {}
+
+        /** One of a step's transactions begins. Returns what is told of its end, or null. */
+        default @Nullable ChunkSpan chunk() {
+            return null;
+        }
+
+        /** For a run, the counts are its totals. */
+        void end(State state, Counts counts);
+    }
+
+    /** One transaction of a step. */
+    @FunctionalInterface
+    interface ChunkSpan {
+        void end(boolean committed, long written);
+    }
+}
