@@ -1,0 +1,88 @@
+package io.etltrail.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.etltrail.EtlTrail;
+import io.etltrail.Watermark;
+import io.etltrail.jdbc.internal.manage.Operator;
+import io.etltrail.testing.Child;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+class LivenessTest extends OnEachDatabase {
+
+    @Test
+    void onlyTheKilledRunTurnsUnresponsiveAndItsWatermarkStays() {
+        try (Child killed = job("killed");
+                Child alive = job("alive")) {
+            killed.awaitOutput("waiting");
+            alive.awaitOutput("waiting");
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> statuses().equals(List.of("alive|RUNNING", "killed|RUNNING")));
+
+            killed.kill();
+
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> statuses().equals(List.of("alive|RUNNING", "killed|UNRESPONSIVE")));
+            assertThat(db.rows("SELECT status FROM etl_steps")).containsExactlyInAnyOrder("RUNNING", "UNRESPONSIVE");
+
+            // The operator closes both, and is wrong about one.
+            runs().forEach(run -> session(session -> {
+                new Operator(session).abandon(run.masterId(), "ops");
+                return true;
+            }));
+            assertThat(db.rows("SELECT complete, success FROM ProcessLogMaster"))
+                    .containsExactly("1|0", "1|0");
+            alive.tell("go on");
+            alive.awaitSuccess();
+        }
+        assertThat(statuses()).containsExactly("alive|SUCCEEDED", "killed|ABANDONED");
+        assertThat(marks()).containsExactly("alive|9", "killed|0");
+
+        try (EtlTrail trail = builder().open()) {
+            UUID dead = UUID.fromString(db.row("SELECT run_id FROM etl_runs WHERE job_name = 'killed'"));
+            trail.job("killed").restartOf(dead).run(run -> run.window(Watermark.of("killed", 0, 0), () -> 99L));
+        }
+        assertThat(marks())
+                .as("the dead run may have had rejects that nobody heard of")
+                .contains("killed|0");
+    }
+
+    private List<String> statuses() {
+        return db.rows("SELECT job_name, status FROM etl_runs ORDER BY job_name");
+    }
+
+    private List<String> marks() {
+        return db.rows("SELECT watermark_name, mark_value FROM etl_watermark ORDER BY watermark_name");
+    }
+
+    private Child job(String name) {
+        return Child.java(folder, Job.class, name, db.url(), db.user(), db.password());
+    }
+
+    static final class Job {
+
+        private Job() {}
+
+        public static void main(String[] arguments) throws Exception {
+            try (EtlTrail trail = EtlTrail.builder()
+                    .home(Path.of(arguments[0]))
+                    .jdbc(arguments[1], arguments[2], arguments[3])
+                    .heartbeat(Duration.ofMillis(400))
+                    .open()) {
+                trail.run(
+                        arguments[0],
+                        run -> run.step("load", step -> {
+                            step.window(Watermark.of(arguments[0], 0, 0), () -> 9L);
+                            trail.flush();
+                            System.out.println("waiting");
+                            System.out.println(System.in.read());
+                        }));
+            }
+        }
+    }
+}

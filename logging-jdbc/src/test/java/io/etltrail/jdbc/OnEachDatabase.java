@@ -1,0 +1,63 @@
+package io.etltrail.jdbc;
+
+import io.etltrail.EtlTrail;
+import io.etltrail.EtlTrailBuilder;
+import io.etltrail.SchemaMode;
+import io.etltrail.jdbc.internal.read.RunFilter;
+import io.etltrail.jdbc.internal.read.RunInfo;
+import io.etltrail.jdbc.internal.read.Runs;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.StoreSettings;
+import io.etltrail.testing.Db;
+import io.etltrail.testing.Product;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs a class's tests on every dialect, each in an empty database. -Ddatabases=sqlite,mysql narrows them. */
+@ParameterizedClass
+@MethodSource("products")
+abstract class OnEachDatabase {
+
+    @Parameter
+    Product product;
+
+    @TempDir
+    Path folder;
+
+    Db db;
+
+    static Stream<Product> products() {
+        return Stream.of(Product.values())
+                .filter(each -> System.getProperty("databases", each.id()).contains(each.id()));
+    }
+
+    @BeforeEach
+    void createDatabase() {
+        db = product.newDatabase(folder);
+    }
+
+    EtlTrailBuilder builder() {
+        return EtlTrail.builder().home(folder.resolve("home")).jdbc(db.url(), db.user(), db.password());
+    }
+
+    Database database() {
+        return new Database(new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE));
+    }
+
+    <T> T session(Function<Session, T> work) {
+        return database().call(Database.Access.MANAGE, work);
+    }
+
+    /** The newest first. */
+    List<RunInfo> runs() {
+        return session(session -> new Runs(session).list(RunFilter.ofJob(null), 100));
+    }
+}
