@@ -2,8 +2,10 @@ package io.etltrail;
 
 import io.etltrail.internal.scope.Engine;
 import io.etltrail.internal.scope.Launcher;
+import io.etltrail.internal.setup.Doctor;
 import io.etltrail.internal.setup.Engines;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -48,6 +50,12 @@ public final class EtlTrail implements AutoCloseable {
     public Optional<Instant> lastSuccess(String job) {
         flush();
         return engine.store().lastSuccess(job);
+    }
+
+    /** What {@code etltrail doctor} finds. Unlike {@link #health}, it waits for the store. It never throws. */
+    public List<Finding> diagnose() {
+        return Doctor.examine(
+                engine.options().home(), engine.store(), engine.options().redactor());
     }
 
     public Health health() {

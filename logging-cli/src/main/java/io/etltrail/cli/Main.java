@@ -45,6 +45,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RecordCommand.class,
             RejectsCommand.class,
             WatermarkCommand.class,
+            DoctorCommand.class,
             ReplayCommand.class,
             AbandonCommand.class,
             PurgeCommand.class,

@@ -6,17 +6,23 @@ import io.etltrail.internal.delivery.Replay;
 import io.etltrail.internal.journal.Manifest;
 import io.etltrail.internal.setup.Logs;
 import io.etltrail.internal.setup.Setup;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Json;
+import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.StoreSettings;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(
         name = "replay",
-        description = "Deliver what dead processes left in a home's journals, to the logs that they were for.")
+        description =
+                "Deliver what dead processes left in a home's journals, to the logs that they were for, and send again the rows that the store has set aside.")
 final class ReplayCommand extends ListCommand {
 
     @Option(
@@ -27,14 +33,50 @@ final class ReplayCommand extends ListCommand {
     @Override
     public Integer call() throws IOException {
         StoreSettings given = settings().store();
-        if (!Files.isDirectory(given.home())) {
+        if (!Files.isDirectory(given.home()) && (home != null || given.url() == null)) {
             throw new EtlTrailException("There is no home at " + given.home() + ". Give --home with the job's home.");
         }
-        List<Replay.Result> results = new Replay(
-                        (manifest, log) -> provider(manifest, log, given), Setup.redactor(settings()))
-                .deliver(given.home());
+        List<Replay.Result> results = new ArrayList<>(
+                new Replay((manifest, log) -> provider(manifest, log, given), Setup.redactor(settings()))
+                        .deliver(given.home()));
+        boolean hasStore = given.url() != null || Files.exists(given.home().resolve("etltrail.db"));
+        if (hasStore && results.stream().noneMatch(result -> result.ending() == Replay.Ending.FAILED)) {
+            results.addAll(resendRefused(given));
+        }
         print(Views.REPLAYS, results, "There is nothing to replay in " + given.home() + ".");
         return results.stream().anyMatch(result -> result.ending() == Replay.Ending.FAILED) ? 1 : 0;
+    }
+
+    private List<Replay.Result> resendRefused(StoreSettings store) {
+        record Refused(String log, Map<String, String> settings, long rows) {}
+        List<Refused> logs = database()
+                .call(
+                        Database.Access.READ,
+                        session -> session.list(
+                                "SELECT f.log_name, f.log_settings, n.refused FROM ${s}etl_refused f JOIN (SELECT MAX(refused_id) AS newest,"
+                                        + " COUNT(*) AS refused FROM ${s}etl_refused GROUP BY log_name) n ON n.newest = f.refused_id",
+                                row -> new Refused(
+                                        row.text("log_name"),
+                                        Json.read(row.optionalText("log_settings")),
+                                        row.number("refused"))));
+        List<Replay.Result> results = new ArrayList<>();
+        for (Refused refused : logs) {
+            try (DatabaseLog log = (DatabaseLog) Logs.again(refused.log(), refused.log(), refused.settings(), store)) {
+                long sent = log.resend();
+                boolean all = sent >= refused.rows();
+                results.add(new Replay.Result(
+                        "rows set aside",
+                        refused.log(),
+                        log.destination(),
+                        all ? Replay.Ending.DELIVERED : Replay.Ending.FAILED,
+                        sent,
+                        all
+                                ? null
+                                : "The database still refuses " + (refused.rows() - sent)
+                                        + ". 'etltrail doctor' says why."));
+            }
+        }
+        return results;
     }
 
     private LogProvider provider(Manifest manifest, Manifest.Log log, StoreSettings given) {

@@ -3,6 +3,7 @@ package io.etltrail.internal;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.UUID;
 
 /** Makes users' text fit every log: valid Unicode, no NUL, and no longer than a stated limit. */
@@ -62,6 +63,18 @@ public final class Text {
                 || text.startsWith("\t")
                 || text.startsWith("\r");
         return risky && !text.matches("[+-]\\d+(\\.\\d+)?") ? "'" + text : text;
+    }
+
+    public static String bytes(long bytes) {
+        int thousands = bytes < 1024 ? 0 : Math.min(4, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
+        return thousands == 0
+                ? bytes + " bytes"
+                : String.format(Locale.ROOT, "%.1f %cB", bytes / Math.pow(1024, thousands), " KMGT".charAt(thousands));
+    }
+
+    /** The text with one full stop at its end. */
+    public static String sentence(String text) {
+        return text.matches("(?s).*[.?!]") ? text : text + ".";
     }
 
     public static String firstLine(String text) {

@@ -1,4 +1,16 @@
 package io.etltrail.spi;
 
-/** A part of the journal could not be read here, so the log of each run that was open in it is incomplete. */
-public record GapEntry(String reason) implements Entry {}
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something is missing here, so a run's log is incomplete.
+ *
+ * @param source a run or step that it belonged to; null if it may be of any run that was open in this journal
+ * @param entries how many records and events are missing, or 0 if that is not known
+ */
+public record GapEntry(@Nullable Source source, long entries, String reason) implements Entry {
+
+    public GapEntry(String reason) {
+        this(null, 0, reason);
+    }
+}

@@ -1,12 +1,16 @@
 package io.etltrail.spi;
 
+import io.etltrail.Finding;
 import io.etltrail.Retention;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /**
  * The log that can be queried: the database with the master and detail tables. {@link #heartbeat} is called by the
@@ -24,6 +28,9 @@ public interface Store extends LogProvider {
     Optional<Instant> lastSuccess(String job);
 
     WatermarkStore watermarks();
+
+    /** Checks the connection, the schema, the grants and the contents, and never throws. Returns the journals' cursors. */
+    Map<UUID, Long> examine(List<UUID> journals, Consumer<Finding> findings);
 
     /** Deletes what is too old, in small transactions, for as long as {@code goOn} holds. */
     void purge(Retention retention, BooleanSupplier goOn);

@@ -2,12 +2,14 @@ package io.etltrail.internal.delivery;
 
 import io.etltrail.Health;
 import io.etltrail.internal.Notices;
+import io.etltrail.internal.Text;
 import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.spi.Store;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,11 @@ final class Delivery {
     private static final long FIRST_BACKOFF = TimeUnit.MILLISECONDS.toNanos(100);
     private static final long LONGEST_BACKOFF = TimeUnit.SECONDS.toNanos(5);
     private static final int BEATS_BEFORE_UNRESPONSIVE = 6;
+    private static final int BEST_EFFORT_ATTEMPTS = 3;
+
+    private static final Duration FAILING_UNTIL_DOWN = Duration.ofSeconds(5);
+    private static final Duration LONGEST_ATTEMPT = Duration.ofSeconds(30);
+    private static final Duration LONGEST_BEST_EFFORT_ATTEMPT = Duration.ofSeconds(3);
 
     private final NamedLog log;
     private final Journal journal;
@@ -27,7 +34,10 @@ final class Delivery {
     private final Leftovers leftovers;
     private final Redactor redactor;
     private final Duration heartbeat;
-    private final Thread thread;
+    private final Unjournaled unjournaled;
+    private final Worker thread;
+    private final AtomicLong dropped = new AtomicLong();
+    private volatile long failingSince;
 
     private final AtomicInteger waiters = new AtomicInteger();
     private final AtomicInteger failures = new AtomicInteger();
@@ -37,17 +47,26 @@ final class Delivery {
     private volatile long attemptStarted = System.nanoTime();
     private volatile long caughtUpAt = System.nanoTime();
     private volatile boolean leftoversDone;
+    private volatile boolean attempting;
     private volatile boolean stopped;
 
-    Delivery(NamedLog log, Journal journal, Leftovers leftovers, Redactor redactor, Duration heartbeat) {
+    /** The kind of thread that calls providers. */
+    static final class Worker extends Thread {
+        Worker(Runnable work, String name) {
+            super(work, name);
+            setDaemon(true);
+        }
+    }
+
+    Delivery(NamedLog log, Journal journal, Unjournaled unjournaled, Leftovers leftovers, Pipeline.Options options) {
         this.log = log;
         this.journal = journal;
         this.leftovers = leftovers;
-        this.redactor = redactor;
-        this.heartbeat = heartbeat;
+        this.unjournaled = unjournaled;
+        redactor = options.redactor();
+        heartbeat = options.heartbeat();
         feed = new Feed(journal.folder(), log.name(), log.provider());
-        thread = new Thread(this::work, "etltrail-" + log.name());
-        thread.setDaemon(true);
+        thread = new Worker(this::work, "etltrail-" + log.name());
     }
 
     void start() {
@@ -70,12 +89,38 @@ final class Delivery {
 
     Health.Log health() {
         Duration lag = cursor() >= journal.end() ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - caughtUpAt);
-        return new Health.Log(log.name(), log.entry().destination(), fault, lag, 0);
+        return new Health.Log(
+                log.name(),
+                log.entry().destination(),
+                isHanging() ? "It has not answered for " + attemptAge().toSeconds() + " s." : fault,
+                lag,
+                dropped.get());
+    }
+
+    boolean isBestEffort() {
+        return log.provider().isBestEffort();
+    }
+
+    boolean isHanging() {
+        return attemptAge().compareTo(isBestEffort() ? LONGEST_BEST_EFFORT_ATTEMPT : LONGEST_ATTEMPT) > 0 && attempting;
+    }
+
+    /** Whether it is past hoping that the fault is a passing one. */
+    boolean isDown() {
+        return hasStopped()
+                || isHanging()
+                || (fault != null && System.nanoTime() - failingSince > FAILING_UNTIL_DOWN.toNanos());
+    }
+
+    void dropped(long entries) {
+        dropped.addAndGet(entries);
     }
 
     /** Whether it has heard from its log, and has delivered all before the position. */
     boolean hasReached(long position) {
-        return feed.isResumed() && cursor() >= position;
+        return (feed.isResumed() || isBestEffort())
+                && cursor() >= position
+                && !(log.provider() instanceof Store && unjournaled.forStore() != null);
     }
 
     /** How many attempts have failed since the start. */
@@ -121,7 +166,9 @@ final class Delivery {
     private void work() {
         while (!stopped) {
             attemptStarted = System.nanoTime();
+            attempting = true;
             long pause = attempt();
+            attempting = false;
             Thread.interrupted(); // A provider may leave the flag set, which would turn each pause into a spin.
             if (pause > 0 && !stopped) {
                 LockSupport.parkNanos(waiters.get() > 0 ? Math.min(pause, FIRST_BACKOFF) : pause);
@@ -140,6 +187,7 @@ final class Delivery {
             boolean caughtUp = feed.advance(end);
             if (caughtUp) {
                 caughtUpAt = attemptStarted;
+                deliverUnjournaled();
             }
             if (fault != null && failuresInARow > 1) {
                 Notices.info("Delivery to " + log + " works again.");
@@ -149,15 +197,33 @@ final class Delivery {
             leftoversDone = leftovers.advance();
             return caughtUp && leftoversDone ? LINGER : 0;
         } catch (Exception | Error e) {
-            fault = redactor.rootCause(e);
-            failures.incrementAndGet();
-            // One failure is routine: a deadlock, or a connection that the server closed.
-            if (++failuresInARow == 2) {
-                Notices.warn("Cannot write to " + log + ": " + fault
-                        + ". The job goes on, and its log waits in the journal. "
-                        + Pipeline.replayAdvice(journal.folder()));
-            }
-            return Math.min(LONGEST_BACKOFF, FIRST_BACKOFF << Math.min(failuresInARow - 1, 10));
+            return failed(e);
+        }
+    }
+
+    private long failed(Throwable e) {
+        failingSince = fault == null ? System.nanoTime() : failingSince;
+        fault = redactor.rootCause(e);
+        failures.incrementAndGet();
+        // One failure is routine: a deadlock, or a connection that the server closed.
+        if (++failuresInARow == 2) {
+            Notices.warn("Cannot write to " + log + ": " + Text.sentence(fault) + " The job goes on, and "
+                    + (isBestEffort()
+                            ? "this log misses entries."
+                            : "its log waits in the journal. " + Pipeline.replayAdvice(journal.folder())));
+        }
+        if (isBestEffort() && failuresInARow >= BEST_EFFORT_ATTEMPTS) {
+            Quietly.close(() -> dropped(feed.skip(journal.end())));
+            return cursor() < journal.end() ? 0 : LINGER;
+        }
+        return Math.min(LONGEST_BACKOFF, FIRST_BACKOFF << Math.min(failuresInARow - 1, 10));
+    }
+
+    private void deliverUnjournaled() throws Exception {
+        Unjournaled.States states = log.provider() instanceof Store ? unjournaled.forStore() : null;
+        if (states != null) {
+            feed.deliverBeside(states.entries());
+            unjournaled.stored(states);
         }
     }
 
@@ -165,7 +231,7 @@ final class Delivery {
     private void beatIfDue(long end) throws Exception {
         if (log.provider() instanceof Store store
                 && System.nanoTime() - nextHeartbeat >= 0
-                && (feed.cursor() < end || journal.hasOpenWork())) {
+                && (feed.cursor() < end || journal.hasOpenWork() || unjournaled.fault() != null)) {
             store.heartbeat(journal.folder().id(), heartbeat.multipliedBy(BEATS_BEFORE_UNRESPONSIVE));
             nextHeartbeat = System.nanoTime() + heartbeat.toNanos();
         }

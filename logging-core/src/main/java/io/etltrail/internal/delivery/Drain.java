@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /** Waits for the logs for as long as they make progress. After a signal, all waits together keep one limit. */
@@ -15,7 +14,7 @@ final class Drain {
     private static final Duration AFTER_SIGNAL = Duration.ofSeconds(18);
 
     private static final Duration FOR_LEFTOVERS = Duration.ofSeconds(20);
-    private static final Duration FOR_HANGING_ATTEMPT = Duration.ofSeconds(30);
+
     private static final Duration FOR_UNREACHABLE_LOG = Duration.ofSeconds(3);
     private static final Duration FOR_CLOSING = Duration.ofSeconds(10);
     private static final int FAILURES_WITHOUT_PROGRESS = 5;
@@ -49,6 +48,7 @@ final class Drain {
         await(
                 deliveries,
                 watch -> watch.delivery.hasStopped()
+                        || watch.delivery.isHanging()
                         || watch.delivery.attemptAge().compareTo(FOR_CLOSING) > 0
                         || (watch.delivery.fault() != null && isOver(start, Duration.ofMillis(500))));
     }
@@ -61,19 +61,18 @@ final class Drain {
                 .toList();
         deliveries.forEach(Delivery::hurry);
         try {
-            pollUntil(() -> watches.stream().filter(isDone).count() == watches.size() || isOutOfTime());
+            while (watches.stream().filter(isDone).count() < watches.size() && !isOutOfTime()) {
+                pause();
+            }
         } finally {
             deliveries.forEach(Delivery::relax);
         }
     }
 
-    /** An interrupt does not cut the wait short, as that would leave the log of a cancelled job unfinished. */
-    private static void pollUntil(BooleanSupplier done) {
-        boolean interrupted = false;
-        while (!done.getAsBoolean()) {
-            interrupted |= Thread.interrupted();
-            LockSupport.parkNanos(POLL);
-        }
+    /** An interrupt does not cut a wait short, as that would leave the log of a cancelled job unfinished. */
+    static void pause() {
+        boolean interrupted = Thread.interrupted();
+        LockSupport.parkNanos(POLL);
         if (interrupted) {
             Thread.currentThread().interrupt();
         }
@@ -113,7 +112,7 @@ final class Drain {
             return delivery.hasStopped()
                     || delivery.failures() - failuresBefore >= FAILURES_WITHOUT_PROGRESS
                     || (delivery.isUnreachable() && isOver(progressedAt, FOR_UNREACHABLE_LOG))
-                    || delivery.attemptAge().compareTo(FOR_HANGING_ATTEMPT) > 0;
+                    || delivery.isHanging();
         }
     }
 }

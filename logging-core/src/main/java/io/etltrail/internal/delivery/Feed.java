@@ -1,5 +1,6 @@
 package io.etltrail.internal.delivery;
 
+import io.etltrail.internal.journal.Entries;
 import io.etltrail.internal.journal.JournalFolder;
 import io.etltrail.internal.journal.JournalReader;
 import io.etltrail.spi.Batch;
@@ -59,10 +60,23 @@ final class Feed implements Closeable {
                 deliver(read(end));
             } catch (Exception | Error e) {
                 resumed = false;
+                reader.close(); // An open segment would keep its space after it is thinned.
                 throw e;
             }
         }
         return cursor >= end;
+    }
+
+    /** Gives up on the next batch, and returns how many entries it had. */
+    long skip(long end) throws IOException {
+        Batch batch = read(end);
+        cursor = batch.to();
+        return Entries.count(batch.entries());
+    }
+
+    /** Delivers what is not in the journal, without moving the cursor. Only the store can take the same state twice. */
+    void deliverBeside(List<Entry> states) throws Exception {
+        provider.write(new Batch(folder.id(), cursor, cursor, states));
     }
 
     private Batch read(long end) throws IOException {
@@ -80,7 +94,7 @@ final class Feed implements Closeable {
                 .mapToLong(entry ->
                         entry instanceof RecordsEntry rows ? rows.rows().size() : 0)
                 .sum();
-        if (!providerKeepsCursor) {
+        if (!providerKeepsCursor && !provider.isBestEffort()) {
             folder.saveCursor(log, cursor);
         }
     }

@@ -3,6 +3,7 @@ package io.etltrail.internal.delivery;
 import io.etltrail.Health;
 import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Notices;
+import io.etltrail.internal.Text;
 import io.etltrail.internal.journal.Frame;
 import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.journal.JournalFolder;
@@ -16,45 +17,65 @@ import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** This process's journal, and a delivery from it to each log. */
+/** This process's journal, and a delivery from it to each log. The first log is the store. */
 public final class Pipeline implements Sink {
+
+    /**
+     * The settings of delivery.
+     *
+     * @param quotaBytes null for the default
+     */
+    public record Options(
+            Redactor redactor, Duration heartbeat, @Nullable Long quotaBytes, boolean strict) {}
 
     private final Journal journal;
     private final List<Delivery> deliveries;
+    private final Quota quota;
+    private final Unjournaled unjournaled = new Unjournaled();
     private final Drain drain = new Drain();
     private final Redactor redactor;
     private final Thread upkeep;
+    private final AtomicBoolean providerHasLogged = new AtomicBoolean();
     private volatile boolean closed;
 
-    private Pipeline(
-            JournalFolder folder, List<Path> others, List<NamedLog> logs, Redactor redactor, Duration heartbeat) {
-        this.redactor = redactor;
-        journal = new Journal(folder, Journal.SEGMENT_BYTES);
+    private Pipeline(JournalFolder folder, List<Path> others, List<NamedLog> logs, Options options) {
+        redactor = options.redactor();
+        long quotaBytes = Quota.bytes(options.quotaBytes(), folder.path());
+        journal = new Journal(folder, Quota.segmentBytes(quotaBytes));
         DeadJournals dead = new DeadJournals();
         deliveries = logs.stream()
-                .map(log -> new Delivery(log, journal, new Leftovers(log, others, dead, redactor), redactor, heartbeat))
+                .map(log -> {
+                    Leftovers leftovers =
+                            new Leftovers(log, log.provider().isBestEffort() ? List.of() : others, dead, redactor);
+                    return new Delivery(log, journal, unjournaled, leftovers, options);
+                })
                 .toList();
+        quota = new Quota(journal, deliveries, quotaBytes, options.strict());
         deliveries.forEach(Delivery::start);
         upkeep = Jvm.startDaemon("etltrail-journal", this::keepUp);
     }
 
     /** Never throws for a fault in the surroundings. */
-    public static Sink open(Path home, List<NamedLog> logs, Redactor redactor, Duration heartbeat) {
-        Manifest manifest = new Manifest(logs.stream().map(NamedLog::entry).toList());
+    public static Sink open(Path home, List<NamedLog> logs, Options options) {
+        Manifest manifest = new Manifest(logs.stream()
+                .filter(log -> !log.provider().isBestEffort())
+                .map(NamedLog::entry)
+                .toList());
         try {
-            JournalFolder folder = createFolder(home, manifest, redactor);
+            JournalFolder folder = createFolder(home, manifest, options.redactor());
             Notices.info("Logging to "
                     + logs.stream().map(log -> log.entry().destination()).collect(Collectors.joining(", "))
                     + "; home " + homeOf(folder));
-            return new Pipeline(folder, othersIn(home), logs, redactor, heartbeat);
+            return new Pipeline(folder, othersIn(home), logs, options);
         } catch (IOException e) {
-            Notices.warn("There is no place for the journal, so nothing is logged: " + redactor.rootCause(e));
-            return frame -> {
-                throw new IOException("the home " + home + " cannot be written");
-            };
+            String fault = options.redactor().rootCause(e);
+            Notices.warn("There is no place for the journal, so records and events are not logged: " + fault);
+            return new NoJournal(logs, options.redactor(), fault);
         }
     }
 
@@ -81,12 +102,37 @@ public final class Pipeline implements Sink {
     }
 
     static String replayAdvice(JournalFolder folder) {
-        return "The next start delivers what is left, and so does: etltrail replay --home \"" + homeOf(folder) + "\"";
+        return "The next start with this home delivers the rest, and so does: etltrail replay --home \""
+                + homeOf(folder) + "\"";
     }
 
     @Override
     public long append(Frame frame) throws IOException {
-        return journal.append(frame);
+        if (Thread.currentThread() instanceof Delivery.Worker worker
+                && deliveries.stream().anyMatch(Delivery::isCurrentThread)) {
+            if (!providerHasLogged.getAndSet(true)) {
+                Notices.warn(worker.getName()
+                        + " logs through the trail that it serves. That is ignored, as it would never end.");
+            }
+            return 0;
+        }
+        try {
+            quota.awaitRoom();
+            appendUnjournaled();
+            return journal.append(frame);
+        } catch (IOException e) {
+            if (unjournaled.fault() == null && !closed) {
+                journal.folder().markLossy();
+            }
+            unjournaled.add(frame, Objects.requireNonNullElseGet(unjournaled.fault(), () -> redactor.rootCause(e)));
+            throw e;
+        }
+    }
+
+    private void appendUnjournaled() throws IOException {
+        if (unjournaled.fault() != null) {
+            unjournaled.moveInto(journal);
+        }
     }
 
     @Override
@@ -96,11 +142,16 @@ public final class Pipeline implements Sink {
 
     @Override
     public Health health() {
-        return new Health(deliveries.stream().map(Delivery::health).toList(), null, 0);
+        return new Health(deliveries.stream().map(Delivery::health).toList(), unjournaled.fault(), unjournaled.lost());
     }
 
     @Override
     public void flush() {
+        try {
+            appendUnjournaled();
+        } catch (IOException stillFailing) {
+            // The store's delivery takes the runs and steps from memory.
+        }
         drain.awaitPosition(deliveries, journal.end());
     }
 
@@ -112,9 +163,7 @@ public final class Pipeline implements Sink {
             Notices.warn("Could not log the exit: " + redactor.rootCause(e));
         }
         flush();
-        deliveries.stream()
-                .filter(delivery -> delivery.cursor() < journal.end())
-                .forEach(this::reportUndelivered);
+        deliveries.forEach(this::reportIfBehind);
     }
 
     @Override
@@ -127,21 +176,29 @@ public final class Pipeline implements Sink {
         deliveries.forEach(Delivery::stop);
         drain.awaitStop(deliveries);
         deliveries.forEach(delivery -> Quietly.close(() -> finish(delivery)));
+        if (unjournaled.lost() > 0) {
+            Notices.warn(
+                    unjournaled.lost() + " records and events were lost, because the journal could not be written.");
+        }
         Quietly.close(journal.folder());
     }
 
     private void finish(Delivery delivery) throws IOException {
-        if (delivery.cursor() < journal.end()) {
-            reportUndelivered(delivery);
+        if (reportIfBehind(delivery)) {
             journal.sync();
         } else if (!journal.hasOpenWork()) {
             journal.folder().markDelivered(delivery.log().name());
         }
     }
 
-    private void reportUndelivered(Delivery delivery) {
-        String fault = Objects.requireNonNullElse(delivery.fault(), "it did not take it in time");
-        Notices.warn("Not all has reached " + delivery.log() + ": " + fault + ". " + replayAdvice(journal.folder()));
+    private boolean reportIfBehind(Delivery delivery) {
+        boolean behind = delivery.cursor() < journal.end();
+        if (behind) {
+            String fault = Objects.requireNonNullElse(delivery.fault(), "it did not take it in time");
+            Notices.warn("Not all has reached " + delivery.log() + ": " + Text.sentence(fault)
+                    + (delivery.isBestEffort() ? "" : " " + replayAdvice(journal.folder())));
+        }
+        return behind;
     }
 
     private void keepUp() {
@@ -150,10 +207,7 @@ public final class Pipeline implements Sink {
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
             try {
                 if (!closed) {
-                    journal.release(deliveries.stream()
-                            .mapToLong(Delivery::cursor)
-                            .min()
-                            .orElseThrow());
+                    quota.release();
                     journal.sync();
                 }
             } catch (IOException e) {

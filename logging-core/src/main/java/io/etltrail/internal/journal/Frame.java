@@ -10,15 +10,20 @@ import org.jspecify.annotations.Nullable;
  * @param verdict settles the writes that an earlier frame holds
  * @param held writes whose commit is about to be tried
  * @param carried whether the entries only repeat what was open when a segment began, and are not to be delivered
+ * @param was in a thinned segment, where the frame stood before, which stays its position
  */
 public record Frame(
         List<Entry> entries,
         @Nullable Verdict verdict,
         @Nullable Held held,
-        boolean carried) {
+        boolean carried,
+        @Nullable Extent was) {
+
+    /** Offsets in a segment. */
+    public record Extent(int start, int end) {}
 
     public Frame(List<Entry> entries, @Nullable Verdict verdict, @Nullable Held held) {
-        this(entries, verdict, held, false);
+        this(entries, verdict, held, false, null);
     }
 
     public static Frame of(List<Entry> entries) {

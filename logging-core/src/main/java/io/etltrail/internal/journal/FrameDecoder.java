@@ -44,13 +44,14 @@ final class FrameDecoder {
 
     private Frame frame(boolean withHeldRows) {
         boolean carried = in.flag();
+        Frame.Extent was = in.flag() ? new Frame.Extent((int) in.number(), (int) in.number()) : null;
         List<Entry> entries = new ArrayList<>();
         for (int left = in.size(); left > 0; left--) {
             entries.add(entry());
         }
         Verdict verdict = in.flag() ? new Verdict(in.number(), in.constant(VERDICTS), in.number()) : null;
         Held held = in.flag() ? new Held(source(), counts(), in.flag(), withHeldRows ? rows() : List.of()) : null;
-        return new Frame(entries, verdict, held, carried);
+        return new Frame(entries, verdict, held, carried, was);
     }
 
     private Entry entry() {
@@ -59,7 +60,7 @@ final class FrameDecoder {
             case FrameEncoder.RECORDS -> new RecordsEntry(source(), rows());
             case FrameEncoder.EVENT -> event();
             case FrameEncoder.RUN -> run();
-            case FrameEncoder.GAP -> new GapEntry(in.text());
+            case FrameEncoder.GAP -> new GapEntry(in.flag() ? source() : null, in.number(), in.text());
             default -> throw new IllegalArgumentException("unknown kind of entry");
         };
     }

@@ -42,6 +42,12 @@ final class FrameEncoder {
 
     private void frame(Frame frame) {
         out.flag(frame.carried());
+        Frame.Extent was = frame.was();
+        out.flag(was != null);
+        if (was != null) {
+            out.number(was.start());
+            out.number(was.end());
+        }
         out.number(frame.entries().size());
         frame.entries().forEach(this::entry);
         Verdict verdict = frame.verdict();
@@ -77,9 +83,19 @@ final class FrameEncoder {
         } else if (entry instanceof RunEntry run) {
             run(run);
         } else {
-            out.number(GAP);
-            out.text(((GapEntry) entry).reason());
+            gap((GapEntry) entry);
         }
+    }
+
+    private void gap(GapEntry gap) {
+        out.number(GAP);
+        Source source = gap.source();
+        out.flag(source != null);
+        if (source != null) {
+            source(source);
+        }
+        out.number(gap.entries());
+        out.text(gap.reason());
     }
 
     private void run(RunEntry run) {

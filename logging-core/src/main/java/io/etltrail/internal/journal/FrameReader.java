@@ -5,15 +5,19 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Walks over the frames of a journal. What is damaged or missing comes back as a frame that reports the gap. */
 final class FrameReader implements Closeable {
 
     private final JournalFolder folder;
-    private @Nullable SegmentReader open;
-    private int openNumber;
+    private @Nullable Segment open;
+
+    /** A frame between two positions. */
+    record Located(Frame frame, long start, long end) {}
 
     FrameReader(JournalFolder folder) {
         this.folder = folder;
@@ -26,24 +30,17 @@ final class FrameReader implements Closeable {
             int number = Position.segment(position);
             int offset = Position.offset(position);
             long following = Math.min(end, Position.of(number + 1, 0));
-            SegmentReader segment = segment(number);
-            if (segment == null) {
-                if (offset == 0 || !folder.wasReleased(number)) {
-                    return gap(position, following, "segment " + number + " of the journal is missing");
-                }
+            Segment segment = segment(number);
+            Located found;
+            if (segment != null) {
+                found = segment.next(offset, end, false);
+            } else if (offset > 0 && folder.wasReleased(number)) {
+                found = null; // The reader had come to its end.
             } else {
-                int limit = number == Position.segment(end) ? Position.offset(end) : segment.length();
-                if (offset < limit) {
-                    SegmentReader.Found found = segment.frameAt(offset, limit, false);
-                    if (found != null) {
-                        return new Located(found.frame(), position, Position.of(number, found.end()));
-                    }
-                    int sound = segment.skipDamage(offset, limit);
-                    return gap(
-                            position,
-                            Position.of(number, sound),
-                            (sound - offset) + " bytes of the journal are damaged");
-                }
+                found = gap(position, following, "segment " + number + " of the journal is missing");
+            }
+            if (found != null) {
+                return found;
             }
             position = following;
         }
@@ -53,43 +50,109 @@ final class FrameReader implements Closeable {
     /** The writes that the frame at this position holds, or null if it cannot be read. */
     @Nullable
     Held heldAt(long position, long end) throws IOException {
-        int number = Position.segment(position);
-        SegmentReader segment = segment(number);
-        if (segment == null) {
-            return null;
-        }
-        int limit = number == Position.segment(end) ? Position.offset(end) : segment.length();
-        SegmentReader.Found found = segment.frameAt(Position.offset(position), limit, true);
-        return found == null ? null : found.frame().held();
+        Segment segment = segment(Position.segment(position));
+        Located found = segment == null ? null : segment.next(Position.offset(position), end, true);
+        return found == null || found.start() != position ? null : found.frame().held();
     }
 
     private static Located gap(long start, long end, String reason) {
         return new Located(Frame.of(List.of(new GapEntry(reason))), start, end);
     }
 
-    private @Nullable SegmentReader segment(int number) throws IOException {
-        if (open == null || openNumber != number) {
+    private @Nullable Segment segment(int number) throws IOException {
+        if (open == null || open.number != number) {
             close();
-            try {
-                open = new SegmentReader(folder.segment(number));
-                openNumber = number;
-            } catch (FileNotFoundException e) {
-                if (!Files.notExists(folder.segment(number))) {
-                    throw e; // It is there, but cannot be opened now.
-                }
-            }
+            SegmentReader whole = reader(folder.segment(number));
+            SegmentReader file = whole != null ? whole : reader(folder.thinned(number));
+            open = file == null ? null : new Segment(number, file, whole == null, folder.recordedLength(number));
         }
         return open;
     }
 
-    @Override
-    public void close() throws IOException {
-        SegmentReader closing = open;
-        open = null;
-        if (closing != null) {
-            closing.close();
+    private static @Nullable SegmentReader reader(Path file) throws IOException {
+        try {
+            return new SegmentReader(file);
+        } catch (FileNotFoundException e) {
+            if (!Files.notExists(file)) {
+                throw e; // It is there, but cannot be opened now.
+            }
+            return null;
         }
     }
 
-    record Located(Frame frame, long start, long end) {}
+    @Override
+    public void close() throws IOException {
+        Segment closing = open;
+        open = null;
+        if (closing != null) {
+            closing.file.close();
+        }
+    }
+
+    private static final class Segment {
+
+        final int number;
+        final SegmentReader file;
+        private final boolean thinned;
+        private int length;
+
+        /** In a thinned segment, which must be searched: the frames before this place in the file ended by that offset. */
+        private int searchedTo;
+
+        private int searchedOffset;
+
+        Segment(int number, SegmentReader file, boolean thinned, int recordedLength) {
+            this.number = number;
+            this.file = file;
+            this.thinned = thinned;
+            length = recordedLength;
+        }
+
+        @Nullable
+        Located next(int offset, long end, boolean withHeldRows) throws IOException {
+            if (thinned) {
+                return nextThinned(offset, withHeldRows);
+            }
+            int limit = number == Position.segment(end) ? Position.offset(end) : length;
+            SegmentReader.Found found = offset < limit ? file.frameAt(offset, limit, withHeldRows) : null;
+            if (found == null && number != Position.segment(end) && file.length() > length) {
+                length = file.length(); // It has grown since its length was recorded.
+                return next(offset, end, withHeldRows);
+            }
+            if (found != null) {
+                return new Located(found.frame(), at(offset), at(found.end()));
+            }
+            if (offset >= limit) {
+                return null;
+            }
+            int sound = file.skipDamage(offset, limit);
+            return gap(at(offset), at(sound), (sound - offset) + " bytes of the journal are damaged or missing");
+        }
+
+        private @Nullable Located nextThinned(int offset, boolean withHeldRows) throws IOException {
+            if (offset < searchedOffset) {
+                searchedTo = 0;
+                searchedOffset = 0;
+            }
+            for (int limit = file.length(); searchedTo < limit; ) {
+                SegmentReader.Found found = file.frameAt(searchedTo, limit, withHeldRows);
+                if (found == null || found.frame().was() == null) {
+                    searchedTo = file.skipDamage(searchedTo, limit);
+                    searchedOffset = offset + 1;
+                    return gap(at(offset), at(offset + 1), "a thinned segment of the journal is damaged");
+                }
+                Frame.Extent was = Objects.requireNonNull(found.frame().was());
+                if (was.end() > offset) {
+                    return new Located(found.frame(), at(was.start()), at(was.end()));
+                }
+                searchedTo = found.end();
+                searchedOffset = was.end();
+            }
+            return null;
+        }
+
+        private long at(int offset) {
+            return Position.of(number, offset);
+        }
+    }
 }

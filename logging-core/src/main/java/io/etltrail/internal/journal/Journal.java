@@ -1,11 +1,11 @@
 package io.etltrail.internal.journal;
 
+import io.etltrail.spi.GapEntry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Appends frames. Each is with the operating system when the call returns, so it survives {@code kill -9}. */
@@ -17,8 +17,7 @@ public final class Journal implements Closeable {
     private final int segmentBytes;
     private final OpenWork work;
 
-    /** For each full segment, the position that every log must reach before it can be deleted. */
-    private final TreeMap<Integer, Long> neededUntil = new TreeMap<>();
+    private final FullSegments full;
 
     // Not a FileChannel, which one interrupted caller would close for all, nor a map, which faults on a full disk.
     private @Nullable RandomAccessFile file;
@@ -37,6 +36,8 @@ public final class Journal implements Closeable {
         this.segmentBytes = segmentBytes;
         this.work = work;
         this.segment = segment;
+        full = new FullSegments(folder);
+        synced = Position.of(segment, 0);
     }
 
     /**
@@ -56,12 +57,17 @@ public final class Journal implements Closeable {
         if (work.isEmpty()) {
             return end;
         }
+        String reason = "Its process died before it ended.";
+        if (folder.isLossy()) {
+            work.apply(Frame.of(List.of(new GapEntry(reason))), end);
+            reason = "Its journal could not be written for a time, and holds no end of it.";
+        }
         // In a new segment: after a power loss, a log's cursor may be past the end of the last one.
         try (Journal journal = new Journal(folder, SEGMENT_BYTES, work, Position.segment(end) + 1)) {
             while (work.oldestHeld() != Long.MAX_VALUE) {
                 journal.append(work.doubtOldestHeld());
             }
-            journal.append(work.abandonment("Its process died before it ended."));
+            journal.append(work.abandonment(reason));
             journal.sync();
             return journal.end();
         }
@@ -91,7 +97,7 @@ public final class Journal implements Closeable {
             work.apply(frame, position);
             Verdict verdict = frame.verdict();
             if (verdict != null) {
-                neededUntil.computeIfPresent(Position.segment(verdict.heldAt()), (number, earlier) -> end);
+                full.neededUntil(Position.segment(verdict.heldAt()), end);
             }
             return position;
         }
@@ -108,29 +114,30 @@ public final class Journal implements Closeable {
     }
 
     /** Deletes the full segments that nobody needs once every log has reached the position. */
-    public synchronized void release(long reachedByAll) throws IOException {
-        for (Map.Entry<Integer, Long> oldest = neededUntil.firstEntry();
-                oldest != null
-                        && oldest.getValue() <= reachedByAll
-                        && oldest.getKey() < Position.segment(work.oldestHeld());
-                oldest = neededUntil.firstEntry()) {
-            folder.release(oldest.getKey());
-            neededUntil.pollFirstEntry();
+    public void release(long reachedByAll) throws IOException {
+        int before;
+        synchronized (this) {
+            before = Math.min(segment, Position.segment(work.oldestHeld()));
         }
+        full.release(reachedByAll, before);
+    }
+
+    public FullSegments full() {
+        return full;
     }
 
     /** Forces what was appended onto the disk, without holding up those who append. One thread calls it. */
     public void sync() throws IOException {
         long target = end;
         for (int number = Position.segment(synced); synced < target && number <= Position.segment(target); number++) {
-            folder.sync(number);
+            folder.sync(number, number == Position.segment(target) ? Position.offset(target) : Integer.MAX_VALUE);
         }
         synced = target;
     }
 
     private void roll() throws IOException {
         closeFile();
-        neededUntil.put(segment, end);
+        full.add(segment, end);
         segment++;
         offset = 0;
     }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class JournalFolder implements Closeable {
 
     private static final String SEGMENT = ".seg";
+    private static final String THINNED = ".thin";
+    private static final String LENGTH = ".length";
+    private static final String LOSSY = "lossy";
     private static final String RELEASED = "released";
 
     private final Path path;
@@ -51,7 +54,9 @@ public final class JournalFolder implements Closeable {
             lock.close();
             throw e;
         }
-        return new JournalFolder(path, lock, manifest);
+        JournalFolder folder = new JournalFolder(path, lock, manifest);
+        folder.writeNumber(RELEASED, 0); // Made now, so that a full disk cannot keep us from freeing space.
+        return folder;
     }
 
     /** The journals in a home, of the living and the dead, oldest first. */
@@ -88,8 +93,12 @@ public final class JournalFolder implements Closeable {
         return adopted;
     }
 
+    public static UUID idOf(Path journal) {
+        return UUID.fromString(journal.getFileName().toString());
+    }
+
     public UUID id() {
-        return UUID.fromString(path.getFileName().toString());
+        return idOf(path);
     }
 
     public Path path() {
@@ -118,39 +127,98 @@ public final class JournalFolder implements Closeable {
     }
 
     Path segment(int number) {
-        return path.resolve(String.format(Locale.ROOT, "%08d%s", number, SEGMENT));
+        return path.resolve(name(number, SEGMENT));
+    }
+
+    Path thinned(int number) {
+        return path.resolve(name(number, THINNED));
     }
 
     int firstSegment() throws IOException {
         return (int) readNumber(RELEASED);
     }
 
+    /** Where the journal ends, or was known to have ended before it was cut. */
     long end() throws IOException {
-        try (Stream<Path> files = Files.list(path)) {
-            int last = files.map(file -> file.getFileName().toString())
-                    .filter(name -> name.matches("\\d{8}\\.seg"))
-                    .mapToInt(name -> Integer.parseInt(name.substring(0, 8)))
-                    .max()
-                    .orElse(-1);
-            return last < 0 ? Position.START : Position.of(last, (int) Files.size(segment(last)));
+        int last = segmentFiles(path).stream()
+                .mapToInt(JournalFolder::numberOf)
+                .max()
+                .orElse(-1);
+        return last < 0
+                ? Position.START
+                : Position.of(last, (int)
+                        Math.max(recordedLength(last), segment(last).toFile().length()));
+    }
+
+    /** How many bytes of a journal lie after a position. It need not be ours. */
+    public static long bytesAfter(Path journal, long position) throws IOException {
+        long bytes = 0;
+        for (Path file : segmentFiles(journal)) {
+            if (!file.toString().endsWith(LENGTH) && numberOf(file) >= Position.segment(position)) {
+                int passed = numberOf(file) == Position.segment(position) ? Position.offset(position) : 0;
+                bytes += Math.max(0, file.toFile().length() - passed);
+            }
         }
+        return bytes;
+    }
+
+    /** A length that the segment has had. It tells a segment that was cut between two frames from a whole one. */
+    int recordedLength(int number) throws IOException {
+        return (int) readNumber(name(number, LENGTH));
+    }
+
+    private void recordLength(int number, int length) throws IOException {
+        writeNumber(name(number, LENGTH), length);
+    }
+
+    /** Notes that something could not be journaled. An empty file fits on a disk that is full. */
+    public void markLossy() {
+        try {
+            Files.write(path.resolve(LOSSY), new byte[0]);
+        } catch (IOException e) {
+            // The runs' own entries say the same, if they ever get out.
+        }
+    }
+
+    boolean isLossy() {
+        return Files.exists(path.resolve(LOSSY));
     }
 
     /** Deletes the oldest segment, and notes that it was not lost. */
     void release(int number) throws IOException {
         writeNumber(RELEASED, number + 1L);
-        Files.deleteIfExists(segment(number));
+        for (String kind : List.of(SEGMENT, THINNED, LENGTH)) {
+            Files.deleteIfExists(path.resolve(name(number, kind)));
+        }
+    }
+
+    private static String name(int number, String kind) {
+        return String.format(Locale.ROOT, "%08d%s", number, kind);
+    }
+
+    private static int numberOf(Path segmentFile) {
+        return Integer.parseInt(segmentFile.getFileName().toString().substring(0, 8));
+    }
+
+    private static List<Path> segmentFiles(Path journal) throws IOException {
+        try (Stream<Path> files = Files.list(journal)) {
+            return files.filter(file -> file.getFileName().toString().matches("\\d{8}\\.(seg|thin|length)"))
+                    .toList();
+        }
     }
 
     boolean wasReleased(int number) throws IOException {
         return number < firstSegment();
     }
 
-    void sync(int number) throws IOException {
+    /** The length is recorded only once that much is on the disk. */
+    void sync(int number, int knownLength) throws IOException {
         try (FileInputStream file = new FileInputStream(segment(number).toFile())) {
+            int length = (int) Math.min(knownLength, segment(number).toFile().length());
             file.getFD().sync();
+            recordLength(number, length);
         } catch (FileNotFoundException released) {
-            // Every log has it.
+            // It is gone, or was forced to disk as it was thinned.
         }
     }
 
@@ -175,8 +243,9 @@ public final class JournalFolder implements Closeable {
         boolean finished = manifest.logs().stream().allMatch(log -> isDelivered(log.name()));
         try (lock) {
             if (finished) {
-                // Segments first and the manifest next: a crash in between leaves nothing to deliver twice.
+                // The manifest goes after the bulk, so that a crash in between leaves it for the next to finish.
                 deleteFiles(SEGMENT);
+                deleteFiles(THINNED);
                 deleteFiles(Manifest.FILE);
             }
         }

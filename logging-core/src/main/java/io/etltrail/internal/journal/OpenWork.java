@@ -59,7 +59,7 @@ final class OpenWork {
             track(runs, run.source().id(), run, run.state());
         } else if (entry instanceof EventEntry event) {
             heard(event.endedAt().toEpochMilli());
-        } else if (entry instanceof GapEntry) {
+        } else if (entry instanceof GapEntry gap && gap.source() == null) {
             runs.replaceAll((id, run) -> run.with(run.state(), false));
         }
     }
@@ -90,7 +90,7 @@ final class OpenWork {
     Frame carried() {
         List<Entry> entries = new ArrayList<>(runs.values());
         entries.addAll(steps.values());
-        return new Frame(entries, null, null, true);
+        return new Frame(entries, null, null, true, null);
     }
 
     /** A verdict of IN_DOUBT for the oldest held writes, with their step's new counts. */

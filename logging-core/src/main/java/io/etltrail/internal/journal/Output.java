@@ -34,13 +34,11 @@ final class Output {
         bytes[size++] = (byte) value;
     }
 
-    /** Writes whether something follows, and returns the same. */
-    boolean flag(boolean value) {
+    void flag(boolean value) {
         number(value ? 1 : 0);
-        return value;
     }
 
-    @SuppressWarnings("EnumOrdinal") // FrameCodecTest pins the order of every stored enum.
+    @SuppressWarnings("EnumOrdinal") // FormatTest pins the order of every stored enum.
     void constant(Enum<?> value) {
         number(value.ordinal());
     }

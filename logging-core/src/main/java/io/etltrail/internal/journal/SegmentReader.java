@@ -50,10 +50,12 @@ final class SegmentReader implements Closeable {
 
     /** The offset of the first sound frame after a damaged one, or the limit. */
     int skipDamage(int offset, int limit) throws IOException {
-        do {
-            offset++;
-        } while (offset < limit && frameAt(offset, limit, false) == null);
-        return offset;
+        for (int present = Math.min(limit, length()); ++offset < present; ) {
+            if (frameAt(offset, present, false) != null) {
+                return offset;
+            }
+        }
+        return limit;
     }
 
     private @Nullable ByteBuffer bytes(int offset, int size, int limit) throws IOException {

@@ -136,6 +136,7 @@ public abstract class Container implements Scope {
 
     @Override
     public StepScope startStep(String name) {
+        run().requireAudited();
         return startStep(List.of(), name, now(), source.stepId());
     }
 

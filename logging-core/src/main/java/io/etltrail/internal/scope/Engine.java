@@ -7,6 +7,7 @@ import io.etltrail.internal.policy.Policy;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.spi.Store;
 import io.etltrail.spi.WatermarkStore;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,7 +32,14 @@ public final class Engine {
      *
      * @param placeIsChosen whether a home or a URL was set on purpose
      */
-    public record Options(Policy policy, Redactor redactor, Observers observers, Clock clock, boolean placeIsChosen) {}
+    public record Options(
+            Policy policy,
+            Redactor redactor,
+            Observers observers,
+            Clock clock,
+            Path home,
+            boolean placeIsChosen,
+            boolean strict) {}
 
     public Engine(Sink sink, Store store, Options options) {
         this.sink = sink;

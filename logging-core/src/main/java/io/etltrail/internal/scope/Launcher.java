@@ -64,7 +64,11 @@ public final class Launcher implements Launch {
     @Override
     public <E extends Exception> Status run(Work<Run, E> work) throws E {
         RunScope run = start();
-        Container.perform(run, work);
+        Container.perform(run, scope -> {
+            run.requireAudited();
+            work.in(scope);
+            run.requireAudited();
+        });
         return run.status();
     }
 

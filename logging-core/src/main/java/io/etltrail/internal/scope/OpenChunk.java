@@ -49,7 +49,11 @@ final class OpenChunk implements Chunk, Reporting, Router {
 
     @Override
     public <E extends Exception> void commit(Commit<E> commit) throws E {
+        step.run().requireAudited();
         StepScope.Pending pending = step.hold(take().count(Count.COMMITS, 1));
+        if (pending.position() == RunScope.NOT_JOURNALED) {
+            step.run().requireAudited();
+        }
         try {
             commit.run();
         } catch (Throwable e) {

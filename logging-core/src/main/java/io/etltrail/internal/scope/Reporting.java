@@ -14,6 +14,7 @@ interface Reporting extends Rows {
 
     @Override
     default RecordLog record(@Nullable Object key) {
+        scope().run().requireAudited();
         return new OpenRecord(scope(), router(), key);
     }
 
@@ -51,5 +52,6 @@ interface Reporting extends Rows {
         if (scope().isCount(rows)) {
             router().count(scope(), outcome, rows);
         }
+        scope().run().requireAudited();
     }
 }

@@ -4,6 +4,7 @@ import io.etltrail.Counts;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Run;
 import io.etltrail.internal.Notices;
+import io.etltrail.internal.Text;
 import io.etltrail.internal.delivery.Sink;
 import io.etltrail.internal.journal.Frame;
 import io.etltrail.internal.policy.Rules;
@@ -16,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,8 @@ public final class RunScope extends Container implements Run {
     private final Windows windows;
     private final AtomicReference<Counts> totals = new AtomicReference<>(Counts.UNKNOWN);
     private final AtomicLong lostFrames = new AtomicLong();
-    private final AtomicBoolean lossIsUnpublished = new AtomicBoolean();
+
+    private volatile @Nullable String firstLoss;
     private volatile Router router = Router.DIRECT;
 
     RunScope(Engine engine, RunEntry start, Rules rules, Events events, @Nullable StepScope caller, boolean owned) {
@@ -75,6 +76,20 @@ public final class RunScope extends Container implements Run {
         return engine.store().masterId(journal, entry(), procedureConnection);
     }
 
+    /** In strict mode, throws once anything of this run could not be logged. */
+    public void requireAudited() {
+        String loss = strictLoss();
+        if (loss != null) {
+            throw new EtlTrailException(loss);
+        }
+    }
+
+    private @Nullable String strictLoss() {
+        return engine.options().strict() && firstLoss != null
+                ? "The log is strict, and " + Text.sentence(firstLoss)
+                : null;
+    }
+
     Router router() {
         return router;
     }
@@ -92,11 +107,7 @@ public final class RunScope extends Container implements Run {
     /** Returns the frame's position, or {@link #NOT_JOURNALED}. It never throws. */
     long append(Frame frame) {
         try {
-            long position = engine.sink().append(frame);
-            if (lossIsUnpublished.get() && lossIsUnpublished.getAndSet(false)) {
-                publish(List.of());
-            }
-            return position;
+            return engine.sink().append(frame);
         } catch (IOException | RuntimeException e) {
             lose("the journal cannot be written", e);
             return NOT_JOURNALED;
@@ -105,10 +116,13 @@ public final class RunScope extends Container implements Run {
 
     /** Counts something that could not be logged, which marks the run's log as incomplete. */
     public void lose(String because, Throwable cause) {
-        lossIsUnpublished.set(true);
+
         if (lostFrames.getAndIncrement() == 0) {
-            Notices.warn("The log of run " + id() + " is incomplete, because " + because + ": "
-                    + redactor().rootCause(cause) + ". The job goes on.");
+            String loss = because + ": " + redactor().rootCause(cause);
+            firstLoss = loss;
+            Notices.warn("The log of run " + id() + " is incomplete, because " + Text.sentence(loss)
+                    + (engine.options().strict() ? "" : " The job goes on."));
+            publish(List.of()); // Even if it fails, this tells the sink, which has other ways.
         }
     }
 
@@ -128,7 +142,9 @@ public final class RunScope extends Container implements Run {
     @Override
     @Nullable
     String settle(boolean succeeded) {
-        return windows.close(succeeded);
+        String loss = strictLoss();
+        String trouble = windows.close(succeeded && loss == null);
+        return loss != null ? loss : trouble;
     }
 
     @Override

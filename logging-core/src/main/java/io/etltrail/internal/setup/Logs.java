@@ -14,6 +14,7 @@ import io.etltrail.spi.StoreFactory;
 import io.etltrail.spi.StoreSettings;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 
@@ -22,7 +23,7 @@ public final class Logs {
 
     public static final String STORE = "store";
 
-    private static final String APPLICATION = "application";
+    public static final String APPLICATION = "application";
 
     private Logs() {}
 
@@ -71,14 +72,19 @@ public final class Logs {
     }
 
     public static LogProvider again(Manifest manifest, Manifest.Log log, StoreSettings store) {
-        if (log.type().equals(STORE)) {
-            return store(store);
-        }
         if (log.type().isEmpty()) {
             throw new EtlTrailException("Its provider belongs to the application, whose next start delivers it.");
         }
-        String application = manifest.logs().get(0).settings().getOrDefault(APPLICATION, "");
-        return create(log.type(), new LogSettings(log.name(), log.settings(), application, store));
+        Map<String, String> settings = new TreeMap<>(log.settings());
+        settings.put(APPLICATION, manifest.logs().get(0).settings().getOrDefault(APPLICATION, ""));
+        return again(log.name(), log.type(), settings, store);
+    }
+
+    /** The settings include the application's name. */
+    public static LogProvider again(String name, String type, Map<String, String> settings, StoreSettings store) {
+        Map<String, String> own = new TreeMap<>(settings);
+        String application = Objects.requireNonNullElse(own.remove(APPLICATION), "");
+        return type.equals(STORE) ? store(store) : create(type, new LogSettings(name, own, application, store));
     }
 
     private static LogProvider create(String typeName, LogSettings settings) {

@@ -31,6 +31,8 @@ public final class Settings {
     public @Nullable String schema;
     public SchemaMode schemaMode = SchemaMode.CREATE;
     public boolean keepRowData;
+    public boolean strict;
+    public @Nullable Long quotaBytes;
     public Duration heartbeat = Duration.ofSeconds(5);
     public Retention retention = Retention.FOREVER;
     public Clock clock = Clock.systemUTC();

@@ -34,13 +34,24 @@ public final class Setup {
         Store store = Logs.store(place);
         Redactor redactor = redactor(settings);
         List<NamedLog> logs = settings.enabled ? logs(settings, store) : List.of();
-        Sink sink = settings.enabled ? Pipeline.open(place.home(), logs, redactor, settings.heartbeat) : Sink.NOWHERE;
+        Sink sink = settings.enabled
+                ? Pipeline.open(
+                        place.home(),
+                        logs,
+                        new Pipeline.Options(redactor, settings.heartbeat, settings.quotaBytes, settings.strict))
+                : Sink.NOWHERE;
         boolean placeIsChosen = settings.home != null || settings.url != null;
         Engine engine = new Engine(
                 sink,
                 store,
                 new Engine.Options(
-                        settings.policy, redactor, observers(settings, logs, redactor), settings.clock, placeIsChosen));
+                        settings.policy,
+                        redactor,
+                        observers(settings, logs, redactor),
+                        settings.clock,
+                        place.home(),
+                        placeIsChosen,
+                        settings.strict));
         Retention retention = settings.retention;
         if (settings.enabled && !retention.equals(Retention.FOREVER)) {
             Jvm.startDaemon("etltrail-purge", () -> purgeHourly(engine, retention));

@@ -73,6 +73,7 @@ CREATE TABLE ${s}etl_run_log (
     attributes ${text},
     details_after int NOT NULL,
     has_gap smallint NOT NULL DEFAULT 0,
+    has_refused smallint NOT NULL DEFAULT 0,
     records_purge smallint NOT NULL DEFAULT 0,
     rejects_purge smallint NOT NULL DEFAULT 0
 )${options}
@@ -153,6 +154,21 @@ CREATE TABLE ${s}etl_event_log (
 GO
 CREATE INDEX etl_event_log_by_master ON ${s}etl_event_log (master_id, event_id)
 GO
+-- The rows that this database has refused, each as the journal had it, until 'etltrail replay' gets them through.
+CREATE TABLE ${s}etl_refused (
+    refused_id ${bigIdentity},
+    log_name ${chars:64} NOT NULL,
+    log_settings ${text},
+    journal_id ${id} NOT NULL,
+    run_id ${id},
+    record_key ${exact:400},
+    error_message ${text} NOT NULL,
+    entry ${bytes} NOT NULL,
+    refused_at ${time} NOT NULL
+)${options}
+GO
+CREATE INDEX etl_refused_by_run ON ${s}etl_refused (run_id)
+GO
 CREATE TABLE ${s}etl_watermark (
     watermark_name ${exact:200} NOT NULL PRIMARY KEY,
     value_kind varchar(20) NOT NULL,
@@ -186,7 +202,8 @@ SELECT
     COALESCE(r.job_name, ${asName:m.process_master_name}) AS job_name,
     r.parent_run_id,
     r.restart_of,
-    CASE WHEN r.master_id IS NULL OR (r.has_gap = 0 AND r.journal_id IS NOT NULL) THEN 1 ELSE 0 END AS log_complete,
+    CASE WHEN r.master_id IS NULL OR (r.has_gap = 0 AND r.has_refused = 0 AND r.journal_id IS NOT NULL)
+        THEN 1 ELSE 0 END AS log_complete,
     CASE WHEN r.master_id IS NULL THEN ${classicStatus:m} ELSE ${liveStatus:r} END AS status,
     COALESCE(r.started_at, ${toUtc:m.datetime_start}) AS started_at,
     COALESCE(r.ended_at, ${toUtc:m.datetime_end}) AS ended_at,

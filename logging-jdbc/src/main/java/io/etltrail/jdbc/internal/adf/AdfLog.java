@@ -2,6 +2,7 @@ package io.etltrail.jdbc.internal.adf;
 
 import io.etltrail.Outcome;
 import io.etltrail.internal.Text;
+import io.etltrail.internal.setup.Logs;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +52,13 @@ final class AdfLog extends DatabaseLog {
     @Override
     public String destination() {
         return AdfLayout.TABLE + " in " + database.destination();
+    }
+
+    @Override
+    protected Map<String, String> settings() {
+        Map<String, String> all = new TreeMap<>(settings.values());
+        all.put(Logs.APPLICATION, settings.application());
+        return all;
     }
 
     @Override

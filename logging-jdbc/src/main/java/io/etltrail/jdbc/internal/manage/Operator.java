@@ -38,13 +38,15 @@ public final class Operator {
     /** Deletes every record row with this key, with its attributes and error text, and returns how many. */
     public long erase(String key, boolean dryRun) {
         String stored = Text.key(key);
-        String rows = " FROM ${s}etl_record_log WHERE ${isKey}";
-        if (dryRun) {
-            return session.number("SELECT COUNT(*)" + rows, stored, stored).orElse(0L);
-        }
-        boolean sqlite = session.dialect() == Dialect.SQLITE;
+        boolean sqlite = !dryRun && session.dialect() == Dialect.SQLITE;
         session.execute(sqlite ? "PRAGMA secure_delete = ON" : "");
-        int erased = session.update("DELETE" + rows, stored, stored);
+        long erased = 0;
+        for (String table : List.of("etl_record_log", "etl_refused")) {
+            String rows = " FROM ${s}" + table + " WHERE ${isKey}";
+            erased += dryRun
+                    ? session.number("SELECT COUNT(*)" + rows, stored, stored).orElse(0L)
+                    : session.update("DELETE" + rows, stored, stored);
+        }
         session.execute(sqlite ? "PRAGMA wal_checkpoint(TRUNCATE)" : "");
         return erased;
     }

@@ -175,6 +175,9 @@ public final class Purge {
     }
 
     private void deleteRun(int masterId) {
+        small(() -> session.update(
+                "DELETE FROM ${s}etl_refused WHERE run_id = (SELECT run_id FROM ${s}etl_run_log WHERE master_id = ?)",
+                masterId));
         deleteInRanges("etl_event_log", "master_id = " + masterId, "event_id", rows -> {});
         for (int detailId : ids(
                 "SELECT process_log_detail_id AS id FROM ${s}ProcessLogDetail WHERE process_log_master_id = ?",

@@ -115,19 +115,27 @@ public final class Database {
         return settings.schema() == null ? place.toString() : place + " schema " + settings.schema();
     }
 
+    /** A session on a schema that has been checked. */
     public Session open(Access access) {
-        Session session;
+        Session session = connect(access);
         try {
-            session = Session.on(file == null ? connectToServer() : connectToFile(file, access), settings.schema());
-        } catch (SQLException | IOException e) {
-            throw new EtlTrailException("Cannot connect to " + destination() + ": " + Redactor.PLAIN.rootCause(e), e);
-        }
-        try {
-            new Schema(session, destination()).prepare(access, settings.schemaMode());
+            prepare(session, access);
             return session;
         } catch (RuntimeException e) {
             session.close();
             throw e;
+        }
+    }
+
+    public void prepare(Session session, Access access) {
+        new Schema(session, destination()).prepare(access, settings.schemaMode());
+    }
+
+    public Session connect(Access access) {
+        try {
+            return Session.on(file == null ? connectToServer() : connectToFile(file, access), settings.schema());
+        } catch (SQLException | IOException e) {
+            throw new EtlTrailException("Cannot connect to " + destination() + ": " + Redactor.PLAIN.rootCause(e), e);
         }
     }
 

@@ -2,27 +2,32 @@ package io.etltrail.jdbc.internal.sql;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** The DDL and the least grants, as a script for the database's own command-line client. */
 public final class DbaScript {
 
-    private static final List<String> TABLES = List.of(
-            "ProcessLogMaster",
-            "ProcessLogDetail",
-            "etl_schema",
-            "etl_cursor",
-            "etl_run_log",
-            "etl_step_log",
-            "etl_record_log",
-            "etl_event_log",
-            "etl_watermark",
-            "etl_watermark_history");
+    /** The store's tables, each with a column that a statement may set. */
+    public static final Map<String, String> TABLES = Map.ofEntries(
+            Map.entry("ProcessLogMaster", "process_master_name"),
+            Map.entry("ProcessLogDetail", "process_detail_name"),
+            Map.entry("etl_schema", "schema_version"),
+            Map.entry("etl_cursor", "reached"),
+            Map.entry("etl_run_log", "status"),
+            Map.entry("etl_step_log", "status"),
+            Map.entry("etl_record_log", "record_key"),
+            Map.entry("etl_event_log", "data_code"),
+            Map.entry("etl_refused", "log_name"),
+            Map.entry("etl_watermark", "mark_value"),
+            Map.entry("etl_watermark_history", "result"));
+
     private static final List<String> VIEWS = List.of("etl_runs", "etl_steps", "etl_records", "etl_events");
 
     private final Sql sql;
     private final List<String> statements;
-    private final List<String> tables = new ArrayList<>(TABLES);
+    private final List<String> tables = new ArrayList<>(new TreeSet<>(TABLES.keySet()));
 
     public DbaScript(Sql sql) {
         this.sql = sql;

@@ -68,7 +68,9 @@ final class BatchWriter {
         } else if (entry instanceof RunEntry run) {
             runs.store(masterId(run.source()), journal, run);
             changedRuns.add(run.source().runId());
-        } else if (entry instanceof GapEntry) {
+        } else if (entry instanceof GapEntry gap && gap.source() != null) {
+            runs.markGap(masterId(gap.source()));
+        } else {
             newestSteps.values().stream()
                     .filter(step -> !step.state().status().hasEnded())
                     .forEach(step -> runs.markGap(masterId(step.source())));

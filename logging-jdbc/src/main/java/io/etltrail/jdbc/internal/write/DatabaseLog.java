@@ -5,8 +5,10 @@ import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.LogProvider;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,35 @@ public abstract class DatabaseLog implements LogProvider {
 
     @Override
     public void write(Batch batch) {
+        try {
+            write(batch, session -> store(session, batch));
+        } catch (RuntimeException e) {
+            if (!Refusals.isRefusal(e)) {
+                throw e;
+            }
+            write(batch, session -> refusals(session).storeAllBut(batch.journal(), batch.entries()));
+        }
+    }
+
+    /** Tries again the rows that were set aside, and returns how many got through. */
+    public final long resend() {
+        return connected(session -> refusals(session).resend());
+    }
+
+    /** What it takes to make this log again for {@link #resend}: its settings, and the application's name. */
+    protected Map<String, String> settings() {
+        return Map.of();
+    }
+
+    private Refusals refusals(Session session) {
+        return new Refusals(
+                session,
+                cursorName,
+                settings(),
+                (journal, entries) -> store(session, new Batch(journal, 0, 0, entries)));
+    }
+
+    private void write(Batch batch, Consumer<Session> work) {
         connected(session -> session.transactionFor(() -> {
             int moved = session.update(
                     "UPDATE ${s}etl_cursor SET reached = ? WHERE journal_id = ? AND log_name = ? AND reached = ?",
@@ -47,7 +78,7 @@ public abstract class DatabaseLog implements LogProvider {
             if (moved != 1) {
                 throw new EtlTrailException("Another process has delivered this part of the journal.");
             }
-            store(session, batch);
+            work.accept(session);
             return true;
         }));
     }

@@ -1,7 +1,9 @@
 package io.etltrail.jdbc.internal.write;
 
 import io.etltrail.EtlTrailException;
+import io.etltrail.Finding;
 import io.etltrail.Retention;
+import io.etltrail.jdbc.internal.manage.Checkup;
 import io.etltrail.jdbc.internal.manage.Purge;
 import io.etltrail.jdbc.internal.manage.Watermarks;
 import io.etltrail.jdbc.internal.sql.Database;
@@ -16,10 +18,13 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.springframework.dao.DataAccessException;
 
@@ -85,6 +90,11 @@ final class JdbcStore extends DatabaseLog implements Store {
     @Override
     public WatermarkStore watermarks() {
         return new Watermarks(database, Database.Access.LOG);
+    }
+
+    @Override
+    public Map<UUID, Long> examine(List<UUID> journals, Consumer<Finding> findings) {
+        return new Checkup(database, findings).run(journals);
     }
 
     @Override

@@ -23,11 +23,14 @@ final class StepTable {
         this.journal = journal;
     }
 
-    /** The later counts, with the state that wins. */
+    /** A step that was taken for dead can still count. After its real end, anything but another is older news. */
     static StepEntry merge(StepEntry earlier, StepEntry later) {
-        return Companion.replaces(later.state().status(), earlier.state().status())
-                ? later
-                : new StepEntry(later.source(), earlier.state(), later.parentStepId(), later.counts());
+        if (Companion.replaces(later.state().status(), earlier.state().status())) {
+            return later;
+        }
+        return earlier.state().status() == Status.ABANDONED
+                ? new StepEntry(later.source(), earlier.state(), later.parentStepId(), later.counts())
+                : earlier;
     }
 
     /** Records come without their step only if the journal has lost it. */
@@ -43,9 +46,13 @@ final class StepTable {
         if (stored == null) {
             return add(masterId, step);
         }
+        boolean replaces = Companion.replaces(step.state().status(), stored.status());
+        if (!replaces && stored.status() != Status.ABANDONED) {
+            return stored.detailId();
+        }
         Row classic = Classic.counts(new Row(), step.counts());
         Row companion = new Row().set("parent_step_id", step.parentStepId()).counts(step.counts(), true);
-        if (Companion.replaces(step.state().status(), stored.status())) {
+        if (replaces) {
             Classic.state(classic, step.state());
             Companion.state(companion, step.state());
         }

@@ -22,6 +22,9 @@ import org.springframework.batch.core.scope.context.StepSynchronizationManager;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.Chunk;
 import org.springframework.core.Ordered;
+import org.springframework.core.retry.RetryListener;
+import org.springframework.core.retry.RetryPolicy;
+import org.springframework.core.retry.Retryable;
 
 /** The binding for Spring Batch 6.0 and 6.1. */
 public final class Batch6 implements Binding {
@@ -39,6 +42,17 @@ public final class Batch6 implements Binding {
     @Override
     public Object chunkListener(ItemEvents.Source source) {
         return new Chunks(new ItemEvents(source));
+    }
+
+    @Override
+    public Object retryListener(ItemEvents.Source source) {
+        ItemEvents events = new ItemEvents(source);
+        return new RetryListener() {
+            @Override
+            public void beforeRetry(RetryPolicy policy, Retryable<?> retryable) {
+                events.retrying();
+            }
+        };
     }
 
     @Override

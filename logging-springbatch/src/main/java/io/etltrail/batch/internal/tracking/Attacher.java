@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ final class Attacher {
     private final Binding binding;
     private final Object items;
     private final Object chunks;
+    private final Supplier<Object> retries;
 
     // Weak, since jobs may be built at run time. Jobs and steps are equal only to themselves.
     private final Set<Object> jobs = Collections.newSetFromMap(new WeakHashMap<>());
@@ -36,6 +38,7 @@ final class Attacher {
         this.binding = binding;
         items = binding.itemListener(tracker::currentStep);
         chunks = binding.chunkListener(tracker::currentStep);
+        retries = () -> binding.retryListener(tracker::currentStep);
     }
 
     synchronized void attach(Object node) {
@@ -113,6 +116,7 @@ final class Attacher {
             for (String kind : List.of("ItemRead", "ItemProcess", "ItemWrite", "Skip")) {
                 Members.call(step, "register" + kind + "Listener", items);
             }
+            Members.call(step, "registerRetryListener", retries.get());
             return true;
         }
         if (!Members.is(step, "TaskletStep")) {

@@ -21,6 +21,11 @@ public interface Binding {
     /** A chunk listener for the tasklet engine. */
     Object chunkListener(ItemEvents.Source source);
 
+    /** A listener for the chunk engine's retries, which happen inside one transaction. */
+    default Object retryListener(ItemEvents.Source source) {
+        throw new UnsupportedOperationException("This version has no chunk engine.");
+    }
+
     @Nullable
     Object currentStepExecution();
 

@@ -75,6 +75,7 @@ final class ChunkTransaction implements TransactionSynchronization {
                 step.log(lane.takeSettled());
             }
         });
+        UnauditedError.throwIfUnaudited(step);
     }
 
     @Override

@@ -36,6 +36,10 @@ public class ItemEvents implements Ordered {
         tellStep(step -> step.chunkBegins(chunk, isComplete));
     }
 
+    public void retrying() {
+        tellStep(step -> step.ledger().retried());
+    }
+
     public void beforeRead() {
         tell(Lane::beforeRead);
     }

@@ -111,11 +111,11 @@ final class ItemLog {
         return tally.count(Count.READ, written.size());
     }
 
-    /** A record counts as read when it gets its outcome, so the numbers add up at every moment. */
-    void settle(Item item, Outcome outcome, Tally tally) {
+    /** A record counts as read when it gets its outcome, so the numbers add up at every moment. Returns why it was rejected. */
+    RecordRow.@Nullable Rejection settle(Item item, Outcome outcome, Tally tally) {
         item.settled = true;
-        add(item, outcome, Math.max(item.readAtMs, step.nowMs()), tally);
         tally.count(Count.READ, 1);
+        return add(item, outcome, Math.max(item.readAtMs, step.nowMs()), tally);
     }
 
     /** Only a written item has been through all its forms, so only then is a property known to be missing. */
@@ -151,10 +151,10 @@ final class ItemLog {
         }
     }
 
-    private void add(Item item, Outcome outcome, long endedAtMs, Tally tally) {
+    private RecordRow.@Nullable Rejection add(Item item, Outcome outcome, long endedAtMs, Tally tally) {
         if (!item.keyed && outcome != Outcome.REJECTED && outcome != Outcome.LOST) {
             tally.count(outcome, 1);
-            return;
+            return null;
         }
         RecordRow reported = item.reported;
         RecordRow.Rejection rejection = null;
@@ -169,6 +169,7 @@ final class ItemLog {
             attributes.putAll(reported.attributes());
         }
         tally.add(new RecordRow(item.position, item.key, outcome, rejection, attributes, item.readAtMs, endedAtMs));
+        return rejection;
     }
 
     private @Nullable Operation operationOf(Item item, Object form) {

@@ -32,6 +32,7 @@ final class Lane {
     private Counts split = Counts.UNKNOWN;
     private @Nullable ChunkTransaction transaction;
     private boolean readInThisTransaction;
+    private boolean rolledBack;
     private @Nullable Item justRead;
 
     /** A failed read, until we know that the step went on. */
@@ -206,6 +207,10 @@ final class Lane {
             item.undone |= !committed;
             item.mayBeInTarget |= !committed && item.offered && !canRollBack;
         }
+        if (rolledBack && !readInThisTransaction) {
+            ledger.retried();
+        }
+        rolledBack = !committed;
         transaction = null;
         readInThisTransaction = false;
         split = Counts.UNKNOWN;
@@ -270,8 +275,11 @@ final class Lane {
     }
 
     private void skip(Item item, Count skips) {
-        log.settle(item, Outcome.REJECTED, settled);
+        RecordRow.Rejection why = log.settle(item, Outcome.REJECTED, settled);
         settled.count(skips, 1);
+        if (why != null) {
+            ledger.skipped(item.position, why);
+        }
     }
 
     private void settleUnwritten(Item item) {

@@ -26,6 +26,7 @@ final class Ledger {
 
     private final StepScope step;
     private final StepShape shape;
+    private final StepEvents events;
     private final ItemLog log;
     private final String laneAttribute;
 
@@ -41,7 +42,8 @@ final class Ledger {
     private @Nullable Target target;
     private boolean closed;
 
-    Ledger(StepScope step, StepShape shape) {
+    Ledger(StepScope step, StepShape shape, StepEvents events) {
+        this.events = events;
         this.step = step;
         this.shape = shape;
         log = new ItemLog(step);
@@ -91,6 +93,7 @@ final class Ledger {
         if (target == null) {
             target = Target.of(shape);
             log.begin(target.certainOperation());
+            events.beforeFirstRead();
         }
         lanes.add(lane);
         Object dataSource = target.dataSource();
@@ -113,7 +116,16 @@ final class Ledger {
         // The reader's saved place is now past them, so not even a restart would read them again.
         if (committed) {
             settleGivenUp(false, false);
+            events.committed();
         }
+    }
+
+    void skipped(long position, RecordRow.Rejection why) {
+        events.skipped(position, why);
+    }
+
+    void retried() {
+        step.spans().tell(span -> span.retried());
     }
 
     void warnOfNoRollback() {

@@ -19,6 +19,7 @@ public final class StepTracker {
     private final @Nullable StepTracker outer;
     private final @Nullable String workerName;
     private final Mdc mdc;
+    private final StepEvents events;
     private final Ledger ledger;
 
     private volatile boolean followsItems;
@@ -44,7 +45,8 @@ public final class StepTracker {
         this.outer = outer;
         workerName = shape.isManager() ? shape.workerName() : null;
         followsItems = shape.followsItems();
-        ledger = new Ledger(scope, shape);
+        events = new StepEvents(scope, execution, shape);
+        ledger = new Ledger(scope, shape, events);
         mdc = putInMdc();
     }
 
@@ -153,9 +155,12 @@ public final class StepTracker {
         }
     }
 
-    /** After a failed commit, Batch takes its write count back. */
-    synchronized void rolledBack() {
-        writesSeen = execution.writeCount();
+    synchronized void transactionEnded(boolean committed) {
+        if (committed) {
+            events.committed();
+        } else {
+            writesSeen = execution.writeCount(); // After a failed commit, Batch takes its write count back.
+        }
     }
 
     /** Gives every record that is still open its outcome. */
@@ -165,5 +170,6 @@ public final class StepTracker {
         } else if (!execution.holdsSteps() && !shape.isManager()) {
             scope.log(new Tally().count(execution.counts(!followsTransactions)));
         }
+        events.stepEnds();
     }
 }

@@ -108,7 +108,7 @@ public final class Tracker {
         });
     }
 
-    /** Throws only if a watermark cannot be read, which must fail the step. */
+    /** Throws only what must fail the step: a watermark that cannot be read, or a loss in strict mode. */
     void stepStarted(BatchStep execution, StepShape shape) {
         if (steps.containsKey(execution)) {
             return;
@@ -125,6 +125,7 @@ public final class Tracker {
         });
         StepTracker step = steps.get(execution);
         if (step != null) {
+            UnauditedError.throwIfUnaudited(step.scope());
             step.run()
                     .openWindows(
                             step,

@@ -85,6 +85,7 @@ final class TransactionalWrites implements TransactionSynchronization {
         } catch (RuntimeException | Error e) {
             step.run().lose("a transaction could not be followed", e);
         }
+        UnauditedError.throwIfUnaudited(step);
     }
 
     // Spring logs what the callbacks below throw, and goes on.
@@ -106,9 +107,7 @@ final class TransactionalWrites implements TransactionSynchronization {
             step.logAs(canRollBack ? Outcome.ROLLED_BACK : Outcome.IN_DOUBT, writes);
         }
         if (owner != null && !owner.followsItems()) {
-            if (verdict != Verdict.Kind.COMMITTED) {
-                owner.rolledBack();
-            }
+            owner.transactionEnded(verdict == Verdict.Kind.COMMITTED);
             step.log(new Tally()
                     .count(Count.COMMITS, verdict == Verdict.Kind.COMMITTED ? 1 : 0)
                     .count(Count.ROLLBACKS, verdict == Verdict.Kind.VOID ? 1 : 0));

@@ -1,0 +1,69 @@
+package io.etltrail.cli;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.Finding;
+import io.etltrail.cli.output.Listing;
+import io.etltrail.cli.output.Terminal;
+import io.etltrail.cli.output.View;
+import io.etltrail.internal.setup.Doctor;
+import io.etltrail.internal.setup.Logs;
+import io.etltrail.internal.setup.Settings;
+import io.etltrail.internal.setup.Setup;
+import io.etltrail.spi.Store;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "doctor",
+        description =
+                "Check the settings, the home, its journals and the store, and say what mends each fault. Exits with 1 if there is any.")
+final class DoctorCommand extends StoreCommand {
+
+    private static final View<Finding> FINDINGS = new View<>(
+            List.of(),
+            List.of(
+                    new View.Field<>("topic", Finding::topic),
+                    new View.Field<>("ok", finding -> finding.mend() == null),
+                    new View.Field<>("state", Finding::state),
+                    new View.Field<>("mend", Finding::mend)));
+
+    @Option(names = "--json", description = "Print a JSON array.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        List<Finding> findings = examine(settings());
+        if (json) {
+            try (Listing<Finding> listing = Listing.json(out(), FINDINGS)) {
+                findings.forEach(listing::add);
+            }
+        } else {
+            findings.forEach(this::print);
+        }
+        return findings.stream().allMatch(finding -> finding.mend() == null) ? 0 : 1;
+    }
+
+    private static List<Finding> examine(Settings settings) {
+        try (Store store = Logs.store(settings.store())) {
+            List<Finding> findings =
+                    new ArrayList<>(List.of(Finding.fine("settings", "The store is " + store.destination() + ".")));
+            findings.addAll(Doctor.examine(settings.store().home(), store, Setup.redactor(settings)));
+            // An operator's machine may have no home at all.
+            findings.removeIf(
+                    finding -> finding.topic().equals("home") && settings.home == null && settings.url != null);
+            return findings;
+        } catch (EtlTrailException e) {
+            return List.of(new Finding("settings", String.valueOf(e.getMessage()), "Correct --url or --schema."));
+        }
+    }
+
+    private void print(Finding finding) {
+        out().println(Terminal.safe(
+                (finding.mend() == null ? "ok    " : "FAULT ") + finding.topic() + ": " + finding.state()));
+        if (finding.mend() != null) {
+            out().println(Terminal.safe("      -> " + finding.mend()));
+        }
+    }
+}
