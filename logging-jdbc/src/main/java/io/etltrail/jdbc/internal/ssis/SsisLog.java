@@ -1,0 +1,65 @@
+package io.etltrail.jdbc.internal.ssis;
+
+import io.etltrail.SchemaMode;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Schema;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.write.DatabaseLog;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.RunEntry;
+import java.util.List;
+
+/** Writes sysssislog, through sp_ssis_addlogentry where there is one, because people edit it. */
+final class SsisLog extends DatabaseLog {
+
+    private final SchemaMode mode;
+    private String add = "";
+    private List<Integer> widths = List.of();
+
+    SsisLog(Database database, SchemaMode mode) {
+        super(database, SsisLayout.TABLE);
+        this.mode = mode;
+    }
+
+    @Override
+    public String destination() {
+        return SsisLayout.TABLE + " in " + database.destination();
+    }
+
+    @Override
+    protected void prepare(Session session) {
+        SsisLayout layout = new SsisLayout(session.sql());
+        Schema schema = new Schema(session, database.destination());
+        schema.createIf(() -> !session.exists(SsisLayout.TABLE), mode, SsisLayout.TABLE, List.of(layout.createTable()));
+        schema.createIf(() -> !session.exists(SsisLayout.RUNS), mode, SsisLayout.RUNS, List.of(layout.createRuns()));
+        if (layout.hasProcedures() && mode == SchemaMode.CREATE) {
+            schema.createIf(
+                    () -> !hasProcedure(session, layout),
+                    mode,
+                    SsisLayout.PROCEDURE,
+                    List.of(layout.createProcedure()));
+        }
+        add = hasProcedure(session, layout) ? layout.call() : layout.insert();
+        widths = session.textWidths(SsisLayout.TABLE, layout.columnList());
+        Executions.forgetOld(session);
+    }
+
+    private static boolean hasProcedure(Session session, SsisLayout layout) {
+        return session.number(layout.countProcedures()).orElse(0L) > 0;
+    }
+
+    @Override
+    protected void store(Session session, Batch batch) {
+        Executions executions = new Executions(session, rows -> session.insertFitted(add, widths, rows));
+        for (Entry entry : batch.entries()) {
+            if (entry instanceof EventEntry event) {
+                executions.add(event);
+            } else if (entry instanceof RunEntry run) {
+                executions.add(run);
+            }
+        }
+        executions.flush();
+    }
+}
