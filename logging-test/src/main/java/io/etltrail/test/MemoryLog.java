@@ -1,0 +1,79 @@
+package io.etltrail.test;
+
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.RunEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.StepEntry;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.function.Function;
+
+/** A log that keeps its entries in memory. Flush the trail before you read it. */
+public final class MemoryLog implements LogProvider {
+
+    private final String destination = "memory " + UUID.randomUUID();
+    private final List<Entry> entries = new ArrayList<>();
+    private final Map<UUID, Long> positions = new HashMap<>();
+
+    @Override
+    public String destination() {
+        return destination;
+    }
+
+    @Override
+    public synchronized OptionalLong resumeAt(UUID journal) {
+        return OptionalLong.of(positions.getOrDefault(journal, 0L));
+    }
+
+    @Override
+    public synchronized void write(Batch batch) {
+        entries.addAll(batch.entries());
+        positions.put(batch.journal(), batch.to());
+    }
+
+    /** Each run as it is now, in the order of their starts. */
+    public List<RunEntry> runs() {
+        return newest(RunEntry.class, RunEntry::source);
+    }
+
+    /** Each step as it is now, in the order of their starts. */
+    public List<StepEntry> steps() {
+        return newest(StepEntry.class, StepEntry::source);
+    }
+
+    public List<EventEntry> events() {
+        return all(EventEntry.class);
+    }
+
+    public List<RecordRow> records() {
+        return all(RecordsEntry.class).stream()
+                .flatMap(entry -> entry.rows().stream())
+                .toList();
+    }
+
+    /** Fails unless the job has run, and goes on with its latest run. */
+    public ScopeAssert assertRun(String job) {
+        RunEntry run = ScopeAssert.last("run", job, runs(), RunEntry::source);
+        return new ScopeAssert(this, run.source(), run.state());
+    }
+
+    synchronized <T extends Entry> List<T> all(Class<T> type) {
+        return entries.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+
+    private <T extends Entry> List<T> newest(Class<T> type, Function<T, Source> source) {
+        Map<UUID, T> byId = new LinkedHashMap<>();
+        all(type).forEach(entry -> byId.put(source.apply(entry).id(), entry));
+        return List.copyOf(byId.values());
+    }
+}
