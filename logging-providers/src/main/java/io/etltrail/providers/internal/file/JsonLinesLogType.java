@@ -1,0 +1,29 @@
+package io.etltrail.providers.internal.file;
+
+import io.etltrail.providers.internal.Typed;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.LogSettings;
+import io.etltrail.spi.LogType;
+import java.util.List;
+import java.util.Set;
+
+/** The type {@code jsonl}. */
+public final class JsonLinesLogType implements LogType {
+
+    @Override
+    public String name() {
+        return "jsonl";
+    }
+
+    @Override
+    public Set<String> settings() {
+        return FileSettings.names();
+    }
+
+    @Override
+    public LogProvider create(LogSettings settings) {
+        Typed typed = new Typed(settings);
+        Set<String> content = typed.choices("content", List.of("runs", "steps", Format.EVENTS, Format.RECORDS));
+        return new FileLog(FileSettings.of(typed, ".jsonl", content), JsonFormat::new);
+    }
+}

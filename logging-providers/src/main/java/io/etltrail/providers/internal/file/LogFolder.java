@@ -1,0 +1,89 @@
+package io.etltrail.providers.internal.file;
+
+import io.etltrail.providers.internal.BaseName;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Names, finds and expires the files of one log, and touches no others. */
+final class LogFolder {
+
+    private static final String JOURNAL = "\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+
+    private final BaseName base;
+    private final Path bookmarks;
+    private final Pattern ours;
+
+    /** One file of a journal's series. */
+    record Part(Path path, String journal, int number) {}
+
+    LogFolder(BaseName base) {
+        this.base = base;
+        bookmarks = base.folder().resolve("." + base.stem() + base.extension() + ".bookmarks");
+        ours = Pattern.compile(Pattern.quote(base.stem()) + "-\\d{4}-\\d\\d-\\d\\d-(" + JOURNAL + ")-(\\d{4,9})"
+                + Pattern.quote(base.extension()));
+    }
+
+    Path file(UUID journal, LocalDate day, int part) {
+        return base.with(String.format(Locale.ROOT, "%s-%s-%04d", day, journal, part));
+    }
+
+    Path bookmark(UUID journal) {
+        return bookmarks.resolve(journal.toString());
+    }
+
+    List<Part> partsOf(UUID journal) throws IOException {
+        return parts().stream()
+                .filter(part -> part.journal().equals(journal.toString()))
+                .toList();
+    }
+
+    /** A bookmark is no older than its files and goes after them, so its journal cannot repeat what is still here. */
+    void deleteOlderThan(Instant limit) throws IOException {
+        List<Path> files = new ArrayList<>();
+        parts().forEach(part -> files.add(part.path()));
+        list(bookmarks).stream().filter(file -> nameOf(file).matches(JOURNAL)).forEach(files::add);
+        for (Path file : files) {
+            try {
+                if (Files.getLastModifiedTime(file).toInstant().isBefore(limit)) {
+                    Files.delete(file);
+                }
+            } catch (NoSuchFileException gone) {
+                // Another process was quicker.
+            }
+        }
+    }
+
+    private List<Part> parts() throws IOException {
+        List<Part> parts = new ArrayList<>();
+        for (Path file : list(base.folder())) {
+            Matcher name = ours.matcher(nameOf(file));
+            if (name.matches()) {
+                parts.add(new Part(file, name.group(1), Integer.parseInt(name.group(2))));
+            }
+        }
+        return parts;
+    }
+
+    private static String nameOf(Path file) {
+        return String.valueOf(file.getFileName());
+    }
+
+    private static List<Path> list(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.toList();
+        } catch (NoSuchFileException none) {
+            return List.of();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.etltrail.providers.internal.file;
+
+import io.etltrail.providers.internal.Typed;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.LogSettings;
+import io.etltrail.spi.LogType;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** The type {@code text}: CSV, or the layout of SSIS. */
+public final class TextLogType implements LogType {
+
+    @Override
+    public String name() {
+        return "text";
+    }
+
+    @Override
+    public Set<String> settings() {
+        return FileSettings.names("layout", "date-format");
+    }
+
+    @Override
+    public LogProvider create(LogSettings settings) {
+        Typed typed = new Typed(settings);
+        String content = FileSettings.eventsOrRecords(typed);
+        boolean ofRecords = content.equals(Format.RECORDS);
+        if (typed.choice("layout", "csv", List.of("csv", "ssis")).equals("csv")) {
+            if (typed.has("date-format")) {
+                throw settings.mistake("takes a date-format only with the layout ssis");
+            }
+            return new FileLog(FileSettings.of(typed, ".csv", Set.of(content)), out -> new CsvFormat(out, ofRecords));
+        }
+        if (ofRecords) {
+            throw settings.mistake("cannot hold records in the layout ssis. Use the layout csv");
+        }
+        DateTimeFormatter dates = dates(typed);
+        return new FileLog(FileSettings.of(typed, ".log", Set.of(content, "runs")), out -> new SsisFormat(out, dates));
+    }
+
+    private static DateTimeFormatter dates(Typed typed) {
+        try {
+            return DateTimeFormatter.ofPattern(typed.text("date-format", "M/d/yyyy h:mm:ss a"), Locale.US)
+                    .withZone(ZoneId.systemDefault());
+        } catch (IllegalArgumentException e) {
+            throw typed.wrong("date-format", "a Java pattern such as dd/MM/yyyy HH:mm:ss");
+        }
+    }
+}

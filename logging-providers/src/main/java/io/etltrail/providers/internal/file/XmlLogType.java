@@ -1,0 +1,27 @@
+package io.etltrail.providers.internal.file;
+
+import io.etltrail.providers.internal.Typed;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.LogSettings;
+import io.etltrail.spi.LogType;
+import java.util.Set;
+
+/** The type {@code xml}. */
+public final class XmlLogType implements LogType {
+
+    @Override
+    public String name() {
+        return "xml";
+    }
+
+    @Override
+    public Set<String> settings() {
+        return FileSettings.names();
+    }
+
+    @Override
+    public LogProvider create(LogSettings settings) {
+        Typed typed = new Typed(settings);
+        return new FileLog(FileSettings.of(typed, ".xml", Set.of(FileSettings.eventsOrRecords(typed))), XmlFormat::new);
+    }
+}

@@ -1,0 +1,34 @@
+package io.etltrail.providers.internal.system;
+
+import io.etltrail.providers.internal.Typed;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.LogSettings;
+import io.etltrail.spi.LogType;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The type {@code eventlog}: the Application log on Windows, and syslog elsewhere. */
+public final class EventLogType implements LogType {
+
+    @Override
+    public String name() {
+        return "eventlog";
+    }
+
+    @Override
+    public Set<String> settings() {
+        return Stream.concat(SyslogType.SETTINGS.stream(), Stream.of("source")).collect(Collectors.toUnmodifiableSet());
+    }
+
+    @Override
+    public LogProvider create(LogSettings settings) {
+        Typed typed = new Typed(settings);
+        if (!System.getProperty("os.name", "").startsWith("Windows")) {
+            return new Syslog(typed);
+        }
+        typed.requireClass(
+                "com.sun.jna.platform.win32.Advapi32", "the dependency net.java.dev.jna:jna-platform on Windows");
+        return new WindowsLog(typed.text("source", "EtlTrail"));
+    }
+}

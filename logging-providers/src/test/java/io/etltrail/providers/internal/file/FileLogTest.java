@@ -1,0 +1,278 @@
+package io.etltrail.providers.internal.file;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.etltrail.EtlTrail;
+import io.etltrail.EtlTrailBuilder;
+import io.etltrail.Outcome;
+import io.etltrail.Phase;
+import io.etltrail.SchemaMode;
+import io.etltrail.internal.layout.SsisEvents;
+import io.etltrail.providers.internal.Outside;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.LogSettings;
+import io.etltrail.spi.LogType;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.StoreSettings;
+import io.etltrail.testing.Child;
+import io.etltrail.testing.Db;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class FileLogTest {
+
+    private static final Map<String, String> ENDINGS = Map.of("text", ".csv", "xml", ".xml", "jsonl", ".jsonl");
+    private static final Source STEP =
+            new Source(UUID.randomUUID(), "=job, \"x\" \uD83D\uDE00", Instant.EPOCH, UUID.randomUUID(), "step}");
+    private static final long NOON = Instant.parse("2030-01-01T02:00:00Z").toEpochMilli();
+
+    @TempDir
+    Path home;
+
+    private final UUID journal = UUID.randomUUID();
+
+    private LogProvider open(String type, Map<String, String> settings) {
+        LogType found = Stream.of(new TextLogType(), new XmlLogType(), new JsonLinesLogType())
+                .filter(each -> each.name().equals(type))
+                .findFirst()
+                .orElseThrow();
+        return found.create(new LogSettings(
+                "a", settings, "test", new StoreSettings(home, null, null, null, null, SchemaMode.CREATE)));
+    }
+
+    private static RecordRow row(long position, String key, long atMs) {
+        return new RecordRow(position, key, Outcome.WRITTEN, null, Map.of(), atMs, atMs);
+    }
+
+    private void append(LogProvider log, RecordRow... rows) throws Exception {
+        long from = log.resumeAt(journal).orElseThrow();
+        log.write(new Batch(journal, from, from + rows.length, List.of(new RecordsEntry(STEP, List.of(rows)))));
+    }
+
+    private List<Path> files(String ending) throws IOException {
+        return Outside.files(home.resolve("logs"), ending);
+    }
+
+    private List<String> column(String ending, String name) throws IOException {
+        return Outside.entries(home.resolve("logs"), ending).stream()
+                .map(entry -> entry.get(name))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text", "xml", "jsonl"})
+    void aBatchThatIsCutShortAnywhereIsStoredOnceInTheEnd(String type) throws Exception {
+        Random random = new Random(7);
+        List<String> alphabet = List.of(
+                ",", "\"", "\r", "\n", "\r\n", "<", "&", "]]>", "\\", "\u00e9", "\uD83D\uDE00", "\u2028", " ", "#");
+        List<String> keys = new ArrayList<>();
+        Path bookmark = home.resolve("logs/.a" + ENDINGS.get(type) + ".bookmarks/" + journal);
+        for (int round = 0; round < 30; round++) {
+            LogProvider log = open(type, Map.of("content", "records", "roll-size", "4 KB"));
+            log.resumeAt(journal);
+            byte[] before = Files.readAllBytes(bookmark);
+            List<String> more = Stream.generate(() -> "k"
+                            + random.ints(8, 0, alphabet.size())
+                                    .mapToObj(alphabet::get)
+                                    .collect(Collectors.joining()))
+                    .limit(1 + random.nextInt(30))
+                    .toList();
+            append(log, more.stream().map(key -> row(1, key, NOON)).toArray(RecordRow[]::new));
+            if (random.nextBoolean()) {
+                keys.addAll(more);
+                continue;
+            }
+            Files.write(bookmark, before);
+            List<Path> files = files(ENDINGS.get(type));
+            try (FileChannel last = FileChannel.open(files.get(files.size() - 1), StandardOpenOption.WRITE)) {
+                last.truncate(last.size() - random.nextInt(150));
+            }
+        }
+        assertThat(open(type, Map.of("content", "records")).resumeAt(journal)).hasValue(keys.size());
+        assertThat(column(ENDINGS.get(type), "record_key")).isEqualTo(keys);
+        assertThat(files(ENDINGS.get(type)))
+                .hasSizeBetween(10, keys.size() / 5)
+                .allSatisfy(file -> assertThat(Files.size(file)).isLessThan(4096 + 600));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text", "xml", "jsonl"})
+    void aRecordHasAllItsFields(String type) throws Exception {
+        RecordRow.Rejection why = new RecordRow.Rejection(Phase.WRITE, "@E1", "too long");
+        append(
+                open(type, Map.of("content", "records")),
+                new RecordRow(1, "-1", Outcome.INSERTED, null, Map.of("size", "XL"), 0, 1),
+                new RecordRow(2, "+x", Outcome.REJECTED, why, Map.of("size", "S"), 1, 2));
+        List<Map<String, String>> rows = Outside.entries(home.resolve("logs"), ENDINGS.get(type));
+        String guard = type.equals("text") ? "'" : "";
+        assertThat(rows)
+                .allSatisfy(row -> assertThat(row)
+                        .containsEntry("job_name", guard + STEP.jobName())
+                        .containsEntry("step_name", "step}")
+                        .containsEntry("run_id", STEP.runId().toString()));
+        assertThat(rows.get(0))
+                .containsAllEntriesOf(Map.of(
+                        "position",
+                        "1",
+                        "record_key",
+                        "-1",
+                        "outcome",
+                        "INSERTED",
+                        "started_at",
+                        "1970-01-01T00:00:00.000Z",
+                        "ended_at",
+                        "1970-01-01T00:00:00.001Z"));
+        assertThat(rows.get(1))
+                .containsAllEntriesOf(Map.of(
+                        "record_key",
+                        guard + "+x",
+                        "phase",
+                        "WRITE",
+                        "error_code",
+                        guard + "@E1",
+                        "error_message",
+                        "too long",
+                        "started_at",
+                        "1970-01-01T00:00:00.001Z"));
+        assertThat(rows)
+                .extracting(row -> row.get("attributes").replaceAll("\\W", ""))
+                .containsExactly("sizeXL", "sizeS");
+    }
+
+    @Test
+    void rollsAtMidnightAndStartsAnewIfItsFileIsTakenOrItsColumnsChange() throws Exception {
+        long nextDay = NOON + TimeUnit.DAYS.toMillis(1);
+        LogProvider log = open("text", Map.of("content", "records"));
+        append(log, row(1, "a", NOON), row(2, "b", nextDay), row(3, "c", NOON));
+        assertThat(files(".csv"))
+                .extracting(file -> file.getFileName().toString())
+                .containsExactly("a-2030-01-01-" + journal + "-0001.csv", "a-2030-01-02-" + journal + "-0002.csv");
+        Files.delete(files(".csv").get(1));
+        append(log, row(4, "d", nextDay));
+        EventEntry event = SsisEvents.packageStart(STEP, null, null);
+        LogProvider changed = open("text", Map.of());
+        changed.write(new Batch(journal, changed.resumeAt(journal).orElseThrow(), 9, List.of(event)));
+        assertThat(column(".csv", "record_key")).containsExactly("a", "d", null);
+        assertThat(PosixFilePermissions.toString(
+                        Files.getPosixFilePermissions(files(".csv").get(0))))
+                .isEqualTo("rw-------");
+    }
+
+    @Test
+    void retentionDeletesOnlyItsOwnOldFiles() throws Exception {
+        Path logs = Files.createDirectory(home.resolve("logs"));
+        String middle = "-2020-01-01-" + UUID.randomUUID() + "-000";
+        List<String> kept = List.of(
+                "a.csv", "a-notes.csv", "a-b" + middle + "1.csv", "a" + middle + "1.xml", "a" + middle + "1.csv.bak");
+        for (String name :
+                Stream.concat(kept.stream(), Stream.of("a" + middle + "1.csv")).toList()) {
+            Files.setLastModifiedTime(
+                    Files.createFile(logs.resolve(name)),
+                    FileTime.from(Instant.now().minus(Duration.ofDays(8))));
+        }
+        Path recent = Files.createFile(logs.resolve("a" + middle + "2.csv"));
+        append(open("text", Map.of("retention", "1 Week")), row(1, "a", NOON));
+        assertThat(logs.resolve("a" + middle + "1.csv")).doesNotExist();
+        assertThat(recent).exists();
+        assertThat(kept).allSatisfy(name -> assertThat(logs.resolve(name)).exists());
+    }
+
+    @Test
+    void theLayoutOfSsisSplitsAtItsFirstTenCommas() throws Exception {
+        Clock clock = Clock.fixed(
+                LocalDateTime.parse("2024-07-27T15:30:38")
+                        .atZone(ZoneId.systemDefault())
+                        .toInstant(),
+                ZoneOffset.UTC);
+        try (EtlTrail trail = EtlTrail.builder()
+                .home(home)
+                .clock(clock)
+                .log("a", "text", Map.of("layout", "SSIS"))
+                .events(events -> events.event("Audit"))
+                .open()) {
+            trail.run("a,b", run -> run.event("Audit", "one, two\r\nOnError,forged"));
+        }
+        assertThat(Files.readString(files(".log").get(0), StandardCharsets.UTF_16LE)
+                        .split("\r\n"))
+                .satisfiesExactly(
+                        line -> assertThat(line).startsWith("\uFEFF#Fields: event,computer,"),
+                        line -> assertThat(line).startsWith("PackageStart,"),
+                        line -> assertThat(line)
+                                .matches(
+                                        "User:Audit,[^,]+,[^,]+,a b,(\\{[0-9A-F-]{36}},){2}(7/27/2024 3:30:38 PM,){2}0,0x,one, two"),
+                        line -> assertThat(line).isEqualTo(" OnError,forged"),
+                        line -> assertThat(line).startsWith("PackageEnd,").endsWith(",0,0x,End of package execution."));
+    }
+
+    /** Logs records into all three formats until it is killed. */
+    static final class Endless {
+        static EtlTrail open(String home) {
+            EtlTrailBuilder builder = EtlTrail.builder().home(Path.of(home));
+            ENDINGS.keySet()
+                    .forEach(type -> builder.log(type, type, Map.of("content", "records", "roll-size", "64 KB")));
+            return builder.open();
+        }
+
+        public static void main(String[] arguments) {
+            open(arguments[0])
+                    .run(
+                            "endless",
+                            run -> run.step("load", step -> {
+                                for (int i = 1; ; i++) {
+                                    step.record(arguments[1] + i).written();
+                                    if (i % 50 == 0) {
+                                        System.out.println("logged " + i + ".");
+                                        LockSupport.parkNanos(20_000_000);
+                                    }
+                                }
+                            }));
+        }
+    }
+
+    @Test
+    void processesThatShareSettingsAndAreKilledLeaveEachRecordOnce() throws Exception {
+        try (Child first = Child.java(home, Endless.class, home, "a");
+                Child second = Child.java(home, Endless.class, home, "b")) {
+            first.awaitOutput("logged 1500.");
+            second.awaitOutput("logged 1500.");
+        }
+        assertThat(files(".xml")).isNotEmpty();
+        Endless.open(home.toString()).close();
+        List<String> stored = Db.embedded(home).rows("SELECT record_key FROM etl_records");
+        assertThat(stored).contains("a1500", "b1500");
+        for (String ending : ENDINGS.values()) {
+            assertThat(column(ending, "record_key").stream().sorted().toList())
+                    .isEqualTo(stored.stream().sorted().toList());
+        }
+        Outside.run(home, "xmllint", Stream.concat(Stream.of("--noout"), files(".xml").stream()));
+    }
+}
