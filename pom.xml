@@ -21,6 +21,8 @@
     <module>logging-core</module>
     <module>test-support</module>
     <module>logging-jdbc</module>
+    <module>logging-test</module>
+    <module>logging-providers</module>
     <module>logging-springbatch</module>
     <module>logging-springbatch5</module>
     <module>logging-spring-boot-starter</module>
