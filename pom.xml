@@ -29,6 +29,7 @@
     <module>logging-cli</module>
     <module>logging-samples</module>
     <module>compatibility</module>
+    <module>fault-suite</module>
   </modules>
 
   <!-- Versions are properties, not dependencyManagement, so that a module's Boot BOM can overrule them as a user's does. -->

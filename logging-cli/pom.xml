@@ -14,6 +14,11 @@
   <dependencies>
     <dependency>
       <groupId>io.etltrail</groupId>
+      <artifactId>logging-providers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.etltrail</groupId>
       <artifactId>logging-jdbc</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -89,7 +89,7 @@ final class ReplayCommand extends ListCommand {
                         given.username(),
                         given.password(),
                         redirect || given.schema() != null ? given.schema() : remembered.schema(),
-                        remembered.schemaMode());
+                        redirect ? given.schemaMode() : remembered.schemaMode());
         LogProvider provider = Logs.again(manifest, log, store);
         if (!redirect && !provider.destination().equals(log.destination())) {
             throw new EtlTrailException(

@@ -8,7 +8,9 @@ import io.etltrail.jdbc.internal.sql.Dialect;
 import io.etltrail.jdbc.internal.sql.Identifiers;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Sql;
+import io.etltrail.jdbc.internal.ssis.SsisLayout;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,6 +34,9 @@ final class SchemaCommand extends StoreCommand {
             paramLabel = "NAME=VALUE",
             description = "key-column or columns, as the ADF log has them.")
     Map<String, String> adfSettings = new HashMap<>();
+
+    @Option(names = "--sysssislog", description = "Also sysssislog and its procedure.")
+    boolean sysssislog;
 
     @Option(names = "--apply", description = "Make or migrate the store now, as a job's first start would.")
     boolean apply;
@@ -57,6 +62,11 @@ final class SchemaCommand extends StoreCommand {
         DbaScript script = new DbaScript(sql);
         if (adf || !adfSettings.isEmpty()) {
             script.add(AdfLayout.TABLE, AdfLayout.of(adfSettings).ddl(sql));
+        }
+        if (sysssislog) {
+            script.add(SsisLayout.TABLE, SsisLayout.ddl(sql))
+                    .add(SsisLayout.RUNS, List.of())
+                    .addProcedure(SsisLayout.PROCEDURE);
         }
         out().print(script.text(user));
         return 0;

@@ -50,14 +50,26 @@ public final class Replay {
         String id = folder.id().toString();
         try (LogProvider provider = providers.apply(folder.manifest(), log);
                 Feed feed = new Feed(folder, log.name(), provider)) {
-            boolean done;
-            do {
-                done = feed.advance(end);
-            } while (!done);
+            deliverAll(feed, end);
             folder.markDelivered(log.name());
             return new Result(id, log.name(), provider.destination(), Ending.DELIVERED, feed.recordsDelivered(), null);
         } catch (Exception e) {
             return new Result(id, log.name(), log.destination(), Ending.FAILED, 0, redactor.rootCause(e));
+        }
+    }
+
+    /** Goes on after a failure for as long as the cursor moves: another process may be delivering a copy. */
+    private static void deliverAll(Feed feed, long end) throws Exception {
+        long failedAt = -1;
+        for (boolean done = false; !done; ) {
+            try {
+                done = feed.advance(end);
+            } catch (Exception e) {
+                if (feed.cursor() == failedAt) {
+                    throw e;
+                }
+                failedAt = feed.cursor();
+            }
         }
     }
 

@@ -26,6 +26,7 @@ final class RowData {
             Rule.toEnd("Unparseable number: ", ""),
             Rule.toEnd("Invalid boolean value ", ""),
             Rule.between("Text ", "(?=')(?=.*' could not be parsed)", " could not be parsed"),
+            Rule.toEnd("No enum constant ", "[\\w.$]*\\."),
             // Jackson
             Rule.between("from String ", "(?=\")", ": not "),
             Rule.between("[Source: (String)", "", "; line: "),

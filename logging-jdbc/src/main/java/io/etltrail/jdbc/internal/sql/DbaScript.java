@@ -27,6 +27,7 @@ public final class DbaScript {
 
     private final Sql sql;
     private final List<String> statements;
+    private final List<String> procedures = new ArrayList<>();
     private final List<String> tables = new ArrayList<>(new TreeSet<>(TABLES.keySet()));
 
     public DbaScript(Sql sql) {
@@ -41,6 +42,12 @@ public final class DbaScript {
         return this;
     }
 
+    /** Adds a procedure that a log calls. */
+    public DbaScript addProcedure(String name) {
+        procedures.add(name);
+        return this;
+    }
+
     public List<String> ddl() {
         return statements;
     }
@@ -52,6 +59,7 @@ public final class DbaScript {
             grants.add("${grantSchema}");
         }
         tables.forEach(table -> grants.add("${grantWrite:" + table + "}"));
+        procedures.forEach(procedure -> grants.add("${grantExecute:" + procedure + "}"));
         VIEWS.forEach(view -> grants.add("${grantRead:" + view + "}"));
         return grants.stream()
                 .map(sql::expand)

@@ -12,7 +12,7 @@ public final class SsisLayout {
 
     public static final String TABLE = "sysssislog";
     public static final String RUNS = "etl_ssis_run";
-    static final String PROCEDURE = "sp_ssis_addlogentry";
+    public static final String PROCEDURE = "sp_ssis_addlogentry";
 
     private final Sql sql;
     private final List<Column> columns;

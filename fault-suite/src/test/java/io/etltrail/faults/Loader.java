@@ -1,0 +1,195 @@
+package io.etltrail.faults;
+
+import io.etltrail.Chunk;
+import io.etltrail.EtlTrail;
+import io.etltrail.EtlTrailBuilder;
+import io.etltrail.Step;
+import io.etltrail.batch.EtlTrailListener;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.testing.Child;
+import io.etltrail.testing.Db;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.builder.JobBuilder;
+import org.springframework.batch.core.job.parameters.JobParameters;
+import org.springframework.batch.core.repository.JobRepository;
+import org.springframework.batch.core.repository.support.ResourcelessJobRepository;
+import org.springframework.batch.core.step.builder.StepBuilder;
+import org.springframework.batch.infrastructure.item.ExecutionContext;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+
+/**
+ * The job that the faults happen to, in a process of its own. It says on standard output what it has done, so that a
+ * test knows which calls had returned.
+ */
+final class Loader {
+
+    private final List<String> options = new ArrayList<>(List.of("-Xmx128m"));
+
+    Loader(String job, int records) {
+        with("job", job).with("records", records);
+    }
+
+    Loader with(String option, Object value) {
+        options.add("-D" + option + "=" + value);
+        return this;
+    }
+
+    Loader loggingTo(Db store) {
+        return with("url", store.url()).with("user", store.user()).with("login", store.password());
+    }
+
+    /** It inserts each key into the table target. */
+    Loader writingTo(Db target) {
+        return with("target", target.url()).with("target.user", target.user()).with("target.login", target.password());
+    }
+
+    List<String> command(Path folder) {
+        List<String> all = new ArrayList<>(options);
+        all.add(Scale.LONG ? "-XX:+TieredCompilation" : "-XX:TieredStopAtLevel=1");
+        return Child.javaCommand(folder, all, Loader.class);
+    }
+
+    Child start(Path folder) {
+        return new Child(folder, command(folder));
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        String job = System.getProperty("job");
+        int records = Integer.getInteger("records");
+        try (Connection target = target();
+                EtlTrail trail = settings().open()) {
+            System.out.println("opened");
+            if (Boolean.getBoolean("batch")) {
+                System.out.println(
+                        "status " + asBatchJob(trail, job, records, target).getStatus());
+            } else {
+                trail.run(job, run -> run.step("load", step -> load(step, job, records, target)));
+            }
+            System.out.println("done, lost " + trail.health().lostEntries());
+        }
+    }
+
+    private static EtlTrailBuilder settings() {
+        EtlTrailBuilder builder = EtlTrail.builder()
+                .home(Path.of(System.getProperty("home", "home")))
+                .strict(Boolean.getBoolean("strict"))
+                .records(records -> records.key(String.class, key -> key));
+        if (System.getProperty("url") != null) {
+            builder.jdbc(System.getProperty("url"), System.getProperty("user"), System.getProperty("login"));
+        }
+        if (Boolean.getBoolean("files")) {
+            builder.log("csv", "text", Map.of("content", "records", "roll-size", "200 KB"))
+                    .log("ssis", "text", Map.of("layout", "ssis")).log("xml", "xml", Map.of()).log(
+                    "json", "jsonl", Map.of("roll-size", "1 MB"));
+        }
+        if (System.getProperty("provider.sleeps") != null) {
+            builder.log("sleepy", new Sleepy(Long.getLong("provider.sleeps")));
+        }
+        return builder;
+    }
+
+    private static Connection target() throws Exception {
+        String url = System.getProperty("target");
+        return url == null
+                ? null
+                : new Db(null, url, System.getProperty("target.user"), System.getProperty("target.login")).connect();
+    }
+
+    private static void load(Step step, String job, int records, Connection target) throws Exception {
+        int size = Integer.getInteger("chunk", 1_000);
+        if (target != null) {
+            target.setAutoCommit(false);
+        }
+        try (Chunk chunk = step.chunk();
+                PreparedStatement insert =
+                        target == null ? null : target.prepareStatement("INSERT INTO target VALUES (?)")) {
+            for (int i = 1; i <= records; i++) {
+                String key = job + "-" + i;
+                if (i % 100 == 7) {
+                    chunk.record(key).rejected("E7", "a seven");
+                } else {
+                    if (insert != null) {
+                        insert.setString(1, key);
+                        insert.addBatch();
+                    }
+                    chunk.record(key).inserted();
+                }
+                if (i % size == 0 || i == records) {
+                    if (insert != null) {
+                        insert.executeBatch();
+                    }
+                    chunk.commit(target == null ? () -> {} : target::commit);
+                    step.event("OnChunk", key);
+                    System.out.println("logged " + key + ".");
+                    pauseAt(i);
+                }
+            }
+        }
+    }
+
+    private static JobExecution asBatchJob(EtlTrail trail, String name, int records, Connection target)
+            throws Exception {
+        SingleConnectionDataSource dataSource = new SingleConnectionDataSource(target, true);
+        JobRepository repository = new ResourcelessJobRepository();
+        AtomicInteger read = new AtomicInteger();
+        Job job = new JobBuilder(name, repository)
+                .start(new StepBuilder("load", repository)
+                        .<String, String>chunk(Integer.getInteger("chunk", 1_000))
+                        .transactionManager(new DataSourceTransactionManager(dataSource))
+                        .reader(() -> {
+                            pauseAt(read.get());
+                            return read.incrementAndGet() > records ? null : name + "-" + read.get();
+                        })
+                        .writer(keys -> {
+                            new JdbcTemplate(dataSource)
+                                    .batchUpdate(
+                                            "INSERT INTO target VALUES (?)",
+                                            keys.getItems().stream()
+                                                    .map(key -> new Object[] {key})
+                                                    .toList());
+                            System.out.println("writing");
+                        })
+                        .build())
+                .build();
+        JobParameters none = new JobParameters();
+        JobExecution execution =
+                repository.createJobExecution(repository.createJobInstance(name, none), none, new ExecutionContext());
+        new EtlTrailListener(trail).attach(job).execute(execution);
+        return execution;
+    }
+
+    private static void pauseAt(int record) throws Exception {
+        if (List.of(System.getProperty("pause", "").split(",")).contains(Integer.toString(record))) {
+            System.out.println("paused at " + record + ".");
+            System.out.println("resumed by " + System.in.read());
+        }
+    }
+
+    /** Takes its time over each batch. */
+    private record Sleepy(long ms) implements LogProvider {
+
+        @Override
+        public String destination() {
+            return "a sleepy log";
+        }
+
+        @Override
+        public void write(Batch batch) {
+            for (long end = System.nanoTime() + ms * 1_000_000; System.nanoTime() < end; ) {
+                LockSupport.parkNanos(end - System.nanoTime());
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+package io.etltrail;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.etltrail.internal.journal.JournalFolder;
+import io.etltrail.spi.GapEntry;
+import io.etltrail.spi.RecordRow;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Logs that are slow, down or broken, and the quota. */
+class DeliveryTest {
+
+    private static final long QUOTA = 1 << 20;
+    private static final int RECORDS = 150_000;
+
+    private static final Runnable DOWN = () -> {
+        throw new IllegalStateException("down");
+    };
+
+    @TempDir
+    Path home;
+
+    private final Recorder other = new Recorder("other");
+    private final AtomicLong largestJournal = new AtomicLong();
+
+    @Test
+    void atTheQuotaASlowLogSlowsTheJobAndLosesNothing() {
+        other.onWrite = () -> LockSupport.parkNanos(100_000_000);
+
+        try (EtlTrail trail = builder().open()) {
+            load(trail);
+        }
+
+        assertThat(other.rows()).hasSize(RECORDS);
+        assertThat(largestJournal.get()).isBetween(QUOTA / 2, QUOTA);
+    }
+
+    @Test
+    void atTheQuotaALogThatIsDownLosesItsOldestSuccessesAndNoOtherLogLosesAnything() {
+        other.onWrite = DOWN;
+        long dropped;
+        try (EtlTrail trail = builder().open()) {
+            load(trail);
+            dropped = trail.health().logs().get(1).dropped();
+        }
+        assertThat(largestJournal.get()).isLessThanOrEqualTo(QUOTA);
+        assertThat(Recorder.storeOf(home).rows()).hasSize(RECORDS);
+        assertThat(Recorder.storeOf(home).all(GapEntry.class)).isEmpty();
+
+        other.onWrite = () -> {};
+        builder().open().close();
+
+        assertThat(dropped)
+                .isPositive()
+                .isEqualTo(other.all(GapEntry.class).stream()
+                        .mapToLong(GapEntry::entries)
+                        .sum());
+        assertThat(other.rows().stream().map(RecordRow::position).distinct())
+                .hasSize(RECORDS - (int) dropped)
+                .hasSameSizeAs(other.rows());
+        assertThat(other.rows())
+                .filteredOn(row -> row.outcome() == Outcome.REJECTED)
+                .hasSize(RECORDS / 100);
+        assertThat(other.rows().stream().anyMatch(row -> row.position() == RECORDS))
+                .as("the newest are kept")
+                .isTrue();
+        assertThat(other.steps().get("load").counts().outcomes()).isEqualTo(RECORDS);
+        assertThat(other.lastRun().state().status()).isEqualTo(Status.SUCCEEDED);
+        assertThat(home.resolve("journal")).isEmptyDirectory();
+    }
+
+    @Test
+    void inStrictModeTheJobFailsInstead() {
+        other.onWrite = DOWN;
+
+        try (EtlTrail trail = builder().strict(true).open()) {
+            assertThatThrownBy(() -> load(trail))
+                    .isInstanceOf(EtlTrailException.class)
+                    .hasMessageContaining("quota");
+        }
+
+        assertThat(Recorder.storeOf(home).lastRun().state().status()).isEqualTo(Status.FAILED);
+    }
+
+    @Test
+    void aBestEffortLogNeverHoldsTheJournalBack() {
+        other.bestEffort = true;
+        other.onWrite = DOWN;
+
+        try (EtlTrail trail = builder().open()) {
+            load(trail);
+            trail.flush();
+            assertThat(trail.health().logs().get(1).dropped()).isPositive();
+        }
+
+        assertThat(Recorder.storeOf(home).rows()).hasSize(RECORDS);
+        assertThat(home.resolve("journal")).isEmptyDirectory();
+    }
+
+    @Test
+    void aProviderThatThrowsAnErrorIsRetriedAndGetsEachEntryOnce() {
+        AtomicLong attempts = new AtomicLong();
+        other.onWrite = () -> {
+            if (attempts.incrementAndGet() % 3 != 0) {
+                Thread.currentThread().interrupt();
+                throw new NoClassDefFoundError("broken");
+            }
+        };
+
+        try (EtlTrail trail = builder().open()) {
+            trail.run("job", run -> run.step("load", step -> step.record("k").written()));
+        }
+
+        assertThat(other.rows()).hasSize(1);
+    }
+
+    @Test
+    void aProviderThatLogsThroughUsDoesNotFeedItself() {
+        try (EtlTrail trail = builder().open()) {
+            other.onWrite = () -> {
+                trail.run("echo", run -> run.info("writing"));
+                trail.flush();
+            };
+            trail.run("job", run -> {});
+        }
+
+        assertThat(other.events()).containsExactly("job OnPreExecute", "job OnPostExecute");
+        assertThat(home.resolve("journal")).isEmptyDirectory();
+    }
+
+    @Test
+    void aDeadJournalGoesOnlyToItsOwnDestination() {
+        other.onWrite = DOWN;
+        try (EtlTrail trail = builder().open()) {
+            trail.run("job", run -> {});
+        }
+        Recorder elsewhere = new Recorder("elsewhere");
+
+        EtlTrail.builder().home(home).log("other", elsewhere).open().close();
+
+        assertThat(elsewhere.events()).isEmpty();
+        assertThat(home.resolve("journal")).isNotEmptyDirectory();
+    }
+
+    private EtlTrailBuilder builder() {
+        return EtlTrail.builder().home(home).quota(QUOTA).log("other", other);
+    }
+
+    private void load(EtlTrail trail) {
+        trail.run(
+                "job",
+                run -> run.step("load", step -> {
+                    try (Chunk chunk = step.chunk()) {
+                        for (int i = 1; i <= RECORDS; i++) {
+                            RecordLog record = chunk.record("key-" + i);
+                            if (i % 100 == 50) {
+                                record.rejected("E1", "bad");
+                            } else {
+                                record.written();
+                            }
+                            if (i % 200 == 0) {
+                                chunk.commit(() -> largestJournal.accumulateAndGet(journalBytes(), Math::max));
+                            }
+                        }
+                    }
+                }));
+    }
+
+    private long journalBytes() {
+        try {
+            return JournalFolder.bytesAfter(JournalFolder.list(home).get(0), 0);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,226 @@
+package io.etltrail.internal.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.etltrail.Count;
+import io.etltrail.Counts;
+import io.etltrail.Outcome;
+import io.etltrail.Status;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.GapEntry;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.State;
+import io.etltrail.spi.StepEntry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JournalTest {
+
+    private static final Source STEP = new Source(new UUID(1, 1), "job", Instant.EPOCH, new UUID(2, 2), "step");
+    private static final Manifest MANIFEST =
+            new Manifest(List.of(new Manifest.Log("store", "store", "here", Map.of())));
+
+    @TempDir
+    Path home;
+
+    @Test
+    void cutAtAnyByteItDeliversAllBeforeTheCutAndReportsTheGap() throws IOException {
+        try (JournalFolder folder = JournalFolder.create(home, MANIFEST)) {
+            List<Long> ends = fiveFrames(folder);
+            byte[] whole = Files.readAllBytes(folder.segment(0));
+            for (int length = 0; length < whole.length; length++) {
+                Files.write(folder.segment(0), Arrays.copyOf(whole, length));
+                long cut = length;
+
+                List<Entry> entries = readAll(folder);
+
+                assertThat(rows(entries)).as("cut at %d", cut).hasSize((int)
+                        ends.stream().filter(end -> end <= cut).count());
+                assertThat(entries).last().isInstanceOf(GapEntry.class);
+            }
+        }
+    }
+
+    @Test
+    void anyFlippedBitCostsOneFrameAndIsReported() throws IOException {
+        try (JournalFolder folder = JournalFolder.create(home, MANIFEST)) {
+            fiveFrames(folder);
+            byte[] whole = Files.readAllBytes(folder.segment(0));
+            List<RecordRow> all = rows(readAll(folder));
+            for (int bit = 0; bit < whole.length * 8; bit++) {
+                byte[] damaged = whole.clone();
+                damaged[bit / 8] = (byte) (damaged[bit / 8] ^ (1 << (bit % 8)));
+                Files.write(folder.segment(0), damaged);
+
+                List<Entry> entries = readAll(folder);
+
+                assertThat(rows(entries)).as("bit %d", bit).hasSize(4).isSubsetOf(all);
+                assertThat(entries).filteredOn(GapEntry.class::isInstance).hasSize(1);
+            }
+        }
+    }
+
+    @Test
+    void noPayloadCanBreakTheReaderEvenWithARightChecksum() throws IOException {
+        Random random = new Random(1);
+        try (JournalFolder folder = JournalFolder.create(home, MANIFEST)) {
+            int gaps = 0;
+            for (int i = 0; i < Integer.getInteger("fuzz", 5_000); i++) {
+                Output frame = FrameEncoder.encode(new Frame(
+                        List.of(running(Counts.UNKNOWN), record(1)),
+                        new Verdict(0, Verdict.Kind.COMMITTED, 0),
+                        held(2)));
+                for (int changes = 1 + random.nextInt(4); changes > 0; changes--) {
+                    frame.bytes()[FrameHeader.SIZE + random.nextInt(frame.size() - FrameHeader.SIZE)] =
+                            (byte) random.nextInt();
+                }
+                FrameHeader.write(frame, 0, FrameHeader.crc(frame));
+                Files.write(folder.segment(0), Arrays.copyOf(frame.bytes(), frame.size()));
+
+                gaps += readAll(folder).stream().anyMatch(GapEntry.class::isInstance) ? 1 : 0;
+            }
+            assertThat(gaps).isPositive();
+        }
+    }
+
+    @Test
+    void aMissingSegmentIsAGap() throws IOException {
+        try (JournalFolder folder = JournalFolder.create(home, MANIFEST);
+                Journal journal = new Journal(folder, 1)) {
+            for (int i = 1; i <= 3; i++) {
+                journal.append(Frame.of(List.of(record(i))));
+            }
+            Files.delete(folder.segment(1));
+
+            assertThat(readAll(folder))
+                    .extracting(entry -> entry.getClass().getSimpleName())
+                    .containsExactly("RecordsEntry", "GapEntry", "RecordsEntry");
+        }
+    }
+
+    /** Appends, verdicts, reads and releases in any order, over tiny segments, and then the process dies. */
+    @Test
+    void whateverTheOrderEachRowComesOutOnceWithItsTrueOutcome() throws IOException {
+        for (int seed = 0; seed < 150; seed++) {
+            Random random = new Random(seed);
+            try (JournalFolder folder = JournalFolder.create(home, MANIFEST)) {
+                List<String> expected = new ArrayList<>();
+                List<Entry> delivered = new ArrayList<>();
+                Map<Long, Integer> open = new HashMap<>();
+                long cursor = 0;
+                try (Journal journal = new Journal(folder, 100 + random.nextInt(600))) {
+                    journal.append(Frame.of(List.of(running(Counts.UNKNOWN))));
+                    for (int row = 1; row < 60; row++) {
+                        int choice = random.nextInt(4);
+                        if (choice == 0) {
+                            open.put(journal.append(new Frame(List.of(), null, held(row))), row);
+                        } else if (choice == 1 && !open.isEmpty()) {
+                            long at = List.copyOf(open.keySet()).get(random.nextInt(open.size()));
+                            Verdict.Kind kind = random.nextBoolean() ? Verdict.Kind.COMMITTED : Verdict.Kind.VOID;
+                            journal.append(new Frame(List.of(), new Verdict(at, kind, 0), null));
+                            int settled = open.remove(at);
+                            expected.addAll(kind == Verdict.Kind.COMMITTED ? List.of(settled + " WRITTEN") : List.of());
+                        } else if (choice == 2) {
+                            cursor = read(folder, cursor, journal.end(), delivered);
+                            journal.release(cursor);
+                        } else {
+                            journal.append(Frame.of(List.of(record(row))));
+                            expected.add(row + " WRITTEN");
+                        }
+                    }
+                }
+                open.values().forEach(row -> expected.add(row + " IN_DOUBT"));
+
+                long end = Journal.seal(folder);
+                assertThat(Journal.seal(folder))
+                        .as("sealing again adds nothing")
+                        .isEqualTo(end);
+                read(folder, cursor, end, delivered);
+
+                assertThat(rows(delivered))
+                        .extracting(row -> row.key() + " " + row.outcome())
+                        .as("seed %d", seed)
+                        .containsExactlyInAnyOrderElementsOf(expected);
+                assertThat(delivered).noneMatch(GapEntry.class::isInstance);
+                StepEntry last = (StepEntry) delivered.get(delivered.size() - 1);
+                assertThat(last.state().status()).isEqualTo(Status.ABANDONED);
+                assertThat(last.counts().orZero(Count.IN_DOUBT)).isEqualTo(open.size());
+            }
+        }
+    }
+
+    @Test
+    void aJournalThatHasAnOwnerCannotBeAdopted() throws IOException {
+        JournalFolder owned = JournalFolder.create(home, MANIFEST);
+        assertThat(JournalFolder.adopt(owned.path())).isNull();
+
+        owned.close();
+
+        try (JournalFolder adopted = JournalFolder.adopt(owned.path())) {
+            assertThat(adopted.manifest()).isEqualTo(MANIFEST);
+        }
+    }
+
+    private static List<Long> fiveFrames(JournalFolder folder) throws IOException {
+        List<Long> ends = new ArrayList<>();
+        try (Journal journal = new Journal(folder, Journal.SEGMENT_BYTES)) {
+            for (int i = 1; i <= 5; i++) {
+                journal.append(Frame.of(List.of(record(i))));
+                ends.add(journal.end());
+            }
+            journal.sync();
+        }
+        return ends;
+    }
+
+    private static List<Entry> readAll(JournalFolder folder) throws IOException {
+        List<Entry> entries = new ArrayList<>();
+        read(folder, 0, folder.end(), entries);
+        return entries;
+    }
+
+    private static long read(JournalFolder folder, long from, long end, List<Entry> into) throws IOException {
+        try (JournalReader reader = new JournalReader(folder)) {
+            Batch batch = reader.read(from, end);
+            into.addAll(batch.entries());
+            return batch.to();
+        }
+    }
+
+    private static List<RecordRow> rows(List<Entry> entries) {
+        return entries.stream()
+                .flatMap(entry -> entry instanceof RecordsEntry records ? records.rows().stream() : null)
+                .toList();
+    }
+
+    private static StepEntry running(Counts counts) {
+        return new StepEntry(STEP, State.running(Instant.EPOCH), null, counts);
+    }
+
+    private static RecordsEntry record(int number) {
+        return new RecordsEntry(
+                STEP, List.of(new RecordRow(number, Integer.toString(number), Outcome.WRITTEN, null, Map.of(), 0, 0)));
+    }
+
+    private static Held held(int number) {
+        return new Held(
+                STEP,
+                Counts.UNKNOWN.plus(Outcome.WRITTEN, 1),
+                true,
+                record(number).rows());
+    }
+}

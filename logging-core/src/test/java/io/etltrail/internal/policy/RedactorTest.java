@@ -1,0 +1,133 @@
+package io.etltrail.internal.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
+import io.etltrail.internal.Text;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RedactorTest {
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
+                    jdbc:postgresql://h/db?user=u&password=s3cr3t&ssl=true => jdbc:postgresql://h/db?user=u&password=****&ssl=true
+                    jdbc:sqlserver://h;PASSWORD={a;b}}c};user=u => jdbc:sqlserver://h;PASSWORD={****};user=u
+                    jdbc:mysql://u:p@ss/w@h:3306/db => jdbc:mysql://u:****@h:3306/db
+                    https://u:12345@h/x => https://u:****@h/x
+                    jdbc:oracle:thin:scott/tiger@h:1521/db => jdbc:oracle:thin:scott/****@h:1521/db
+                    {"client_secret": "a b", "id": 1} => {"client_secret": "****", "id": 1}
+                    Authorization: Bearer abc.def.ghi => Authorization: Bearer ****
+                    https://h/blob?sv=1&sig=abc => https://h/blob?sv=1&sig=****
+                    api-key=longvalue1, and again longvalue1. => api-key=**** and again ****.
+                    http://h:8080/mail/a@b => http://h:8080/mail/a@b
+                    password authentication failed for user "u" => password authentication failed for user "u"
+                    Incorrect number of tokens found in record: expected 4 => Incorrect number of tokens found in record: expected 4
+                    """)
+    void secretsAreFoundByTheirForm(String text, String masked) {
+        assertThat(Redactor.PLAIN.text(text, 1_000)).isEqualTo(masked);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "jdbc:postgresql://h/db?password=x&ssl=true, jdbc:postgresql://h/db?ssl=true",
+        "jdbc:postgresql://h/db?password=x, jdbc:postgresql://h/db",
+        "jdbc:sqlserver://h;password={a;b};databaseName=d, jdbc:sqlserver://h;databaseName=d",
+        "jdbc:mysql://u:p@h/db, jdbc:mysql://h/db"
+    })
+    void aUrlCanBeKeptWithoutItsSecrets(String url, String stripped) {
+        assertThat(Secrets.strip(url)).isEqualTo(stripped);
+    }
+
+    @Test
+    void aKnownValueIsMaskedInFreeTextFromEightCharacters() {
+        Redactor redactor =
+                Redactor.PLAIN.learn(Map.of("dbPassword", "two words;x", "token", "short", "file", "not-a-secret"));
+
+        assertThat(redactor.text("password=two words;x short not-a-secret", 100))
+                .isEqualTo("password=**** short not-a-secret");
+        assertThat(redactor.values(Map.of("token", "short"))).containsEntry("token", "****");
+        assertThat(new String(
+                        redactor.data("\u00FF two words;x".getBytes(StandardCharsets.UTF_8), 100),
+                        StandardCharsets.UTF_8))
+                .isEqualTo("\u00FF ****");
+    }
+
+    @Test
+    void aSecretThatOneCauseShowsByItsFormIsMaskedInAllOfThem() {
+        Throwable error = new IllegalStateException(
+                "at jdbc:h2:x;password=hunter2hunter2", new RuntimeException("'hunter2hunter2' is wrong"));
+
+        assertThat(Redactor.PLAIN.errorWithStack(error))
+                .startsWith("RuntimeException: '****' is wrong\n")
+                .doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Parsing error at line: 5 in resource=[file [a.csv]], input=[1,Ann], input=[x]",
+                "Item 0 of 1 did not update any rows: [Client[name=Ann]]",
+                "For input string: \"Ann\"",
+                "Text 'Ann' could not be parsed at index 0",
+                "Field error in object 'target' on field 'age': rejected value [Ann]; codes [typeMismatch]",
+                "No enum constant com.example.Kind.Ann",
+                "Batch entry 0 INSERT INTO t VALUES (('Ann')) was aborted: ERROR: x\n  Detail: Failing row contains (1, Ann).",
+                "ERROR: duplicate key\n  Detail: Key (name)=(Ann) already exists.",
+                "ERROR: invalid input syntax for type integer: \"Ann\"",
+                "(conn=3) Duplicate entry 'Ann' for key 'PRIMARY'",
+                "Incorrect integer value: 'Ann' for column 'age' at row 1",
+                "Violation of PRIMARY KEY constraint 'pk'. The duplicate key value is (Ann).",
+                "Conversion failed when converting the nvarchar value 'Ann' to data type int."
+            })
+    void rowContentsAreDroppedUnlessTheUserOptsIn(String message) {
+        Throwable error = new IllegalStateException(new RuntimeException(message));
+
+        assertThat(Redactor.PLAIN.error(error, 1_000)).contains("[row data]").doesNotContain("Ann");
+        assertThat(new Redactor(Secrets.NONE, true).error(error, 1_000)).contains("Ann");
+    }
+
+    @Test
+    void anyTextComesOutValidWithinItsLimitAndQuickly() {
+        List<String> pieces = List.of(
+                "password=",
+                "://",
+                ":",
+                "@",
+                "{",
+                "}",
+                "'",
+                "\"",
+                "Text '",
+                "Key (",
+                " ",
+                "\n",
+                "\0",
+                "\uD83D",
+                "\uDE00",
+                "a",
+                "token",
+                "ncorrect ");
+        Random random = new Random(1);
+        assertTimeoutPreemptively(Duration.ofSeconds(60), () -> {
+            for (int i = 0; i < 2_000; i++) {
+                StringBuilder text = new StringBuilder();
+                random.ints(1 + random.nextInt(12), 0, pieces.size()).forEach(piece -> text.append(pieces.get(piece)));
+                String message = text.toString().repeat(i % 40 == 0 ? 50_000 : 1 + random.nextInt(30));
+                int limit = 20 + random.nextInt(Text.CODE_LIMIT);
+
+                String safe = Redactor.PLAIN.error(new RuntimeException(message), limit);
+
+                assertThat(safe).hasSizeLessThanOrEqualTo(limit).doesNotContain("\0");
+                assertThat(StandardCharsets.UTF_8.newEncoder().canEncode(safe)).isTrue();
+            }
+        });
+    }
+}
