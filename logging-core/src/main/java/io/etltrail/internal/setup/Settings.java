@@ -21,6 +21,7 @@ public final class Settings {
     public final List<Observer> observers = new ArrayList<>();
     public final List<LogDefinition> logs = new ArrayList<>();
     public final Map<String, String> secrets = new HashMap<>();
+    public final Map<String, Duration> expectedIntervals = new HashMap<>();
 
     public boolean enabled = true;
     public String application = "etltrail";
@@ -31,6 +32,8 @@ public final class Settings {
     public @Nullable String schema;
     public SchemaMode schemaMode = SchemaMode.CREATE;
     public boolean keepRowData;
+    public boolean strict;
+    public @Nullable Long quotaBytes;
     public Duration heartbeat = Duration.ofSeconds(5);
     public Retention retention = Retention.FOREVER;
     public Clock clock = Clock.systemUTC();
