@@ -27,6 +27,18 @@ public final class Names {
         return "Did you mean '" + nearest + "'?" + (listed ? " Known: " + String.join(", ", sorted) + "." : "");
     }
 
+    /** Whether a slip or two of the fingers, and not only the letter case, sets the typed name apart from the other. */
+    public static boolean isNearMiss(String typed, String name) {
+        return Math.abs(typed.length() - name.length()) <= 2
+                && !typed.equalsIgnoreCase(name)
+                && distance(typed.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)) <= 2;
+    }
+
+    /** Whether two names differ only in letter case and in what parts their words: source-id, SOURCE_ID, SourceID. */
+    public static boolean areAlike(String a, String b) {
+        return a.replaceAll("[-_. ]", "").equalsIgnoreCase(b.replaceAll("[-_. ]", ""));
+    }
+
     /** The Levenshtein distance. */
     private static int distance(String a, String b) {
         int[] row = new int[b.length() + 1];
