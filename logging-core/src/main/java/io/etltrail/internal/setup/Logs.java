@@ -15,7 +15,9 @@ import io.etltrail.spi.StoreSettings;
 import java.util.Locale;
 import java.util.Map;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Makes logs from settings, and makes them again from what a journal remembers. */
 public final class Logs {
@@ -81,20 +83,33 @@ public final class Logs {
         return create(log.type(), new LogSettings(log.name(), log.settings(), application, store));
     }
 
-    private static LogProvider create(String typeName, LogSettings settings) {
+    /** The type of that name on the class path. */
+    public static LogType type(String log, String typeName) {
         Map<String, LogType> types = new TreeMap<>();
         ServiceLoader.load(LogType.class).forEach(type -> types.put(type.name(), type));
         LogType type = types.get(typeName.toLowerCase(Locale.ROOT));
         if (type == null) {
-            throw new EtlTrailException("The log '" + settings.name() + "' has the unknown type '" + typeName + "'. "
+            throw new EtlTrailException("The log '" + log + "' has the unknown type '" + typeName + "'. "
                     + Names.hint(typeName, types.keySet()));
         }
-        for (String setting : settings.values().keySet()) {
-            if (!type.settings().contains(setting) && !setting.equals("description")) {
-                throw new EtlTrailException("The log '" + settings.name() + "' has no setting '" + setting + "'. "
-                        + Names.hint(setting, type.settings()));
-            }
-        }
-        return type.create(settings);
+        return type;
+    }
+
+    /** The type's own spelling of a setting. */
+    public static String setting(String log, LogType type, String typed) {
+        Set<String> known = new TreeSet<>(type.settings());
+        known.add("description");
+        return known.stream()
+                .filter(setting -> Names.areAlike(setting, typed))
+                .findFirst()
+                .orElseThrow(() -> new EtlTrailException(
+                        "The log '" + log + "' has no setting '" + typed + "'. " + Names.hint(typed, known)));
+    }
+
+    private static LogProvider create(String typeName, LogSettings settings) {
+        LogType type = type(settings.name(), typeName);
+        Map<String, String> values = new TreeMap<>();
+        settings.values().forEach((typed, value) -> values.put(setting(settings.name(), type, typed), value));
+        return type.create(new LogSettings(settings.name(), values, settings.application(), settings.store()));
     }
 }
