@@ -1,27 +1,43 @@
 package io.etltrail;
 
+import io.etltrail.internal.Names;
 import io.etltrail.internal.policy.Selector;
 import io.etltrail.internal.setup.LogDefinition;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.internal.setup.Setup;
+import io.etltrail.internal.template.Origins;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.Observer;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of an {@link EtlTrail}. Spring properties and the command line only call this. */
+/** The settings of an {@link EtlTrail}. Spring properties, templates and the command line only call this. */
 public final class EtlTrailBuilder {
 
+    private static final long SMALLEST_QUOTA = 1024 * 1024;
+
     private final Settings settings = new Settings();
+    private final Origins origins = new Origins();
 
     EtlTrailBuilder() {}
 
     Settings settings() {
         return settings;
+    }
+
+    Origins origins() {
+        return origins;
+    }
+
+    /** Applies an XML template, a saved SSIS template or an SSIS package. Later calls override what it sets. */
+    public EtlTrailBuilder template(Path file) {
+        Template.load(file).applyTo(this);
+        return this;
     }
 
     /** With false, nothing is logged. Watermarks are state and not log, so they still work. */
@@ -44,8 +60,23 @@ public final class EtlTrailBuilder {
 
     /** Puts the store into a database, which gets connections of its own. Its driver must be on the class path. */
     public EtlTrailBuilder jdbc(String url, @Nullable String username, @Nullable String password) {
+        return jdbc(url).username(username).password(password);
+    }
+
+    /** Sets the store's URL, and leaves its credentials as they are. */
+    public EtlTrailBuilder jdbc(String url) {
         settings.url = url.strip();
+        return this;
+    }
+
+    /** The user of the store's connections. */
+    public EtlTrailBuilder username(@Nullable String username) {
         settings.username = username;
+        return this;
+    }
+
+    /** The password of that user. */
+    public EtlTrailBuilder password(@Nullable String password) {
         settings.password = password;
         return this;
     }
@@ -114,10 +145,33 @@ public final class EtlTrailBuilder {
         return this;
     }
 
-    /** Adds a named log of a known type beside the store. */
+    /**
+     * Adds a named log of a known type beside the store. For a template's log of the same name, the settings are
+     * laid over the template's, or replace them if the type is another.
+     */
     public EtlTrailBuilder log(String name, String type, Map<String, String> logSettings) {
-        settings.logs.add(new LogDefinition(name, type, Map.copyOf(logSettings), null));
+        Map<String, String> merged = new HashMap<>();
+        LogDefinition overridden = origins.override(name);
+        if (overridden != null) {
+            settings.logs.remove(overridden);
+            if (overridden.type().equalsIgnoreCase(type)) {
+                merged.putAll(overridden.settings());
+                logSettings.keySet().forEach(given -> merged.keySet().removeIf(old -> Names.areAlike(old, given)));
+            }
+        }
+        merged.putAll(logSettings);
+        settings.logs.add(new LogDefinition(name, type, Map.copyOf(merged), null));
         return this;
+    }
+
+    /** Lays settings over those of a log that a template has defined. */
+    public EtlTrailBuilder log(String name, Map<String, String> logSettings) {
+        LogDefinition defined = origins.log(name);
+        if (defined == null) {
+            throw new EtlTrailException("The log '" + name + "' needs a type, as in etltrail.logs." + name
+                    + ".type, since no template defines it.");
+        }
+        return log(name, defined.type(), logSettings);
     }
 
     /** Adds a named log with a provider of your own, which is closed with the trail. */
@@ -133,6 +187,31 @@ public final class EtlTrailBuilder {
                     "The heartbeat must be at least 200 ms and under an hour, not " + interval + ".");
         }
         settings.heartbeat = interval;
+        return this;
+    }
+
+    /** With true, a job fails rather than go on unlogged, as on a full disk. By default the losses are counted. */
+    public EtlTrailBuilder strict(boolean strict) {
+        settings.strict = strict;
+        return this;
+    }
+
+    /** The most that the journal may take of the disk. The default is the lesser of 4 GB and a quarter of what is free. */
+    public EtlTrailBuilder quota(long bytes) {
+        if (bytes < SMALLEST_QUOTA) {
+            throw new EtlTrailException(
+                    "The quota must be at least 1 MB, not " + bytes + " bytes. In a setting, give a unit: 500MB.");
+        }
+        settings.quotaBytes = bytes;
+        return this;
+    }
+
+    /** How often the job is expected to run. */
+    public EtlTrailBuilder expectedInterval(String job, Duration interval) {
+        if (interval.isNegative() || interval.isZero()) {
+            throw new EtlTrailException("The expected interval of the job '" + job + "' must be more than zero.");
+        }
+        settings.expectedIntervals.put(job, interval);
         return this;
     }
 
@@ -154,6 +233,7 @@ public final class EtlTrailBuilder {
      * @throws EtlTrailException for a mistake in the settings
      */
     public EtlTrail open() {
+        origins.checkChosenLogs(settings);
         return new EtlTrail(Setup.start(settings));
     }
 }

@@ -5,6 +5,7 @@ import io.etltrail.Operation;
 import io.etltrail.RecordSettings;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ public final class RecordRule implements RecordSettings {
 
     private @Nullable Property key;
     private @Nullable String keyName;
+    private @Nullable String keyPath;
     private @Nullable Map<String, Property> attributes;
     private @Nullable Property operation;
     private @Nullable Operation declaredOperation;
@@ -22,6 +24,7 @@ public final class RecordRule implements RecordSettings {
     public RecordSettings key(String property) {
         keyName = "the property '" + property.strip() + "'";
         key = named(property);
+        keyPath = property.strip();
         return this;
     }
 
@@ -29,6 +32,7 @@ public final class RecordRule implements RecordSettings {
     public <T> RecordSettings key(Class<T> type, Function<? super T, ? extends @Nullable Object> function) {
         keyName = "the type " + type.getName();
         key = Property.of(type, function);
+        keyPath = null;
         return this;
     }
 
@@ -60,6 +64,25 @@ public final class RecordRule implements RecordSettings {
     public RecordSettings failuresOnly(boolean only) {
         failuresOnly = only;
         return this;
+    }
+
+    // As it was set at one level: null is what it inherits.
+
+    /** Null also for a key that is a function. */
+    public @Nullable String givenKey() {
+        return keyPath;
+    }
+
+    public @Nullable Set<String> givenAttributes() {
+        return attributes == null ? null : attributes.keySet();
+    }
+
+    public @Nullable Boolean givenFailuresOnly() {
+        return failuresOnly;
+    }
+
+    public boolean hasClassifier() {
+        return operation != null && declaredOperation == null;
     }
 
     public Property keyProperty() {

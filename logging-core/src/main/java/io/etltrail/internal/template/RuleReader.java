@@ -1,0 +1,83 @@
+package io.etltrail.internal.template;
+
+import io.etltrail.EventLevel;
+import io.etltrail.EventProperty;
+import io.etltrail.EventSettings;
+import io.etltrail.LoggingMode;
+import io.etltrail.Operation;
+import io.etltrail.RecordSettings;
+import io.etltrail.internal.Text;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Reads the {@code <events>} and {@code <records>} of one container. */
+final class RuleReader {
+
+    private RuleReader() {}
+
+    static void events(Element events, EventSettings settings, Origins origins) {
+        events.allow(List.of("mode", "level", "logs", "watch"), List.of("event", "without"));
+        events.optional("mode")
+                .ifPresent(typed -> settings.mode(Values.choice(events, "mode", typed, LoggingMode.class)));
+        events.optional("level")
+                .ifPresent(typed -> settings.level(Values.choice(events, "level", typed, EventLevel.class)));
+        events.optional("watch").map(Values::list).ifPresent(keys -> settings.watch(keys.toArray(String[]::new)));
+        events.optional("logs").map(Values::list).ifPresent(logs -> {
+            logs.forEach(log -> origins.chose(log, events));
+            settings.logs(logs.toArray(String[]::new));
+        });
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        // In this order whatever the file's, because the builder's first call decides about the events not named.
+        for (Element event : events.all("event")) {
+            event.allow(List.of("name", "properties", "custom"), List.of());
+            settings.event(name(event, seen), properties(event));
+        }
+        for (Element without : events.all("without")) {
+            without.allow(List.of("name", "custom"), List.of());
+            settings.without(name(without, seen));
+        }
+    }
+
+    static void records(Element records, RecordSettings settings) {
+        records.allow(List.of("key", "attributes", "operation", "failures-only"), List.of());
+        records.optional("key")
+                .map(key -> property(records, key))
+                .ifPresent(key -> records.here(() -> settings.key(key)));
+        records.optional("attributes")
+                .ifPresent(typed -> settings.attributes(Values.list(typed).stream()
+                        .map(name -> property(records, name))
+                        .toArray(String[]::new)));
+        records.optional("operation")
+                .ifPresent(typed -> settings.operation(Values.choice(records, "operation", typed, Operation.class)));
+        records.optional("failures-only").ifPresent(typed -> settings.failuresOnly(Values.bool(records, typed)));
+    }
+
+    private static String name(Element event, Set<String> seen) {
+        String typed = event.required("name");
+        if (!seen.add(typed)) {
+            throw event.mistake("The event " + Element.quoted(typed) + " is named twice. Keep one.");
+        }
+        return Values.bool(event, event.optional("custom").orElse("false"))
+                ? typed
+                : event.here(() -> EventNames.checked(typed, "add custom=\"true\""));
+    }
+
+    private static Set<EventProperty> properties(Element event) {
+        return event.optional("properties")
+                .map(typed -> Values.list(typed).stream()
+                        .map(name -> Values.choice(event, "property", name, EventProperty.class))
+                        .collect(Collectors.toSet()))
+                .orElse(EnumSet.allOf(EventProperty.class));
+    }
+
+    /** Each dot of a path costs a level of the stack. */
+    private static String property(Element records, String path) {
+        if (path.length() > Text.NAME_LIMIT) {
+            throw records.mistake("The name of a property cannot be longer than " + Text.NAME_LIMIT + " characters.");
+        }
+        return path;
+    }
+}

@@ -1,0 +1,135 @@
+package io.etltrail.internal.template;
+
+import io.etltrail.EventLevel;
+import io.etltrail.EventProperty;
+import io.etltrail.Operation;
+import io.etltrail.internal.policy.EventRule;
+import io.etltrail.internal.policy.RecordRule;
+import io.etltrail.internal.policy.Rules;
+import io.etltrail.internal.policy.Selector;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the {@code <events>} and {@code <records>} of one container. */
+final class RuleWriter {
+
+    private static final Set<EventProperty> ALL = Set.of(EventProperty.values());
+
+    private final Element root;
+    private final String container;
+    private final Notes notes;
+
+    RuleWriter(Element root, Selector selector, Notes notes) {
+        this.root = root;
+        this.notes = notes;
+        String job = selector.job() == null ? "all jobs" : "the job '" + selector.job() + "'";
+        container = selector.step() == null ? job : "the step '" + selector.step() + "' of " + job;
+    }
+
+    List<Element> elements(Rules rules) {
+        return Stream.of(events(rules.events()), records(rules.records()))
+                .filter(element -> !element.attributes.isEmpty() || !element.children.isEmpty())
+                .toList();
+    }
+
+    /** An {@code <event>}, or a {@code <without>} if there are no properties to keep. */
+    static Element event(Element at, String name, Optional<Set<EventProperty>> properties) {
+        return at.derive(properties.isPresent() ? "event" : "without")
+                .set("name", EventNames.spelt(name))
+                .set(
+                        "properties",
+                        properties
+                                .filter(kept -> !kept.equals(ALL))
+                                .map(Values::spelt)
+                                .orElse(null))
+                .set("custom", EventNames.hint(name).isPresent() ? true : null);
+    }
+
+    private Element events(EventRule rule) {
+        Element events = root.derive("events");
+        Optional.ofNullable(rule.givenMode()).ifPresent(mode -> events.set("mode", Values.spelt(mode)));
+        Optional.ofNullable(rule.givenSelection()).map(this::shortest).ifPresent(shortest -> {
+            events.attributes.putAll(shortest.attributes);
+            events.children.addAll(shortest.children);
+        });
+        Set<String> logs = rule.givenLogs();
+        return events.set("logs", list(logs == null ? null : new TreeSet<>(logs)))
+                .set("watch", list(rule.givenWatches()));
+    }
+
+    /** A rule does not remember its level, so this takes the one that leaves the least to be said. */
+    private Element shortest(EventRule.Selection selection) {
+        List<Element> ways = new ArrayList<>();
+        for (EventLevel level : EventLevel.values()) {
+            EventRule base = new EventRule();
+            base.level(level);
+            EventRule.Selection ready = Objects.requireNonNull(base.givenSelection());
+            if (ready.others() == selection.others()) {
+                ways.add(difference(ready, selection).set("level", Values.spelt(level)));
+            }
+        }
+        Element listed = difference(new EventRule.Selection(false, Map.of()), selection);
+        if (!selection.others() && !listed.children.isEmpty()) {
+            ways.add(0, listed);
+        }
+        return ways.stream()
+                .min(Comparator.comparingInt(
+                        way -> way.children.size() + way.all("without").size()))
+                .orElseThrow();
+    }
+
+    private Element difference(EventRule.Selection base, EventRule.Selection wanted) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        names.addAll(base.named().keySet());
+        names.addAll(wanted.named().keySet());
+        Element events = root.derive("events");
+        names.stream()
+                .filter(name -> !kept(base, name).equals(kept(wanted, name)))
+                .forEach(name -> events.add(event(root, name, kept(wanted, name))));
+        return events;
+    }
+
+    private static Optional<Set<EventProperty>> kept(EventRule.Selection selection, String event) {
+        return selection.named().getOrDefault(event, selection.others() ? Optional.of(ALL) : Optional.empty());
+    }
+
+    private Element records(RecordRule rule) {
+        if (rule.keyName() != null && rule.givenKey() == null) {
+            notes.add("The record key of " + container + " is a function, and is not saved. Set it in code.");
+        }
+        if (rule.hasClassifier()) {
+            notes.add("The operation of " + container + " is a function, and is not saved. Set it in code.");
+        }
+        Operation operation = rule.declaredOperation();
+        return root.derive("records")
+                .set("key", rule.givenKey())
+                .set("attributes", list(rule.givenAttributes()))
+                .set("operation", operation == null ? null : Values.spelt(operation))
+                .set("failures-only", rule.givenFailuresOnly());
+    }
+
+    private @Nullable String list(@Nullable Collection<String> names) {
+        if (names == null) {
+            return null;
+        }
+        List<String> saved = new ArrayList<>();
+        for (String name : names) {
+            if (name.contains(",")) {
+                notes.add("The name '" + name + "' in the settings of " + container
+                        + " holds a comma, and is not saved. Set it in code.");
+            } else {
+                saved.add(name);
+            }
+        }
+        return String.join(", ", saved);
+    }
+}

@@ -1,0 +1,139 @@
+package io.etltrail.internal.template;
+
+import io.etltrail.SchemaMode;
+import io.etltrail.internal.Names;
+import io.etltrail.internal.policy.Rules;
+import io.etltrail.internal.policy.Secrets;
+import io.etltrail.internal.policy.Selector;
+import io.etltrail.internal.setup.LogDefinition;
+import io.etltrail.internal.setup.Logs;
+import io.etltrail.internal.setup.Settings;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a builder's settings into a template's elements, in an order that does not depend on that of the calls. */
+public final class TemplateWriter {
+
+    private final Settings settings;
+    private final Origins origins;
+    private final Notes notes;
+    private final Element root = new Element("template", "The builder's template", 0);
+
+    public TemplateWriter(Settings settings, Origins origins, Notes notes) {
+        this.settings = settings;
+        this.origins = origins;
+        this.notes = notes;
+    }
+
+    public Element template() {
+        root.set("strict", settings.strict ? true : null);
+        root.set("quota", settings.quotaBytes == null ? null : Values.size(settings.quotaBytes));
+        store();
+        settings.logs.forEach(this::log);
+        containers();
+        noteTheRest();
+        return root;
+    }
+
+    private void store() {
+        Element store = root.derive("store")
+                .set("url", saved(Logs.STORE, "url", settings.url))
+                .set("username", saved(Logs.STORE, "username", settings.username))
+                .set("password", saved(Logs.STORE, "password", settings.password))
+                .set("schema", saved(Logs.STORE, "schema", settings.schema))
+                .set(
+                        "schema-mode",
+                        settings.schemaMode == SchemaMode.CREATE ? null : Values.spelt(settings.schemaMode));
+        if (!store.attributes.isEmpty()) {
+            root.add(store);
+        }
+    }
+
+    private void log(LogDefinition log) {
+        if (log.provider() != null) {
+            notes.add("The log '" + log.name()
+                    + "' is a provider of the application's, and is not saved. Add it in code.");
+            return;
+        }
+        Element element =
+                root.add("log").set("name", log.name()).set("type", log.type().toLowerCase(Locale.ROOT));
+        new TreeMap<>(log.settings()).forEach((setting, value) -> {
+            if (setting.equals("description")) {
+                element.set(setting, saved(log.name(), setting, value));
+            } else {
+                element.add("setting").set("name", setting).set("value", saved(log.name(), setting, value));
+            }
+        });
+    }
+
+    private void containers() {
+        Comparator<String> wideFirst = Comparator.nullsFirst(Comparator.naturalOrder());
+        Map<Selector, Rules> levels =
+                new TreeMap<>(Comparator.comparing(Selector::job, wideFirst).thenComparing(Selector::step, wideFirst));
+        levels.putAll(settings.policy.levels());
+        Map<String, Element> jobs = new TreeMap<>();
+        Function<String, Element> job =
+                name -> jobs.computeIfAbsent(name, unused -> root.derive("job").set("name", name));
+        settings.expectedIntervals.forEach((name, interval) -> job.apply(name).set("expected-interval", interval));
+        levels.forEach((selector, rules) -> {
+            List<Element> said = new RuleWriter(root, selector, notes).elements(rules);
+            if (!said.isEmpty()) {
+                Element outer = selector.job() == null ? root : job.apply(selector.job());
+                Element container =
+                        selector.step() == null ? outer : outer.add("step").set("name", selector.step());
+                container.children.addAll(said);
+            }
+        });
+        root.children.addAll(jobs.values());
+    }
+
+    /** The text for a setting: a reference in place of a credential, or of a value that holds one. */
+    private @Nullable String saved(String log, String setting, @Nullable String value) {
+        if (value == null) {
+            return null;
+        }
+        String text = origins.textOf(log, setting, value);
+        String literal = References.without(text);
+        boolean credential = Secrets.isSecretName(setting) || Names.areAlike(setting, "username");
+        if (credential ? literal.isEmpty() : Secrets.NONE.mask(literal).equals(literal)) {
+            return text;
+        }
+        String variable = variable(log, setting);
+        notes.add("The " + setting + " of the log '" + log + "' " + (credential ? "is" : "holds")
+                + " a credential, which a saved template only refers to. Set the environment variable " + variable
+                + ".");
+        return References.of(variable);
+    }
+
+    /** The store's are those that the command line reads. No other starts with ETLTRAIL_, which Spring would bind. */
+    static String variable(String log, String setting) {
+        String name = log.equals(Logs.STORE) ? "ETLTRAIL_JDBC_" + setting : "ETL_LOG_" + log + "_" + setting;
+        return name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
+    }
+
+    private void noteTheRest() {
+        Settings defaults = new Settings();
+        Map<String, Function<Settings, @Nullable Object>> others = new LinkedHashMap<>();
+        others.put("enabled", of -> of.enabled);
+        others.put("application", of -> of.application);
+        others.put("home", of -> of.home);
+        others.put("heartbeat", of -> of.heartbeat);
+        others.put("retention", of -> of.retention);
+        others.put("keepRowData", of -> of.keepRowData);
+        others.put("secretsIn", of -> of.secrets);
+        others.put("observer", of -> of.observers);
+        others.put("clock", of -> of.clock);
+        others.values().removeIf(value -> Objects.equals(value.apply(settings), value.apply(defaults)));
+        if (!others.isEmpty()) {
+            notes.add("A template has no place for these settings, which are not saved: "
+                    + String.join(", ", others.keySet()) + ".");
+        }
+    }
+}
