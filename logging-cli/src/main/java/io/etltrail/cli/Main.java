@@ -49,7 +49,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AbandonCommand.class,
             PurgeCommand.class,
             EraseCommand.class,
-            SchemaCommand.class
+            SchemaCommand.class,
+            TemplateCommand.class
         })
 public final class Main {
 
