@@ -2,10 +2,11 @@ package io.etltrail.boot;
 
 import io.etltrail.EtlTrailBuilder;
 import io.etltrail.EtlTrailException;
-import io.etltrail.Operation;
-import io.etltrail.RecordSettings;
 import io.etltrail.Retention;
 import io.etltrail.SchemaMode;
+import io.etltrail.Template;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -14,15 +15,23 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.NestedConfigurationProperty;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 import org.springframework.boot.convert.DurationUnit;
+import org.springframework.core.env.Environment;
+import org.springframework.core.io.ResourceLoader;
 import org.springframework.lang.Contract;
+import org.springframework.util.ResourceUtils;
+import org.springframework.util.unit.DataSize;
 
 /**
  * The settings under {@code etltrail}. An unknown one stops the start.
  *
  * @param enabled Whether to log at all.
  * @param home Folder for the journal and the embedded store. Defaults to .etltrail in the working folder.
+ * @param template XML template to start from, as a file or a classpath: location. Properties override it.
+ * @param strict Whether a job fails rather than go on unlogged, as on a full disk.
+ * @param quota Most disk space for the journal. Defaults to the lesser of 4GB and a quarter of the free space.
  * @param heartbeat How often a process with open runs tells the store that it is alive. Defaults to 5s.
  * @param keepRowData Whether to keep the raw line of a parse error and the row in a driver's error.
  * @param jobs Settings for single jobs, by name.
@@ -33,10 +42,14 @@ import org.springframework.lang.Contract;
 record EtlTrailProperties(
         @DefaultValue("true") boolean enabled,
         @Nullable String home,
+        @Nullable String template,
+        @Nullable Boolean strict,
+        @Nullable DataSize quota,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration heartbeat,
         @Nullable Boolean keepRowData,
         @DefaultValue Jdbc jdbc,
-        @DefaultValue Records records,
+        @NestedConfigurationProperty @DefaultValue EventProperties events,
+        @NestedConfigurationProperty @DefaultValue RecordProperties records,
         @DefaultValue Ages retention,
         @DefaultValue Map<String, Job> jobs,
         @DefaultValue Map<String, Step> steps,
@@ -56,35 +69,25 @@ record EtlTrailProperties(
             @Nullable String username,
             @Nullable String password,
             @Nullable String schema,
-            @DefaultValue("create") SchemaMode schemaMode) {}
+            @Nullable SchemaMode schemaMode) {
 
-    /**
-     * How records are logged.
-     *
-     * @param key Property of the items that is their business key.
-     * @param attributes Properties of the items to keep with each outcome.
-     * @param operation What every write does, where that cannot be worked out.
-     * @param failuresOnly Whether written and filtered records are only counted.
-     */
-    record Records(
-            @Nullable String key,
-            @Nullable List<String> attributes,
-            @Nullable Operation operation,
-            @Nullable Boolean failuresOnly) {
-
-        void applyTo(RecordSettings settings) {
-            if (isSet(key)) {
-                settings.key(key);
+        void applyTo(EtlTrailBuilder builder, boolean hasTemplate) {
+            if (isSet(url)) {
+                builder.jdbc(url);
             }
-            if (attributes != null) {
-                settings.attributes(
-                        attributes.stream().filter(EtlTrailProperties::isSet).toArray(String[]::new));
+            if (isSet(url) || hasTemplate) {
+                if (isSet(username)) {
+                    builder.username(username.strip());
+                }
+                if (password != null && !password.isEmpty()) {
+                    builder.password(password);
+                }
             }
-            if (operation != null) {
-                settings.operation(operation);
+            if (isSet(schema)) {
+                builder.schema(schema);
             }
-            if (failuresOnly != null) {
-                settings.failuresOnly(failuresOnly);
+            if (schemaMode != null) {
+                builder.schemaMode(schemaMode);
             }
         }
     }
@@ -101,29 +104,56 @@ record EtlTrailProperties(
             @DurationUnit(ChronoUnit.DAYS) @Nullable Duration rejects,
             @DurationUnit(ChronoUnit.DAYS) @Nullable Duration runs) {}
 
-    record Job(@DefaultValue Records records, @DefaultValue Map<String, Step> steps) {}
+    /**
+     * The settings of one job.
+     *
+     * @param expectedInterval How often the job is expected to run. A bare number is minutes.
+     * @param steps Settings for the job's flows and steps, by name.
+     */
+    record Job(
+            @DurationUnit(ChronoUnit.MINUTES) @Nullable Duration expectedInterval,
+            @DefaultValue EventProperties events,
+            @DefaultValue RecordProperties records,
+            @DefaultValue Map<String, Step> steps) {
 
-    record Step(@DefaultValue Records records) {
-
-        void applyTo(EtlTrailBuilder builder, @Nullable String job, String step) {
-            builder.records(job, step, records::applyTo);
+        void applyTo(EtlTrailBuilder builder, String job) {
+            if (expectedInterval != null) {
+                builder.expectedInterval(job, expectedInterval);
+            }
+            builder.events(job, null, events::applyTo).records(job, null, records::applyTo);
+            steps.forEach((name, step) -> step.applyTo(builder, job, name));
         }
     }
 
-    void applyTo(EtlTrailBuilder builder) {
+    record Step(
+            @DefaultValue EventProperties events,
+            @DefaultValue RecordProperties records) {
+
+        void applyTo(EtlTrailBuilder builder, @Nullable String job, String step) {
+            builder.events(job, step, events::applyTo).records(job, step, records::applyTo);
+        }
+    }
+
+    /** Calls the builder only for what is set, so that the template's settings stand otherwise. */
+    void applyTo(EtlTrailBuilder builder, Environment environment, ResourceLoader resources) {
+        if (isSet(template)) {
+            load(template.strip(), resources)
+                    .withVariables(environment::getProperty)
+                    .applyTo(builder);
+        }
         builder.enabled(enabled)
-                .schemaMode(jdbc.schemaMode())
+                .events(events::applyTo)
                 .records(records::applyTo)
                 .retention(new Retention(retention.records(), retention.rejects(), retention.runs()));
+        jdbc.applyTo(builder, isSet(template));
         if (isSet(home)) {
             builder.home(Path.of(home.strip()));
         }
-        if (isSet(jdbc.url())) {
-            builder.jdbc(
-                    jdbc.url(), jdbc.username() == null ? null : jdbc.username().strip(), jdbc.password());
+        if (strict != null) {
+            builder.strict(strict);
         }
-        if (isSet(jdbc.schema())) {
-            builder.schema(jdbc.schema());
+        if (quota != null) {
+            builder.quota(quota.toBytes());
         }
         if (heartbeat != null) {
             builder.heartbeat(heartbeat);
@@ -132,23 +162,41 @@ record EtlTrailProperties(
             builder.keepRowData(keepRowData);
         }
         steps.forEach((name, step) -> step.applyTo(builder, null, name));
-        jobs.forEach((jobName, job) -> {
-            builder.records(jobName, null, job.records()::applyTo);
-            job.steps().forEach((name, step) -> step.applyTo(builder, jobName, name));
-        });
+        jobs.forEach((name, job) -> job.applyTo(builder, name));
         logs.forEach((name, settings) -> {
             Map<String, String> rest = new HashMap<>(settings);
             String type = rest.remove("type");
             if (type == null) {
-                throw new EtlTrailException("The log '" + name + "' needs etltrail.logs." + name + ".type.");
+                builder.log(name, rest);
+            } else {
+                builder.log(name, type.strip(), rest);
             }
-            builder.log(name, type.strip(), rest);
         });
+    }
+
+    /** A location with no prefix is a file, which the loader would look for on the class path. */
+    private static Template load(String location, ResourceLoader resources) {
+        if (!location.startsWith(ResourceUtils.CLASSPATH_URL_PREFIX)
+                && !location.startsWith(ResourceUtils.FILE_URL_PREFIX)) {
+            return Template.load(Path.of(location));
+        }
+        try (InputStream stream = resources.getResource(location).getInputStream()) {
+            return Template.load(stream, location);
+        } catch (IOException e) {
+            throw new EtlTrailException("The template " + location + " could not be read: " + e.getMessage(), e);
+        }
+    }
+
+    static String[] names(List<String> listed) {
+        return listed.stream()
+                .filter(EtlTrailProperties::isSet)
+                .map(String::strip)
+                .toArray(String[]::new);
     }
 
     /** A placeholder with an empty default, such as ${LOG_URL:}, leaves a setting out. */
     @Contract("null -> false")
-    private static boolean isSet(@Nullable String value) {
+    static boolean isSet(@Nullable String value) {
         return value != null && !value.isBlank();
     }
 }

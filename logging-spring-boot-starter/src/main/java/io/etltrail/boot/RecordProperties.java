@@ -1,0 +1,36 @@
+package io.etltrail.boot;
+
+import io.etltrail.Operation;
+import io.etltrail.RecordSettings;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How records are logged.
+ *
+ * @param key Property of the items that is their business key.
+ * @param attributes Properties of the items to keep with each outcome.
+ * @param operation What every write does, where that cannot be worked out.
+ * @param failuresOnly Whether written and filtered records are only counted.
+ */
+record RecordProperties(
+        @Nullable String key,
+        @Nullable List<String> attributes,
+        @Nullable Operation operation,
+        @Nullable Boolean failuresOnly) {
+
+    void applyTo(RecordSettings settings) {
+        if (EtlTrailProperties.isSet(key)) {
+            settings.key(key);
+        }
+        if (attributes != null) {
+            settings.attributes(EtlTrailProperties.names(attributes));
+        }
+        if (operation != null) {
+            settings.operation(operation);
+        }
+        if (failuresOnly != null) {
+            settings.failuresOnly(failuresOnly);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package io.etltrail.boot;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.etltrail.EventLevel;
+import io.etltrail.Template;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.configurationmetadata.ConfigurationMetadataProperty;
+import org.springframework.boot.configurationmetadata.ConfigurationMetadataRepositoryJsonBuilder;
+import org.springframework.boot.configurationmetadata.ValueHint;
+import org.springframework.boot.context.properties.source.ConfigurationPropertySources;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
+import org.springframework.core.env.MapPropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+class PropertiesTest {
+
+    @TempDir
+    Path home;
+
+    private final Map<String, Object> variables = new HashMap<>();
+
+    @Test
+    void eventsAreSetAtEveryLevelOfTheTree() {
+        assertThat(bound(
+                        "etltrail.strict=true",
+                        "etltrail.quota=2GB",
+                        "etltrail.events.level=Basic",
+                        "etltrail.events.exclude=oninformation",
+                        "etltrail.steps.load.events.mode=UseParentSetting",
+                        "etltrail.steps.load.events.watch=cursor, page",
+                        "etltrail.jobs.nightly.expected-interval=1d",
+                        "etltrail.jobs.nightly.events.mode=disabled",
+                        "etltrail.jobs.nightly.steps.load.events.logs=store",
+                        "etltrail.jobs.nightly.steps.load.events.include=OnErrors",
+                        "etltrail.jobs.nightly.steps.load.events.custom=OnErrors",
+                        "etltrail.jobs.nightly.steps.load.events.properties.OnError=SourceID,message-text"))
+                .endsWith("""
+                        <template xmlns="urn:etltrail:template:1" strict="true" quota="2GB">
+                          <events level="basic">
+                            <without name="OnInformation"/>
+                          </events>
+                          <step name="load">
+                            <events mode="use-parent-setting" watch="cursor, page"/>
+                          </step>
+                          <job name="nightly" expected-interval="PT24H">
+                            <events mode="disabled"/>
+                            <step name="load">
+                              <events logs="store">
+                                <event name="OnError" properties="source-id, message-text"/>
+                                <event name="OnErrors" custom="true"/>
+                              </events>
+                            </step>
+                          </job>
+                        </template>
+                        """);
+    }
+
+    @Test
+    void namesKeepTheirCapitalsAndUnderscoresAndInBracketsAllElse() {
+        assertThat(bound(
+                        "etltrail.jobs.Refresh_AllClients.steps.Load_it.events.level=errors",
+                        "etltrail.jobs[com.acme.Load Zürich].events.level=errors",
+                        "etltrail.steps[load_a].events.level=errors",
+                        "etltrail.steps[loadA].events.level=basic",
+                        "etltrail.logs[Audit_1.b].type=adf",
+                        "etltrail.logs[Audit_1.b].keyColumn=Sku"))
+                .contains("\"Refresh_AllClients\"", "\"Load_it\"", "\"com.acme.Load Zürich\"", "\"Audit_1.b\"")
+                .contains("\"load_a\">\n    <events level=\"errors\"", "\"loadA\">\n    <events level=\"basic\"");
+    }
+
+    @Test
+    void environmentVariablesGiveNamesInLowerCase() {
+        variables.put("ETLTRAIL_JOBS_NIGHTLY_EVENTS_LEVEL", "errors");
+        variables.put("ETLTRAIL_LOGS_AUDIT_TYPE", "adf");
+        variables.put("ETLTRAIL_LOGS_AUDIT_KEYCOLUMN", "Sku");
+        assertThat(bound()).contains("<job name=\"nightly\">", "<log name=\"audit\" type=\"adf\">");
+    }
+
+    @Test
+    void propertiesOverrideOnlyWhatTheySetOfTheTemplate() {
+        variables.put("LOG_PASSWORD", "s3cret-value");
+        assertThat(bound(
+                        "etltrail.template=classpath:base-template.xml",
+                        "etltrail.quota=5MB",
+                        "etltrail.events.level=basic",
+                        "etltrail.logs.audit.key-column=Code"))
+                .contains("strict=\"true\" quota=\"5MB\"", "password=\"${env:LOG_PASSWORD}\" schema-mode=\"validate\"")
+                .contains("name=\"key-column\" value=\"Code\"", "name=\"columns\" value=\"Name\"")
+                .contains("<events level=\"basic\" logs=\"store\"/>", "<records key=\"sku\"/>");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "file:"})
+    void aTemplateCanBeAFile(String prefix) throws IOException {
+        Path file = Files.writeString(home.resolve("my logging.xml"), "<template quota='7MB'/>");
+        assertThat(bound("etltrail.template=" + prefix + file)).contains("quota=\"7MB\"");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            etltrail.events.levle=basic                             | etltrail.events.levle
+            etltrail.jobs.a.steps.b.events.mod=enabled              | etltrail.jobs.a.steps.b.events.mod
+            etltrail.jobs.com.acme.events.level=basic               | etltrail.jobs.com.acme.events.level
+            etltrail.events.level=bsic                              | etltrail.events.level
+            etltrail.events.properties.OnError=messag               | messag
+            etltrail.steps.a.events.include=OnEror                  | Did you mean 'OnError'?
+            etltrail.events.logs=stor                               | Did you mean 'store'?
+            etltrail.logs.audit.file=a.csv                          | etltrail.logs.audit.type
+            etltrail.quota=500                                      | at least 1 MB
+            etltrail.jobs.a.expected-interval=0                     | more than zero
+            etltrail.template=classpath:absent.xml                  | classpath:absent.xml could not be read
+            etltrail.template=classpath:base-template.xml           | line 2: The environment variable LOG_PASSWORD is not
+            etltrail.jobs.a.steps.Load data.events.level=basic      | Write etltrail.jobs.a.steps[Load data].events.level.
+            etltrail.steps.a_b.records.key=x;etltrail.steps.aB.records.key=y | takes 'aB' and 'a_b' for one name
+            """)
+    void aMistakeStopsTheStartAndIsNamed(String properties, String named) {
+        assertThatThrownBy(() -> bound(properties.split(";"))).hasStackTraceContaining(named);
+    }
+
+    @Test
+    void theMetadataDescribesEveryPropertyAndHintsAtValues() throws IOException {
+        Map<String, ConfigurationMetadataProperty> all;
+        try (InputStream json =
+                Files.newInputStream(Path.of("target/classes/META-INF/spring-configuration-metadata.json"))) {
+            all = ConfigurationMetadataRepositoryJsonBuilder.create(json)
+                    .build()
+                    .getAllProperties();
+        }
+        assertThat(all).containsKeys("etltrail.template", "etltrail.quota", "etltrail.records.key", "etltrail.jobs");
+        assertThat(all.values())
+                .allSatisfy(property -> assertThat(property.getDescription())
+                        .as(property.getId())
+                        .isNotBlank());
+        assertThat(all.get("etltrail.strict").getDefaultValue()).isEqualTo(false);
+        assertThat(all.get("etltrail.logs").getHints().getValueHints())
+                .extracting(ValueHint::getValue)
+                .contains("adf", "text");
+        assertThat(all.get("etltrail.events.level").getHints().getValueHints())
+                .extracting(
+                        hint -> EventLevel.valueOf(hint.getValue().toString().toUpperCase(Locale.ROOT)))
+                .containsExactly(EventLevel.values());
+    }
+
+    /** Starts a context, and gives what its builder was told, as a template. */
+    private String bound(String... properties) {
+        Map<String, Object> values = new LinkedHashMap<>(Map.of("etltrail.home", home.toString()));
+        Stream.of(properties).map(line -> line.split("=", 2)).forEach(pair -> values.put(pair[0], pair[1]));
+        StringBuilder xml = new StringBuilder();
+        try (AnnotationConfigApplicationContext context = new AnnotationConfigApplicationContext()) {
+            context.getEnvironment().getPropertySources().addFirst(new MapPropertySource("test", values));
+            context.getEnvironment()
+                    .getPropertySources()
+                    .addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
+            ConfigurationPropertySources.attach(context.getEnvironment());
+            context.registerBean(
+                    EtlTrailCustomizer.class,
+                    () -> builder -> xml.append(Template.of(builder).toXml()));
+            context.register(EtlTrailAutoConfiguration.class);
+            context.refresh();
+        }
+        return xml.toString();
+    }
+}
