@@ -17,6 +17,7 @@ import org.springframework.core.env.EnumerablePropertySource;
 import org.springframework.core.env.Environment;
 import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.core.io.ResourceLoader;
 
 /** Adds the trail and the post-processor that attaches it, and no DataSource or transaction manager. */
 @AutoConfiguration
@@ -29,11 +30,14 @@ class EtlTrailAutoConfiguration {
             EtlTrailProperties properties,
             ConfigurableEnvironment environment,
             ListableBeanFactory beans,
+            ResourceLoader resources,
             ObjectProvider<EtlTrailCustomizer> customizers) {
+        Map<String, String> values = valuesOf(environment);
+        NameKeys.check(values.keySet());
         EtlTrailBuilder builder = EtlTrail.builder()
                 .application(environment.getProperty("spring.application.name", "application"))
-                .secretsIn(valuesOf(environment));
-        properties.applyTo(builder);
+                .secretsIn(values);
+        properties.applyTo(builder, environment, resources);
         beans.getBeansOfType(LogProvider.class).forEach(builder::log);
         customizers.orderedStream().forEach(customizer -> customizer.customize(builder));
         return builder.open();
