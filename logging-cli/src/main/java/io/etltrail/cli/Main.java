@@ -50,7 +50,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             AbandonCommand.class,
             PurgeCommand.class,
             EraseCommand.class,
-            SchemaCommand.class
+            SchemaCommand.class,
+            TemplateCommand.class
         })
 public final class Main {
 

@@ -21,6 +21,7 @@ public final class Settings {
     public final List<Observer> observers = new ArrayList<>();
     public final List<LogDefinition> logs = new ArrayList<>();
     public final Map<String, String> secrets = new HashMap<>();
+    public final Map<String, Duration> expectedIntervals = new HashMap<>();
 
     public boolean enabled = true;
     public String application = "etltrail";
