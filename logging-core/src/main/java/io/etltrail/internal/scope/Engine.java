@@ -9,6 +9,7 @@ import io.etltrail.spi.Store;
 import io.etltrail.spi.WatermarkStore;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ public final class Engine {
             Policy policy,
             Redactor redactor,
             Observers observers,
+            Map<String, Duration> expectedIntervals,
             Clock clock,
             Path home,
             boolean placeIsChosen,

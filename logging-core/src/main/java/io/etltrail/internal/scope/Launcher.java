@@ -31,6 +31,7 @@ public final class Launcher implements Launch {
     public Launcher(Engine engine, String job) {
         this.engine = engine;
         this.job = Text.fit(job, Text.NAME_LIMIT);
+        attribute("expected_interval", engine.options().expectedIntervals().get(job));
     }
 
     @Override

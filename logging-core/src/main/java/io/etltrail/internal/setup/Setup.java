@@ -48,6 +48,7 @@ public final class Setup {
                         settings.policy,
                         redactor,
                         observers(settings, logs, redactor),
+                        Map.copyOf(settings.expectedIntervals),
                         settings.clock,
                         place.home(),
                         placeIsChosen,
