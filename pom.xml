@@ -30,6 +30,7 @@
     <module>logging-samples</module>
     <module>compatibility</module>
     <module>fault-suite</module>
+    <module>logging-benchmarks</module>
   </modules>
 
   <!-- Versions are properties, not dependencyManagement, so that a module's Boot BOM can overrule them as a user's does. -->

@@ -54,11 +54,7 @@ final class Drain {
     }
 
     private void await(List<Delivery> deliveries, Predicate<Watch> isDone) {
-        // A provider that logs through us must not wait for itself.
-        List<Watch> watches = deliveries.stream()
-                .filter(delivery -> !delivery.isCurrentThread())
-                .map(Watch::new)
-                .toList();
+        List<Watch> watches = deliveries.stream().map(Watch::new).toList();
         deliveries.forEach(Delivery::hurry);
         try {
             while (watches.stream().filter(isDone).count() < watches.size() && !isOutOfTime()) {

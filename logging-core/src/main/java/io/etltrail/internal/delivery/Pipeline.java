@@ -107,11 +107,16 @@ public final class Pipeline implements Sink {
     }
 
     @Override
+    public boolean isOwnThread() {
+        return Thread.currentThread() instanceof Delivery.Worker
+                && deliveries.stream().anyMatch(Delivery::isCurrentThread);
+    }
+
+    @Override
     public long append(Frame frame) throws IOException {
-        if (Thread.currentThread() instanceof Delivery.Worker worker
-                && deliveries.stream().anyMatch(Delivery::isCurrentThread)) {
+        if (isOwnThread()) {
             if (!providerHasLogged.getAndSet(true)) {
-                Notices.warn(worker.getName()
+                Notices.warn(Thread.currentThread().getName()
                         + " logs through the trail that it serves. That is ignored, as it would never end.");
             }
             return 0;
@@ -147,6 +152,9 @@ public final class Pipeline implements Sink {
 
     @Override
     public void flush() {
+        if (isOwnThread()) {
+            return;
+        }
         try {
             appendUnjournaled();
         } catch (IOException stillFailing) {

@@ -22,6 +22,11 @@ public interface Sink {
         return null;
     }
 
+    /** Whether the caller is one of our own providers. What it logs is ignored, as that would never end. */
+    default boolean isOwnThread() {
+        return false;
+    }
+
     default Health health() {
         return new Health(List.of(), null, 0);
     }

@@ -74,7 +74,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
             String own = ownWords(chain, messages, i);
             text.append(i == 0 ? "" : "\nwrapped in ").append(typeOf(chain.get(i)));
             if (!own.isEmpty()) {
-                text.append(": ").append(known.mask(withoutRowData(own)).strip().replaceAll("\\s*\\R\\s*", " "));
+                text.append(": ").append(known.mask(withoutRowData(own)).strip().replaceAll("\\R\\s*+", " "));
             }
             if (i == 0) {
                 text.append(sqlCodes(chain));

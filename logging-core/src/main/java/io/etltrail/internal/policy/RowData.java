@@ -1,6 +1,7 @@
 package io.etltrail.internal.policy;
 
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Drops the row contents that parsers and drivers quote in their messages. */
@@ -57,14 +58,26 @@ final class RowData {
 
     static String drop(String message) {
         for (Rule rule : RULES) {
-            if (message.contains(rule.lead())) {
-                message = rule.pattern().matcher(message).replaceFirst("$1" + DROPPED);
-            }
+            message = rule.apply(message);
         }
         return message;
     }
 
     private record Rule(String lead, Pattern pattern) {
+
+        /** Each try may scan the whole message, so a message that repeats the lead gets only so many. */
+        private static final int TRIES = 20;
+
+        String apply(String message) {
+            int at = message.indexOf(lead);
+            for (int tries = 0; at >= 0 && tries < TRIES; tries++, at = message.indexOf(lead, at + 1)) {
+                Matcher data = pattern.matcher(message).region(at, message.length());
+                if (data.lookingAt()) {
+                    return message.substring(0, data.end(1)) + DROPPED + message.substring(data.end());
+                }
+            }
+            return message;
+        }
 
         static Rule toEnd(String lead, String kept) {
             return between(lead, kept, "(?!)");

@@ -83,13 +83,13 @@ public final class Engine {
     }
 
     synchronized void runStarted() {
-        openRuns++;
+        openRuns += sink.isOwnThread() ? 0 : 1;
     }
 
     void runEnded() {
         boolean last;
         synchronized (this) {
-            last = --openRuns == 0 && closeAsked;
+            last = !sink.isOwnThread() && --openRuns == 0 && closeAsked;
         }
         if (last) {
             shutDown();

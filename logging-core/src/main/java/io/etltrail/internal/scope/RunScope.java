@@ -150,7 +150,7 @@ public final class RunScope extends Container implements Run {
     @Override
     void ended(@Nullable Trouble trouble) {
         spans().tell(span -> span.end(state(), totals()));
-        if (engine.sink() != Sink.NOWHERE) {
+        if (engine.sink() != Sink.NOWHERE && !engine.sink().isOwnThread()) {
             announceEnd();
         }
         if (caller != null) {

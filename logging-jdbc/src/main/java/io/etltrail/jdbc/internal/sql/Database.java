@@ -18,6 +18,7 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
 
@@ -143,9 +144,7 @@ public final class Database {
     public synchronized <T extends @Nullable Object> T call(Access access, Function<Session, T> work) {
         try (Session session = open(access)) {
             return work.apply(session);
-        } catch (EtlTrailException e) {
-            throw e;
-        } catch (RuntimeException e) {
+        } catch (DataAccessException e) {
             throw new EtlTrailException("The store (" + destination() + ") failed: " + Redactor.PLAIN.rootCause(e), e);
         }
     }
