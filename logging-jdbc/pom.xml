@@ -32,6 +32,19 @@
       <artifactId>sqlite-jdbc</artifactId>
       <version>${sqlite.version}</version>
     </dependency>
+    <!-- For their bulk paths, which are loaded only on a connection of that driver. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>${postgresql.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
+      <version>${mssql.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.etltrail</groupId>
       <artifactId>test-support</artifactId>

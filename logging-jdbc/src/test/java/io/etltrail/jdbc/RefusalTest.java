@@ -32,7 +32,7 @@ class RefusalTest extends OnEachDatabase {
                     "job",
                     run -> run.step("load", step -> {
                         try (Chunk chunk = step.chunk()) {
-                            for (int key = 1; key <= 100; key++) {
+                            for (int key = 1; key <= 300; key++) {
                                 chunk.record(key).written();
                             }
                             chunk.commit(() -> {});
@@ -48,7 +48,7 @@ class RefusalTest extends OnEachDatabase {
                     .asString()
                     .contains("the key '37'", "picky");
         }
-        assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(99);
+        assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(299);
         assertThat(db.rows("SELECT status, log_complete FROM etl_runs")).containsExactly("SUCCEEDED|0");
         assertThat(resend()).isZero();
 
@@ -56,7 +56,7 @@ class RefusalTest extends OnEachDatabase {
                 product == Product.SQLITE ? "DROP TRIGGER picky" : "ALTER TABLE etl_record_log DROP CONSTRAINT picky");
 
         assertThat(resend()).isOne();
-        assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(100);
+        assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(300);
         assertThat(db.rows("SELECT log_complete FROM etl_runs")).containsExactly("1");
     }
 

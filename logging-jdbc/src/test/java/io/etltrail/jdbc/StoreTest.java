@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.etltrail.Count;
 import io.etltrail.Counts;
 import io.etltrail.EtlTrail;
+import io.etltrail.RecordLog;
 import io.etltrail.SchemaMode;
 import io.etltrail.Status;
 import io.etltrail.internal.setup.Logs;
@@ -31,6 +32,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.Test;
 
@@ -120,6 +122,36 @@ class StoreTest extends OnEachDatabase {
         assertThat(runs().get(0).progress().error())
                 .startsWith("ArithmeticException: the root\n")
                 .endsWith("語...[cut]");
+    }
+
+    @Test
+    void theBulkPathStoresTheSameAsTheCarefulOne() {
+        Instant start = Instant.parse("2026-10-04T02:30:00Z");
+        try (EtlTrail trail =
+                builder().clock(Clock.fixed(start, ZoneOffset.UTC)).open()) {
+            for (int copies : List.of(1, 150)) {
+                trail.run(
+                        "job" + copies,
+                        run -> run.step("load", step -> {
+                            for (int i = 0; i < copies; i++) {
+                                RecordLog large = step.record("語😀");
+                                IntStream.range(0, i == 0 ? 9 : 0)
+                                        .forEach(n -> large.attribute("a" + n, "語".repeat(4_000)));
+                                large.rejected("É1", "tab\t, line\n and \\N");
+                                step.record(null).deleted();
+                            }
+                        }));
+                trail.flush();
+            }
+        }
+
+        String query =
+                "SELECT outcome, record_key, started_at, ended_at, phase, error_code, error_message, attributes FROM etl_records"
+                        + " WHERE record_position <= 2 AND job_name = ";
+        assertThat(db.rows(query + "'job150'"))
+                .hasSize(2)
+                .containsExactlyInAnyOrderElementsOf(db.rows(query + "'job1'"));
+        assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(302);
     }
 
     @Test

@@ -20,12 +20,15 @@ class DocsTest {
     @Test
     void everyJavaBlockIsInASourceThatTheTestsRun() throws IOException {
         List<String> sources = files(".java").stream()
-                .filter(file -> file.toString().contains("test") || file.toString().contains("logging-samples"))
+                .filter(file ->
+                        file.toString().contains("test") || file.toString().contains("logging-samples"))
                 .map(file -> withoutSpace(read(file)))
                 .toList();
         for (Path doc : files(".md")) {
             for (String block : blocks(doc, "java")) {
-                assertThat(sources.stream().anyMatch(source -> source.contains(withoutSpace(block)))).as("%s:%n%s", doc, block).isTrue();
+                assertThat(sources.stream().anyMatch(source -> source.contains(withoutSpace(block))))
+                        .as("%s:%n%s", doc, block)
+                        .isTrue();
             }
         }
         assertThat(blocks(ROOT.resolve("docs/java-api.md"), "java")).isNotEmpty();
@@ -34,24 +37,36 @@ class DocsTest {
     @Test
     void everyLinkLeadsSomewhere() throws IOException {
         for (Path doc : files(".md")) {
-            Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)").matcher(read(doc)).results().forEach(link -> {
-                Path target = link.group(1).isEmpty() ? doc : doc.resolveSibling(link.group(1));
-                assertThat(target).as("%s in %s", link.group(), doc).exists();
-                if (link.group(2) != null) {
-                    assertThat(anchors(target)).as("%s in %s", link.group(), doc).contains(link.group(2));
-                }
-            });
+            Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]*))?\\)")
+                    .matcher(read(doc))
+                    .results()
+                    .forEach(link -> {
+                        Path target = link.group(1).isEmpty() ? doc : doc.resolveSibling(link.group(1));
+                        assertThat(target).as("%s in %s", link.group(), doc).exists();
+                        if (link.group(2) != null) {
+                            assertThat(anchors(target))
+                                    .as("%s in %s", link.group(), doc)
+                                    .contains(link.group(2));
+                        }
+                    });
         }
     }
 
     static List<String> blocks(Path doc, String language) {
-        return Pattern.compile("(?s)```" + language + "\n(.*?)```").matcher(read(doc)).results().map(block -> block.group(1)).toList();
+        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+                .matcher(read(doc))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
     }
 
     private static List<String> anchors(Path doc) {
-        return read(doc).lines()
+        return read(doc)
+                .lines()
                 .filter(line -> line.startsWith("#"))
-                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("^#+ |[^\\w -]", "")
+                        .replace(' ', '-'))
                 .toList();
     }
 

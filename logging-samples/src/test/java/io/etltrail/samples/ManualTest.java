@@ -59,10 +59,12 @@ class ManualTest {
 
         public static void main(String[] arguments) {
             try (EtlTrail trail = EtlTrail.open()) {
-                trail.run("refresh_all_clients", run -> run.step("load", step -> {
-                    step.inserted(load());
-                    step.record("C-1017").rejected("E42", "no country");
-                }));
+                trail.run(
+                        "refresh_all_clients",
+                        run -> run.step("load", step -> {
+                            step.inserted(load());
+                            step.record("C-1017").rejected("E42", "no country");
+                        }));
             }
         }
 
@@ -75,7 +77,9 @@ class ManualTest {
     void theFirstProgram() {
         Child.java(home, FirstProgram.class).awaitSuccess();
 
-        assertThat(Db.embedded(home.resolve(".etltrail")).row("SELECT status, rows_inserted, rows_rejected FROM etl_runs")).isEqualTo("SUCCEEDED|12|1");
+        assertThat(Db.embedded(home.resolve(".etltrail"))
+                        .row("SELECT status, rows_inserted, rows_rejected FROM etl_runs"))
+                .isEqualTo("SUCCEEDED|12|1");
     }
 
     @Test
@@ -85,36 +89,49 @@ class ManualTest {
         db.execute("CREATE TABLE client (id text)");
         try (EtlTrail trail = EtlTrail.builder().home(home).open();
                 Connection connection = db.connect()) {
-            trail.run("import_products", run -> run.step("load", step -> {
-                int masterId = run.masterId(connection);
-                assertThat(masterId).isOne();
-                connection.setAutoCommit(false);
-                try (Chunk chunk = step.chunk()) {
-                    for (Client client : clients) {
-                        insert(connection, client);
-                        chunk.record(client.id()).attribute("country", client.country()).inserted();
-                    }
-                    chunk.commit(connection::commit);
-                }
-            }));
+            trail.run(
+                    "import_products",
+                    run -> run.step("load", step -> {
+                        int masterId = run.masterId(connection);
+                        assertThat(masterId).isOne();
+                        connection.setAutoCommit(false);
+                        try (Chunk chunk = step.chunk()) {
+                            for (Client client : clients) {
+                                insert(connection, client);
+                                chunk.record(client.id())
+                                        .attribute("country", client.country())
+                                        .inserted();
+                            }
+                            chunk.commit(connection::commit);
+                        }
+                    }));
         }
 
-        List<String> queries = List.of(DocsTest.blocks(DocsTest.ROOT.resolve("docs/databases.md"), "sql").get(0).strip().split(";"));
-        assertThat(queries).hasSize(3).allSatisfy(query -> assertThat(db.row(query)).doesNotStartWith("null"));
+        List<String> queries = List.of(DocsTest.blocks(DocsTest.ROOT.resolve("docs/databases.md"), "sql")
+                .get(0)
+                .strip()
+                .split(";"));
+        assertThat(queries)
+                .hasSize(3)
+                .allSatisfy(query -> assertThat(db.row(query)).doesNotStartWith("null"));
     }
 
     @Test
     void aDeltaLoad() {
         Source source = new Source();
         try (EtlTrail trail = EtlTrail.builder().home(home).open()) {
-            Watermark<Instant> orders = Watermark.of("orders", Instant.parse("2020-01-01T00:00:00Z"), Duration.ofMinutes(5));
-            trail.run("load_orders", run -> run.step("extract", step -> {
-                Window<Instant> window = step.window(orders, source::newestChange);
-                step.inserted(source.copy(window.from(), window.to()));
-            }));
+            Watermark<Instant> orders =
+                    Watermark.of("orders", Instant.parse("2020-01-01T00:00:00Z"), Duration.ofMinutes(5));
+            trail.run(
+                    "load_orders",
+                    run -> run.step("extract", step -> {
+                        Window<Instant> window = step.window(orders, source::newestChange);
+                        step.inserted(source.copy(window.from(), window.to()));
+                    }));
         }
 
-        assertThat(Db.embedded(home).row("SELECT mark_value, rows_inserted FROM etl_watermark, etl_runs")).isEqualTo("2020-01-04T00:00:00Z|3");
+        assertThat(Db.embedded(home).row("SELECT mark_value, rows_inserted FROM etl_watermark, etl_runs"))
+                .isEqualTo("2020-01-04T00:00:00Z|3");
     }
 
     @EnableAutoConfiguration
@@ -122,7 +139,8 @@ class ManualTest {
 
         @Bean
         EtlTrailCustomizer keys() {
-            return builder -> builder.records(records -> records.key(Line.class, line -> line.order() + "/" + line.number()));
+            return builder ->
+                    builder.records(records -> records.key(Line.class, line -> line.order() + "/" + line.number()));
         }
 
         @Bean
@@ -136,13 +154,15 @@ class ManualTest {
 
     @Test
     void aBatchJob() throws Exception {
-        try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Beans.class).run("--etltrail.home=" + home)) {
+        try (ConfigurableApplicationContext context =
+                new SpringApplicationBuilder(Beans.class).run("--etltrail.home=" + home)) {
             JdbcTemplate jdbc = context.getBean(JdbcTemplate.class);
             DataSource dataSource = context.getBean(DataSource.class);
             JobRepository repository = context.getBean(JobRepository.class);
             PlatformTransactionManager transactions = context.getBean(PlatformTransactionManager.class);
             EtlTrail trail = context.getBean(EtlTrail.class);
-            jdbc.execute("CREATE TABLE orders AS SELECT 7 AS version; CREATE TABLE item (item_code varchar(9), name varchar(9), price int)");
+            jdbc.execute(
+                    "CREATE TABLE orders AS SELECT 7 AS version; CREATE TABLE item (item_code varchar(9), name varchar(9), price int)");
 
             Upsert upsert = new Upsert(dataSource, "item", List.of("item_code"), List.of("name", "price"));
             ItemWriter<Item> writer = upsert::write;
@@ -154,14 +174,19 @@ class ManualTest {
                             .processor(line -> new Item(line.order(), "free", 0))
                             .writer(writer)
                             .build())
-                    .next(new StepBuilder("archive", repository).tasklet(archive(jdbc), transactions).build())
+                    .next(new StepBuilder("archive", repository)
+                            .tasklet(archive(jdbc), transactions)
+                            .build())
                     .build();
             EtlTrailListener listener = new EtlTrailListener(trail);
             listener.attach(job);
             context.getBean(JobOperator.class).start(job, new JobParameters());
         }
 
-        assertThat(Db.embedded(home).row("SELECT record_key, outcome, rows_deleted, mark_value FROM etl_records, etl_runs, etl_watermark"))
+        assertThat(
+                        Db.embedded(home)
+                                .row(
+                                        "SELECT record_key, outcome, rows_deleted, mark_value FROM etl_records, etl_runs, etl_watermark"))
                 .isEqualTo("A/1|INSERTED|1|7");
     }
 

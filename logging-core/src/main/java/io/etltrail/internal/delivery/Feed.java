@@ -21,6 +21,8 @@ final class Feed implements Closeable {
     private final LogProvider provider;
     private final JournalReader reader;
 
+    private final BatchSize size = new BatchSize();
+
     private boolean providerKeepsCursor;
     private long records;
     private volatile boolean resumed;
@@ -57,9 +59,12 @@ final class Feed implements Closeable {
         }
         if (cursor < end) {
             try {
+                long start = System.nanoTime();
                 deliver(read(end));
+                size.took(System.nanoTime() - start, cursor < end);
             } catch (Exception | Error e) {
                 resumed = false;
+                size.failed();
                 reader.close(); // An open segment would keep its space after it is thinned.
                 throw e;
             }
@@ -80,7 +85,7 @@ final class Feed implements Closeable {
     }
 
     private Batch read(long end) throws IOException {
-        Batch all = reader.read(cursor, end);
+        Batch all = reader.read(cursor, end, size.items());
         List<Entry> own = all.entries().stream()
                 .filter(entry -> !(entry instanceof EventEntry event) || event.isFor(log))
                 .toList();

@@ -21,9 +21,7 @@ import java.util.UUID;
  */
 public final class JournalReader implements Closeable {
 
-    /** A batch grows with the backlog up to these limits, which bound the memory of a log. */
-    private static final int MAX_ITEMS = 20_000;
-
+    /** Bounds the memory of a batch whose entries are large. */
     private static final int MAX_CHARS = 4_000_000;
 
     private final JournalFolder folder;
@@ -34,10 +32,11 @@ public final class JournalReader implements Closeable {
         frames = new FrameReader(folder);
     }
 
-    public Batch read(long from, long end) throws IOException {
+    /** Stops after the frame that brings it to that many records and other entries. */
+    public Batch read(long from, long end, int items) throws IOException {
         Gathered gathered = new Gathered();
         long position = from;
-        while (!gathered.isFull()) {
+        while (gathered.items < items && gathered.chars < MAX_CHARS) {
             FrameReader.Located next = frames.next(position, end);
             if (next == null) {
                 position = Math.max(position, end);
@@ -75,10 +74,6 @@ public final class JournalReader implements Closeable {
         private final Map<UUID, List<RecordRow>> openRows = new HashMap<>();
         private int items;
         private long chars;
-
-        boolean isFull() {
-            return items >= MAX_ITEMS || chars >= MAX_CHARS;
-        }
 
         void add(Entry entry) {
             if (entry instanceof RecordsEntry records) {

@@ -195,7 +195,7 @@ class JournalTest {
 
     private static long read(JournalFolder folder, long from, long end, List<Entry> into) throws IOException {
         try (JournalReader reader = new JournalReader(folder)) {
-            Batch batch = reader.read(from, end);
+            Batch batch = reader.read(from, end, Integer.MAX_VALUE);
             into.addAll(batch.entries());
             return batch.to();
         }

@@ -131,7 +131,7 @@ CREATE TABLE ${s}etl_record_log (
     error_message ${text},
     attributes ${text},
     PRIMARY KEY (detail_id, outcome, record_position)
-)${options}
+)${clustered}
 GO
 CREATE INDEX etl_record_log_by_key ON ${s}etl_record_log (record_key)
 GO

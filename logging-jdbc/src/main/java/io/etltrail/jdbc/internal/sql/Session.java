@@ -28,11 +28,16 @@ import org.springframework.jdbc.core.ParameterizedPreparedStatementSetter;
 import org.springframework.jdbc.core.PreparedStatementSetter;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
+import org.springframework.util.ClassUtils;
 
 /** One connection, for one thread. Every statement is a template for {@link Sql}. After a failure, close it. */
 public final class Session implements AutoCloseable {
 
     private static final int CACHED_STATEMENTS = 200;
+
+    /** Bounds what the driver holds, and keeps a packet under MariaDB's limit. */
+    private static final int ROWS_A_ROUND_TRIP = 5_000;
+
     private static final List<Integer> LIMITED_TEXT = List.of(Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR);
 
     private final Connection connection;
@@ -110,7 +115,7 @@ public final class Session implements AutoCloseable {
 
     public <T> void batch(String template, List<T> rows, ParameterizedPreparedStatementSetter<T> setter) {
         if (!rows.isEmpty()) {
-            jdbc.batchUpdate(expand(template), rows, rows.size(), setter);
+            jdbc.batchUpdate(expand(template), rows, ROWS_A_ROUND_TRIP, setter);
         }
     }
 
@@ -159,6 +164,13 @@ public final class Session implements AutoCloseable {
     public Optional<Long> number(String template, @Nullable Object... values) {
         return first(template, row -> Optional.ofNullable(row.firstNumber()), values)
                 .flatMap(value -> value);
+    }
+
+    /** Whether the connection is, or wraps, one with this interface of a driver that we can link to. */
+    public boolean hasDriver(String connectionInterface) {
+        ClassLoader ours = Session.class.getClassLoader();
+        return ClassUtils.isPresent(connectionInterface, ours)
+                && withConnection(open -> open.isWrapperFor(ClassUtils.resolveClassName(connectionInterface, ours)));
     }
 
     public boolean exists(String table) {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one batch, inside its transaction. A step that changed often in it is written once. */
 final class BatchWriter {
@@ -40,16 +41,18 @@ final class BatchWriter {
         steps = new StepTable(session, journal);
     }
 
-    void write(List<Entry> entries) {
+    /** Without a lane, it takes the careful way and no bulk path. */
+    void write(List<Entry> entries, @Nullable SecondLane lane) {
         entries.forEach(this::take);
         Map<UUID, Integer> detailIds = new HashMap<>();
         newestSteps.forEach((id, step) -> detailIds.put(id, steps.store(masterId(step.source()), step)));
-        RecordTable recordTable = new RecordTable(session);
+        List<StepRows> rows = new ArrayList<>();
         for (RecordsEntry entry : records) {
             Source step = entry.source();
             int detailId = detailIds.computeIfAbsent(step.id(), id -> steps.findOrAdd(masterId(step), step));
-            recordTable.insert(detailId, entry.rows());
+            rows.add(new StepRows(detailId, !steps.hasAdded(detailId), entry.rows()));
         }
+        new RecordTable(session).insert(rows, lane);
         insertEvents();
         // In the order of their ids, so that two processes that share runs do not deadlock.
         new TreeSet<>(changedRuns).forEach(run -> new Totals(session).refresh(masterIds.getOrDefault(run, 0)));

@@ -32,6 +32,11 @@ public abstract class DatabaseLog implements LogProvider {
 
     protected abstract void store(Session session, Batch batch);
 
+    /** Stores a part of a batch that has been refused, inside a savepoint. */
+    protected void storeCarefully(Session session, Batch batch) {
+        store(session, batch);
+    }
+
     @Override
     public OptionalLong resumeAt(UUID journal) {
         return OptionalLong.of(connected(session -> cursor(session, journal)));
@@ -64,7 +69,7 @@ public abstract class DatabaseLog implements LogProvider {
                 session,
                 cursorName,
                 settings(),
-                (journal, entries) -> store(session, new Batch(journal, 0, 0, entries)));
+                (journal, entries) -> storeCarefully(session, new Batch(journal, 0, 0, entries)));
     }
 
     private void write(Batch batch, Consumer<Session> work) {

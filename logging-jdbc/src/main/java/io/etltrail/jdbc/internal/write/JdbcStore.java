@@ -28,11 +28,15 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.springframework.dao.DataAccessException;
 
-/** The store. It has one standing connection for delivery, one while a caller waits for it, and one while it purges. */
+/** The store. It has one standing connection for delivery, one while a caller waits for it, and one while it purges or has a backlog. */
 final class JdbcStore extends DatabaseLog implements Store {
+
+    private final SecondLane lane;
+    private volatile boolean purging;
 
     JdbcStore(Database database) {
         super(database, "store");
+        lane = new SecondLane(database, () -> !purging);
     }
 
     @Override
@@ -42,7 +46,12 @@ final class JdbcStore extends DatabaseLog implements Store {
 
     @Override
     protected void store(Session session, Batch batch) {
-        new BatchWriter(session, batch.journal()).write(batch.entries());
+        new BatchWriter(session, batch.journal()).write(batch.entries(), lane);
+    }
+
+    @Override
+    protected void storeCarefully(Session session, Batch batch) {
+        new BatchWriter(session, batch.journal()).write(batch.entries(), null);
     }
 
     @Override
@@ -99,8 +108,11 @@ final class JdbcStore extends DatabaseLog implements Store {
 
     @Override
     public void purge(Retention retention, BooleanSupplier goOn) {
+        purging = true;
         try (Session session = database.open(Database.Access.LOG)) {
             new Purge(session, retention, false, total -> goOn.getAsBoolean()).run();
+        } finally {
+            purging = false;
         }
     }
 

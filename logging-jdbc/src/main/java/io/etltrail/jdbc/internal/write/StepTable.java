@@ -7,7 +7,9 @@ import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import io.etltrail.spi.StepEntry;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /** ProcessLogDetail and its companion. */
@@ -15,6 +17,7 @@ final class StepTable {
 
     private final Session session;
     private final UUID journal;
+    private final Set<Integer> added = new HashSet<>();
 
     private record Stored(int detailId, Status status) {}
 
@@ -31,6 +34,10 @@ final class StepTable {
         return earlier.state().status() == Status.ABANDONED
                 ? new StepEntry(later.source(), earlier.state(), later.parentStepId(), later.counts())
                 : earlier;
+    }
+
+    boolean hasAdded(int detailId) {
+        return added.contains(detailId);
     }
 
     /** Records come without their step only if the journal has lost it. */
@@ -72,6 +79,7 @@ final class StepTable {
         Row classic = Classic.named("process_detail_name", step.source().name()).set("process_log_master_id", masterId);
         int detailId = Classic.counts(Classic.state(classic, step.state()), step.counts())
                 .insertForId(session, "ProcessLogDetail", "process_log_detail_id");
+        added.add(detailId);
         forget(session, detailId);
         Companion.state(new Row(), step.state())
                 .counts(step.counts(), true)

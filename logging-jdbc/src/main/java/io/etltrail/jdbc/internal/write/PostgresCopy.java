@@ -1,0 +1,86 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.jdbc.internal.sql.Json;
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.RecordRow;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/** Record rows through COPY, in PostgreSQL's binary format. */
+final class PostgresCopy {
+
+    private static final byte[] SIGNATURE = "PGCOPY\n\377\r\n\0".getBytes(StandardCharsets.ISO_8859_1);
+
+    /** A timestamp is microseconds since the start of the year 2000. */
+    private static final long EPOCH_MS = 946_684_800_000L;
+
+    /** Enough for the fields of a row that have a fixed size. */
+    private static final int ROOM = 100;
+
+    private final CopyIn copy;
+    private final ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
+
+    private PostgresCopy(CopyIn copy) {
+        this.copy = copy;
+    }
+
+    static void copy(Session session, List<StepRows> all) {
+        String statement = session.expand("COPY " + RecordTable.INTO + " FROM STDIN (FORMAT binary)");
+        session.withConnection(connection -> new PostgresCopy(
+                        connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement))
+                .send(all));
+    }
+
+    private long send(List<StepRows> all) throws SQLException {
+        buffer.put(SIGNATURE).putInt(0).putInt(0);
+        for (StepRows step : all) {
+            for (RecordRow row : step.rows()) {
+                send(step.detailId(), row);
+            }
+        }
+        buffer.putShort((short) -1);
+        flush();
+        return copy.endCopy();
+    }
+
+    private void send(int detailId, RecordRow row) throws SQLException {
+        RecordRow.Rejection rejection = row.rejection();
+        buffer.putShort((short) RecordTable.COLUMNS.size())
+                .putInt(Integer.BYTES)
+                .putInt(detailId);
+        text(row.outcome().name());
+        buffer.putInt(Long.BYTES).putLong(row.position());
+        text(row.key());
+        buffer.putInt(Long.BYTES).putLong((row.startedAtMs() - EPOCH_MS) * 1_000);
+        buffer.putInt(Long.BYTES).putLong((row.endedAtMs() - EPOCH_MS) * 1_000);
+        text(rejection == null ? null : rejection.phase().name());
+        text(rejection == null ? null : rejection.code());
+        text(rejection == null ? null : rejection.message());
+        text(Json.write(row.attributes()));
+    }
+
+    /** Leaves room for the fixed fields that follow. */
+    private void text(@Nullable String text) throws SQLException {
+        byte[] bytes = text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+        buffer.putInt(bytes == null ? -1 : bytes.length);
+        if (bytes != null && bytes.length <= buffer.remaining()) {
+            buffer.put(bytes);
+        } else if (bytes != null) {
+            flush();
+            copy.writeToCopy(bytes, 0, bytes.length);
+        }
+        if (buffer.remaining() < ROOM) {
+            flush();
+        }
+    }
+
+    private void flush() throws SQLException {
+        copy.writeToCopy(buffer.array(), 0, buffer.position());
+        buffer.clear();
+    }
+}
