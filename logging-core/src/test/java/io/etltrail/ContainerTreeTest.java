@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.etltrail.spi.EventEntry;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,7 +90,7 @@ class ContainerTreeTest {
         Object expensive = new Object() {
             @Override
             public String toString() {
-                return org.junit.jupiter.api.Assertions.fail("it was asked for its text");
+                return Assertions.fail("it was asked for its text");
             }
         };
 
@@ -108,6 +109,18 @@ class ContainerTreeTest {
                         () -> builder().events(events -> events.logs("audti")).open())
                 .hasMessageContaining("Did you mean 'audit'?");
         assertThat(home).isEmptyDirectory();
+    }
+
+    @Test
+    void aNameThatNothingHadButOneNearlyHadIsReported() {
+        EtlTrailBuilder builder = builder()
+                .records("job", "outre", records -> records.key("id"))
+                .records("another job", null, records -> records.key("id"));
+
+        run(builder);
+
+        assertThat(builder.settings().policy.likelyTypos())
+                .containsExactly("The settings for 'outre' were not used. Did you mean 'outer'?");
     }
 
     private EtlTrailBuilder builder() {

@@ -108,6 +108,11 @@ public final class Recorder implements Store {
     }
 
     @Override
+    public Optional<String> failedDetail(int masterId) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public Optional<Instant> lastSuccess(String job) {
         throw new UnsupportedOperationException();
     }

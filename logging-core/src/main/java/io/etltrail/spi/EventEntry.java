@@ -1,6 +1,7 @@
 package io.etltrail.spi;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,10 @@ public record EventEntry(
     public static final String TASK_FAILED = "OnTaskFailed";
     public static final String PROGRESS = "OnProgress";
     public static final String VARIABLE_CHANGED = "OnVariableValueChanged";
+
+    /** The events that EtlTrail raises itself. */
+    public static final List<String> BUILT_IN =
+            List.of(PRE_EXECUTE, POST_EXECUTE, ERROR, WARNING, INFORMATION, TASK_FAILED, PROGRESS, VARIABLE_CHANGED);
 
     /** The data code of the OnWarning that tells of a tolerated skip. */
     public static final int SKIPPED = 1;

@@ -24,6 +24,9 @@ public interface Store extends LogProvider {
     /** Stores the run if delivery has not yet, and returns its master id, unless the connection leads elsewhere. */
     int masterId(UUID journal, RunEntry run, Connection procedureConnection);
 
+    /** Why a detail that plain SQL has written under the master id has failed, if one has. */
+    Optional<String> failedDetail(int masterId);
+
     /** When the job's latest successful run ended. */
     Optional<Instant> lastSuccess(String job);
 

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.etltrail.EtlTrail;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Run;
+import io.etltrail.Status;
+import io.etltrail.Watermark;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import io.etltrail.jdbc.internal.read.StepInfo;
@@ -52,8 +54,14 @@ class ProcedureTest extends OnEachDatabase {
                 run.step("java", step -> step.inserted(1));
                 detail(run, connection, "10, 1, NULL");
             });
-            trail.run("bad", run -> detail(run, connection, "NULL, 0, 'no such client'"));
+            assertThat(trail.run("bad", run -> {
+                        run.window(Watermark.of("ids", 0, 0), () -> 9L);
+                        detail(run, connection, "NULL, 0, 'no such client'");
+                    }))
+                    .isEqualTo(Status.COMPLETED_WITH_ERRORS);
         }
+
+        assertThat(db.rows("SELECT mark_value FROM etl_watermark")).containsExactly("0");
 
         assertThat(db.rows(
                         "SELECT status, rows_inserted, rows_written, error_message FROM etl_runs ORDER BY master_id"))

@@ -11,6 +11,7 @@ import io.etltrail.Watermark;
 import io.etltrail.Work;
 import io.etltrail.jdbc.internal.manage.Operator;
 import io.etltrail.jdbc.internal.manage.Purge;
+import io.etltrail.testing.Product;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -73,11 +74,12 @@ class PurgeTest extends OnEachDatabase {
 
     @Test
     void aPurgeThatIsCutShortGoesOnAsASchedule() {
-        runDaysAgo(40, "job", run -> load(run, 4_500));
+        int oneTransaction = product == Product.SQLITE ? 50_000 : 2_000;
+        runDaysAgo(40, "job", run -> load(run, oneTransaction * 2 + 500));
         runDaysAgo(1, "job", run -> {});
 
         Purge.Total first = session(session -> new Purge(session, AGES, false, total -> false).run());
-        assertThat(first).isEqualTo(new Purge.Total(0, 2_000, 0));
+        assertThat(first).isEqualTo(new Purge.Total(0, oneTransaction, 0));
         assertThat(runs().get(1).recordsPurged()).isTrue();
 
         try (EtlTrail unused = builder().retention(AGES).open()) {

@@ -89,8 +89,12 @@ class WatermarkTest extends OnEachDatabase {
         Window<Long> window = failed.window(IDS, () -> 120L);
         failed.fail(new IllegalStateException());
 
+        Run failedEarly = trail.job("job").restartOf(failed.id()).start();
+        failedEarly.fail(new IllegalStateException());
+        trail.flush();
+
         trail.job("job")
-                .restartOf(failed.id())
+                .restartOf(failedEarly.id())
                 .run(run -> assertThat(run.window(IDS, () -> 999L)).isEqualTo(window));
 
         assertThat(mark()).isEqualTo("120");

@@ -97,6 +97,43 @@ class DeltaLoadTest extends BenchTest {
         assertThat(history()).containsExactly("0|50|FAILED", "0|50|ADVANCED");
     }
 
+    @OnEachEngine
+    void aFailedStepThatTheRestartPassesOverHoldsTheWatermark(Engine engine) throws Exception {
+        failsAt25.set(true);
+        AtomicBoolean cleanUpFails = new AtomicBoolean(true);
+        Job job = bench.job("job")
+                .start(step(engine, 10))
+                .on("FAILED")
+                .to(bench.tasklet(
+                        "clean-up",
+                        () -> assertThat(cleanUpFails.getAndSet(false)).isFalse()))
+                .end()
+                .build();
+
+        bench.run(job, "monday", load);
+        bench.run(job, "monday", load);
+
+        assertThat(bench.log("SELECT mark_value FROM etl_watermark")).containsExactly("0");
+    }
+
+    @OnEachEngine
+    void aRestartDuringAnOutageOfTheStoreDoesNotLoseTheWindow(Engine engine) throws Exception {
+        failsAt25.set(true);
+        Job job = bench.job(step(engine, 10));
+        bench.run(job, "monday", load);
+        bench.jdbc.execute("UPDATE source SET amount = 9, changed = 51 WHERE id = 3");
+
+        bench.store.execute("ALTER TABLE etl_watermark_history RENAME TO away");
+        assertThat(bench.run(job, "monday", load).getStatus()).isEqualTo(BatchStatus.FAILED);
+        bench.trail.flush();
+        bench.store.execute(
+                "ALTER TABLE away RENAME TO etl_watermark_history", "UPDATE etl_run_log SET restart_of = NULL");
+        bench.run(job, "monday", load);
+        bench.run(job, "tuesday", load);
+
+        assertLoaded();
+    }
+
     @Test
     void aWindowThatCannotBeFixedFailsTheStep() throws Exception {
         Job job = bench.job(step(Engine.TASKLET, 10));

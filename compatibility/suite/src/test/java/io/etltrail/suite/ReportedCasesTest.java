@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.LogProvider;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -38,8 +39,12 @@ import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.Chunk;
 import org.springframework.batch.infrastructure.item.ItemReader;
+import org.springframework.batch.infrastructure.item.ItemWriter;
+import org.springframework.batch.infrastructure.item.file.builder.FlatFileItemWriterBuilder;
+import org.springframework.batch.infrastructure.item.support.CompositeItemWriter;
 import org.springframework.batch.infrastructure.item.support.ListItemReader;
 import org.springframework.batch.infrastructure.support.transaction.ResourcelessTransactionManager;
+import org.springframework.core.io.FileSystemResource;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.transaction.TransactionSystemException;
 
@@ -208,6 +213,37 @@ class ReportedCasesTest extends BenchTest {
         assertThat(bench.log("SELECT rows_written, rows_in_doubt, rows_rolled_back FROM etl_runs"))
                 .containsExactly("30|10|0");
         assertThat(bench.warnings()).singleElement().asString().contains("cannot roll");
+    }
+
+    @OnEachEngine
+    void norDoesOneWithADelegateOutsideItsTransaction(Engine engine) throws Exception {
+        var file = new FlatFileItemWriterBuilder<Script.Line>()
+                .name("file")
+                .resource(new FileSystemResource(folder.resolve("out.csv")))
+                .lineAggregator(Object::toString)
+                .transactional(false)
+                .build();
+        ItemWriter<Script.Line> second =
+                chunk -> assertThat(chunk.getItems().get(0).id()).isOne();
+        StepPlan<Script.Line, Script.Line> plan =
+                bench.plan(lines(25, null), new CompositeItemWriter<>(List.of(file, second)));
+        plan.faultTolerant = false;
+
+        bench.run(bench.job(plan.on(engine)));
+
+        assertThat(folder.resolve("out.csv")).content().hasLineCount(20);
+        assertThat(bench.log("SELECT rows_written, rows_in_doubt, rows_rolled_back FROM etl_runs"))
+                .containsExactly("10|10|0");
+    }
+
+    @OnEachEngine
+    void aReaderThatReusesItsItemIsWarnedOf(Engine engine) throws Exception {
+        Map<String, Integer> reused = new HashMap<>();
+
+        bench.run(bench.job(bench.plan(() -> reused.merge("id", 1, Integer::sum) > 3 ? null : reused, chunk -> {})
+                .on(engine)));
+
+        assertThat(bench.warnings()).singleElement().asString().contains("a new object for each record");
     }
 
     @OnEachEngine

@@ -1,14 +1,22 @@
 package io.etltrail.internal.policy;
 
+import io.etltrail.internal.Names;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The record and event settings of every level of the container tree. */
 public final class Policy {
 
     private final Map<Selector, Rules> levels = new LinkedHashMap<>();
+
+    // Which jobs and steps exist is only known as they run.
+    private final Set<String> matched = ConcurrentHashMap.newKeySet();
+    private final Map<String, String> nearlyMatched = new ConcurrentHashMap<>();
 
     public Rules at(Selector selector) {
         return levels.computeIfAbsent(selector, unused -> new Rules());
@@ -26,10 +34,33 @@ public final class Policy {
 
     /** The rules of a flow or step, from those of what holds it. */
     public Rules narrow(Rules inherited, String job, @Nullable String step) {
+        noteName(step == null ? job : step.split(":", 2)[0], step != null);
         for (Selector selector : Selector.naming(job, step)) {
             Rules level = levels.get(selector);
             inherited = level == null ? inherited : inherited.under(level);
         }
         return inherited;
+    }
+
+    /** A warning for each name in the settings that nothing had, though something had a name much like it. */
+    public List<String> likelyTypos() {
+        return nearlyMatched.entrySet().stream()
+                .filter(each -> !matched.contains(each.getKey()))
+                .map(each -> "The settings for '" + each.getKey() + "' were not used. Did you mean '" + each.getValue()
+                        + "'?")
+                .toList();
+    }
+
+    private void noteName(String name, boolean ofStep) {
+        for (Selector selector : levels.keySet()) {
+            String set = ofStep ? selector.step() : selector.job();
+            if (name.equals(set)) {
+                matched.add(name);
+            } else if (set != null
+                    && (Names.areAlike(set, name) || Names.isNearMiss(set, name))
+                    && !set.replaceAll("\\d", "").equals(name.replaceAll("\\d", ""))) {
+                nearlyMatched.put(set, name);
+            }
+        }
     }
 }

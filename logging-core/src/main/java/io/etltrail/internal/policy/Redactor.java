@@ -69,12 +69,18 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         List<Throwable> chain = rootFirst(error);
         List<String> messages = chain.stream().map(Redactor::messageOf).toList();
         Secrets known = secrets.learn(String.join("\n", messages));
+        List<String> fields = messages.stream()
+                .flatMap(message -> RowData.fieldsOfRawLine(message).stream())
+                .toList();
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < chain.size(); i++) {
             String own = ownWords(chain, messages, i);
+            own = keepRowData
+                    ? own
+                    : RowData.drop(own, RowData.fieldsOfRawLine(messages.get(i)).isEmpty() ? fields : List.of());
             text.append(i == 0 ? "" : "\nwrapped in ").append(typeOf(chain.get(i)));
             if (!own.isEmpty()) {
-                text.append(": ").append(known.mask(withoutRowData(own)).strip().replaceAll("\\R\\s*+", " "));
+                text.append(": ").append(known.mask(own).strip().replaceAll("\\R\\s*+", " "));
             }
             if (i == 0) {
                 text.append(sqlCodes(chain));

@@ -12,31 +12,23 @@ import io.etltrail.internal.policy.Redactor;
 import io.etltrail.internal.policy.Rules;
 import io.etltrail.spi.Entry;
 import io.etltrail.spi.EventEntry;
-import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What runs and steps have in common: they hold steps, raise events, and end once. */
-public abstract class Container implements Scope {
-
-    final Engine engine;
-    final Source source;
-    final Events events;
+/** What runs and steps have in common: they hold steps, and end once. */
+public abstract class Container extends EventSource {
 
     private final Rules rules;
-    private final ProgressPace pace = new ProgressPace();
     private final long startNanos = System.nanoTime();
 
     /** Held for the whole of ending, so that a parent waits for a step that another thread is ending. */
@@ -47,15 +39,10 @@ public abstract class Container implements Scope {
     private volatile State state;
 
     Container(Engine engine, Instant startedAt, Rules rules, Events events) {
-        this.engine = engine;
+        super(engine, events);
         this.rules = rules;
-        this.events = events;
-        source = events.source();
         state = State.running(startedAt);
     }
-
-    /** The run that this is or is part of. */
-    public abstract RunScope run();
 
     /** Journals the entries, followed by this container as it is now. */
     abstract void publish(List<Entry> before);
@@ -82,10 +69,6 @@ public abstract class Container implements Scope {
         scope.succeed();
     }
 
-    public Redactor redactor() {
-        return events.redactor();
-    }
-
     public RecordRule records() {
         return rules.records();
     }
@@ -94,34 +77,12 @@ public abstract class Container implements Scope {
         return rules;
     }
 
-    public Spans spans() {
-        return events.spans();
-    }
-
-    public boolean logs(String event) {
-        return events.selects(event);
-    }
-
     State state() {
         return state;
     }
 
     public Instant startedAt() {
         return state.startedAt();
-    }
-
-    public Instant now() {
-        return engine.options().clock().instant();
-    }
-
-    @Override
-    public UUID id() {
-        return source.id();
-    }
-
-    @Override
-    public String name() {
-        return source.name();
     }
 
     @Override
@@ -157,59 +118,6 @@ public abstract class Container implements Scope {
     void begin() {
         publish(List.of());
         run().append(events.of(EventEntry.PRE_EXECUTE, startedAt(), startedAt(), Events.NO_MESSAGE, 0, null));
-    }
-
-    @Override
-    public void info(String message) {
-        event(EventEntry.INFORMATION, message);
-    }
-
-    @Override
-    public void warning(String message) {
-        event(EventEntry.WARNING, message);
-    }
-
-    @Override
-    public void error(Throwable error) {
-        raise(EventEntry.ERROR, () -> redactor().errorWithStack(error), Status.FAILED.dataCode(), null);
-    }
-
-    @Override
-    public void progress(long done, long total) {
-        int percent = total > 0 ? (int) Math.max(0, Math.min(100, done * 100.0 / total)) : 0;
-        if (logs(EventEntry.PROGRESS) && pace.isDue(percent)) {
-            String message = total > 0
-                    ? String.format(Locale.ROOT, "%,d of %,d (%d%%)", done, total, percent)
-                    : String.format(Locale.ROOT, "%,d so far", done);
-            raise(EventEntry.PROGRESS, () -> message, percent, null);
-        }
-    }
-
-    @Override
-    public void variable(String name, @Nullable Object value) {
-        raise(
-                EventEntry.VARIABLE_CHANGED,
-                () -> Text.fit(name, Text.NAME_LIMIT) + " = "
-                        + (value == null ? "null" : redactor().value(name, Text.of(value))),
-                0,
-                null);
-    }
-
-    @Override
-    public void event(String name, String message) {
-        event(name, message, 0, null);
-    }
-
-    @Override
-    public void event(String name, String message, int dataCode, byte @Nullable [] data) {
-        raise(Text.fit(name, Text.CODE_LIMIT), () -> redactor().message(message, Text.MESSAGE_LIMIT), dataCode, data);
-    }
-
-    private void raise(String event, Supplier<@Nullable String> message, int dataCode, byte @Nullable [] data) {
-        if (logs(event)) {
-            Instant now = now();
-            run().append(events.of(event, now, now, message, dataCode, data));
-        }
     }
 
     @Override

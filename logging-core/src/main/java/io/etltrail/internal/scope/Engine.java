@@ -2,6 +2,7 @@ package io.etltrail.internal.scope;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.internal.Jvm;
+import io.etltrail.internal.Notices;
 import io.etltrail.internal.delivery.Sink;
 import io.etltrail.internal.policy.Policy;
 import io.etltrail.internal.policy.Redactor;
@@ -126,6 +127,7 @@ public final class Engine {
                 return;
             }
             closed = true;
+            options.policy().likelyTypos().forEach(Notices::warn);
             sink.close();
         }
         try {

@@ -34,6 +34,7 @@ public final class RunScope extends Container implements Run {
     private final AtomicLong lostFrames = new AtomicLong();
 
     private volatile @Nullable String firstLoss;
+    private volatile @Nullable Integer sharedMasterId;
     private volatile Router router = Router.DIRECT;
 
     RunScope(Engine engine, RunEntry start, Rules rules, Events events, @Nullable StepScope caller, boolean owned) {
@@ -73,7 +74,9 @@ public final class RunScope extends Container implements Run {
         if (journal == null) {
             throw new EtlTrailException("The run has no master id, because nothing is being logged.");
         }
-        return engine.store().masterId(journal, entry(), procedureConnection);
+        int id = engine.store().masterId(journal, entry(), procedureConnection);
+        sharedMasterId = id;
+        return id;
     }
 
     /** In strict mode, throws once anything of this run could not be logged. */
@@ -142,9 +145,26 @@ public final class RunScope extends Container implements Run {
     @Override
     @Nullable
     String settle(boolean succeeded) {
-        String loss = strictLoss();
-        String trouble = windows.close(succeeded && loss == null);
-        return loss != null ? loss : trouble;
+        String own = strictLoss();
+        own = own == null && succeeded ? failureOfAProcedure() : own;
+        String trouble = windows.close(succeeded && own == null);
+        return own != null ? own : trouble;
+    }
+
+    /** A procedure may log its failure under our master id, and return as if all were well. */
+    private @Nullable String failureOfAProcedure() {
+        Integer masterId = sharedMasterId;
+        try {
+            return masterId == null
+                    ? null
+                    : engine.store()
+                            .failedDetail(masterId)
+                            .map(error -> redactor().message(error, Text.MESSAGE_LIMIT))
+                            .orElse(null);
+        } catch (RuntimeException e) {
+            windows.hold("the details of its procedures could not be read");
+            return null;
+        }
     }
 
     @Override

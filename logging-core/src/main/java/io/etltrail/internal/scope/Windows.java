@@ -35,6 +35,11 @@ public final class Windows {
         toResume = restartOf;
     }
 
+    /** Names the last run that got as far as the windows, which need not be the one just before this. */
+    public synchronized void inheritFrom(@Nullable UUID runId) {
+        toResume = runId;
+    }
+
     /** Takes over the windows of the run that this one resumes, also those of steps that will not run again. */
     public synchronized void resume() {
         if (toResume == null) {
@@ -52,6 +57,9 @@ public final class Windows {
             }
         }
         toResume = null;
+        if (!open.isEmpty()) {
+            onOpen.run();
+        }
     }
 
     synchronized <T extends Comparable<? super T>> Window<T> open(
@@ -80,6 +88,7 @@ public final class Windows {
                     Result.OPEN,
                     null);
             start(store, attempt);
+            onOpen.run();
         }
         return new Window<>(watermark.parse(attempt.from()), watermark.parse(attempt.to()));
     }
@@ -94,7 +103,7 @@ public final class Windows {
         rejectsElsewhere += rows;
     }
 
-    /** Tells the listener each time that a window is opened. */
+    /** Tells the listener each time that this run has stored windows. */
     public synchronized void onOpen(Runnable listener) {
         onOpen = listener;
     }
@@ -156,7 +165,6 @@ public final class Windows {
     private void start(WatermarkStore store, Attempt attempt) {
         store.open(attempt);
         open.put(attempt.watermark(), attempt);
-        onOpen.run();
         run.info("The window of '" + attempt.watermark() + "' is after " + attempt.from() + " up to " + attempt.to()
                 + ".");
     }

@@ -10,18 +10,8 @@ import java.util.stream.Stream;
 /** Any name can be an event's, so only one that is very near a name of SSIS's is taken for a mistake. */
 public final class EventNames {
 
-    private static final List<String> RAISED = List.of(
-            EventEntry.PRE_EXECUTE,
-            EventEntry.POST_EXECUTE,
-            EventEntry.ERROR,
-            EventEntry.WARNING,
-            EventEntry.INFORMATION,
-            EventEntry.TASK_FAILED,
-            EventEntry.PROGRESS,
-            EventEntry.VARIABLE_CHANGED);
-
     private static final List<String> KNOWN = Stream.concat(
-                    RAISED.stream(),
+                    EventEntry.BUILT_IN.stream(),
                     Stream.of(
                             "OnExecStatusChanged",
                             "OnPreValidate",
@@ -64,6 +54,6 @@ public final class EventNames {
 
     /** Whether EtlTrail raises it without the job's help. */
     static boolean isRaised(String name) {
-        return RAISED.contains(spelt(name));
+        return EventEntry.BUILT_IN.contains(spelt(name));
     }
 }

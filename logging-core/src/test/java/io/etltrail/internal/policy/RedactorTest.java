@@ -79,6 +79,9 @@ class RedactorTest {
                 "Text 'Ann' could not be parsed at index 0",
                 "Field error in object 'target' on field 'age': rejected value [Ann]; codes [typeMismatch]",
                 "No enum constant com.example.Kind.Ann",
+                "Numeric value (Ann) out of range of int",
+                "Unrecognized token 'Ann': was expecting (JSON String)",
+                "ERROR: malformed array literal: \"Ann\"",
                 "Batch entry 0 INSERT INTO t VALUES (('Ann')) was aborted: ERROR: x\n  Detail: Failing row contains (1, Ann).",
                 "ERROR: duplicate key\n  Detail: Key (name)=(Ann) already exists.",
                 "ERROR: invalid input syntax for type integer: \"Ann\"",
@@ -92,6 +95,18 @@ class RedactorTest {
 
         assertThat(Redactor.PLAIN.error(error, 1_000)).contains("[row data]").doesNotContain("Ann");
         assertThat(new Redactor(Secrets.NONE, true).error(error, 1_000)).contains("Ann");
+    }
+
+    @Test
+    void aFieldOfAnUnreadableLineIsDroppedWhoeverQuotesIt() {
+        Throwable error = new IllegalStateException(
+                "Parsing error at line: 2 in resource=[file [Anna.csv]], input=[7;\"Anna\";2027-13-01]",
+                new IllegalArgumentException("no month in 2027-13-01 for Anna, field 7"));
+
+        assertThat(Redactor.PLAIN.error(error, 1_000).lines())
+                .containsExactly(
+                        "IllegalArgumentException: no month in [row data] for [row data], field 7",
+                        "wrapped in IllegalStateException: Parsing error at line: 2 in resource=[file [Anna.csv]], input=[row data]");
     }
 
     @Test

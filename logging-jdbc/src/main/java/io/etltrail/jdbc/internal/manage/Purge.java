@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 public final class Purge {
 
     /** With its index entries, this stays under the 5,000 locks at which SQL Server would lock the whole table. */
-    private static final int ROWS_AT_A_TIME = 2_000;
+    private static final int ROWS_ON_A_SERVER = 2_000;
+
+    /** SQLite writes each page that a transaction touches anew, and scattered keys touch one each. */
+    private static final int ROWS_ON_SQLITE = 50_000;
 
     private static final int BEGUN = 1;
     private static final int DONE = 2;
@@ -206,9 +209,9 @@ public final class Purge {
                 return;
             }
             long from = first.get();
-            next = from + ROWS_AT_A_TIME;
-            small(() -> deleted.accept(
-                    session.update("DELETE" + where + " BETWEEN ? AND ?", from, from + ROWS_AT_A_TIME - 1)));
+            long until = from + (session.dialect() == Dialect.SQLITE ? ROWS_ON_SQLITE : ROWS_ON_A_SERVER);
+            next = until;
+            small(() -> deleted.accept(session.update("DELETE" + where + " BETWEEN ? AND ?", from, until - 1)));
         }
     }
 

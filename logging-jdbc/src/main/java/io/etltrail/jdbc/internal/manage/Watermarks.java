@@ -5,8 +5,10 @@ import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.WatermarkStore;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +49,30 @@ public final class Watermarks implements WatermarkStore {
 
     @Override
     public List<Attempt> attemptsOf(UUID runId) {
-        return call(session -> session.list(
+        return call(session -> {
+            // A restart may have failed before it came to its windows, which then are those of the run before it.
+            Set<UUID> seen = new HashSet<>();
+            for (Optional<UUID> run = Optional.of(runId);
+                    run.isPresent() && seen.add(run.get());
+                    run = resumedBy(session, run.get())) {
+                List<Attempt> attempts = attemptsOf(session, run.get());
+                if (!attempts.isEmpty()) {
+                    return attempts;
+                }
+            }
+            return List.of();
+        });
+    }
+
+    private static Optional<UUID> resumedBy(Session session, UUID runId) {
+        return session.first(
+                "SELECT restart_of FROM ${s}etl_run_log WHERE run_id = ? AND restart_of IS NOT NULL",
+                row -> UUID.fromString(row.text("restart_of")),
+                runId);
+    }
+
+    private static List<Attempt> attemptsOf(Session session, UUID runId) {
+        return session.list(
                 "SELECT * FROM ${s}etl_watermark_history WHERE run_id = ?",
                 row -> new Attempt(
                         row.text("watermark_name"),
@@ -58,7 +83,7 @@ public final class Watermarks implements WatermarkStore {
                         row.flag("passes_rejects"),
                         Result.valueOf(row.text("result")),
                         row.optionalText("note")),
-                runId));
+                runId);
     }
 
     @Override

@@ -71,6 +71,10 @@ public final class DbaScript {
     public String text(String user) {
         List<String> grants = grants(user);
         return "-- EtlTrail schema " + Schema.VERSION + " for " + sql.dialect().id() + "\n"
+                + (grants.isEmpty()
+                        ? ""
+                        : "-- Make the user " + user
+                                + " first: the grants at the end are for it. --user names another.\n")
                 + sql.expand("${scriptStart}") + "\n"
                 + terminated(statements, "\n\n")
                 + (grants.isEmpty()

@@ -88,6 +88,11 @@ final class JdbcStore extends DatabaseLog implements Store {
     }
 
     @Override
+    public Optional<String> failedDetail(int masterId) {
+        return call(session -> new Totals(session).failedSqlDetail(masterId));
+    }
+
+    @Override
     public Optional<Instant> lastSuccess(String job) {
         return call(session -> session.first(
                 "SELECT ended_at FROM ${s}etl_runs WHERE job_name = ? AND status = 'SUCCEEDED' AND ended_at IS NOT NULL"

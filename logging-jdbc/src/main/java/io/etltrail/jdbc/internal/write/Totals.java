@@ -36,11 +36,7 @@ final class Totals {
     void refresh(int masterId) {
         // The lock comes first: of two processes that add steps, the second must see those of the first.
         session.update("UPDATE ${s}etl_run_log SET details_after = details_after WHERE master_id = ?", masterId);
-        Run run = session.first(
-                        "SELECT status, details_after FROM ${s}etl_run_log WHERE master_id = ?",
-                        row -> new Run(Status.valueOf(row.text("status")), row.number("details_after")),
-                        masterId)
-                .orElseThrow();
+        Run run = run(masterId);
         Counts totals = session.first(
                         "SELECT " + SUMS + " FROM ${s}etl_step_log ${skipLocked} WHERE master_id = ?",
                         row -> row.counts(false),
@@ -50,7 +46,7 @@ final class Totals {
         Row companion = new Row().counts(totals, false);
         Row classic = Classic.counts(new Row(), totals);
         if (run.status() == Status.SUCCEEDED) {
-            failureUnknownToTheRun(masterId, run).ifPresent(error -> {
+            failureUnknownToTheRun(masterId).ifPresent(error -> {
                 companion.set("status", Status.COMPLETED_WITH_ERRORS).set("error_message", error);
                 classic.set("success", false).set("error_description", error);
             });
@@ -81,16 +77,28 @@ final class Totals {
     }
 
     /** A worker or a procedure can fail without the run's own process hearing of it. */
-    private Optional<String> failureUnknownToTheRun(int masterId, Run run) {
+    private Optional<String> failureUnknownToTheRun(int masterId) {
         return failure(
                         "SELECT step_name AS name, error_message AS error FROM ${s}etl_step_log ${skipLocked}"
                                 + " WHERE master_id = ? AND status NOT IN ('SUCCEEDED', 'RUNNING') ORDER BY detail_id",
                         masterId)
-                .or(() -> failure(
-                        "SELECT d.process_detail_name AS name, d.error_description AS error" + SQL_DETAILS
-                                + " AND ${classicStatus:d} = 'FAILED' ORDER BY d.process_log_detail_id",
-                        masterId,
-                        run.detailsAfter()));
+                .or(() -> failedSqlDetail(masterId));
+    }
+
+    private Run run(int masterId) {
+        return session.first(
+                        "SELECT status, details_after FROM ${s}etl_run_log WHERE master_id = ?",
+                        row -> new Run(Status.valueOf(row.text("status")), row.number("details_after")),
+                        masterId)
+                .orElseThrow();
+    }
+
+    Optional<String> failedSqlDetail(int masterId) {
+        return failure(
+                "SELECT d.process_detail_name AS name, d.error_description AS error" + SQL_DETAILS
+                        + " AND ${classicStatus:d} = 'FAILED' ORDER BY d.process_log_detail_id",
+                masterId,
+                run(masterId).detailsAfter());
     }
 
     private Optional<String> failure(String query, Object... values) {

@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -17,15 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** The text log of SSIS: UTF-16LE with no quoting. Its readers split a line at the first ten commas. */
 final class SsisFormat implements Format {
 
-    private static final Set<String> BUILT_IN = Set.of(
-            EventEntry.PRE_EXECUTE,
-            EventEntry.POST_EXECUTE,
-            EventEntry.ERROR,
-            EventEntry.WARNING,
-            EventEntry.INFORMATION,
-            EventEntry.TASK_FAILED,
-            EventEntry.PROGRESS,
-            EventEntry.VARIABLE_CHANGED);
     private static final Pattern SEPARATOR = Pattern.compile(",|\\R");
     private static final Pattern LINE_LIKE_AN_ENTRY = Pattern.compile("(\\R)(?=\\w+,|User:|#Fields)");
 
@@ -46,7 +36,7 @@ final class SsisFormat implements Format {
     @Override
     public void write(Entry entry) {
         if (entry instanceof EventEntry event) {
-            write(BUILT_IN.contains(event.event()) ? "" : "User:", event);
+            write(EventEntry.BUILT_IN.contains(event.event()) ? "" : "User:", event);
         } else if (entry instanceof RunEntry run) {
             if (run.state().status().hasEnded()) {
                 write("", SsisEvents.packageEnd(run));

@@ -53,6 +53,10 @@ final class BatchStep extends Execution {
         return count("getWriteCount");
     }
 
+    boolean dropsItems() {
+        return count("getReadCount") > writeCount() + count("getFilterCount") + skipCount() - count("getReadSkipCount");
+    }
+
     long skipCount() {
         return count("getSkipCount");
     }

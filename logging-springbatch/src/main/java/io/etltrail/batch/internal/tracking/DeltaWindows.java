@@ -1,16 +1,23 @@
 package io.etltrail.batch.internal.tracking;
 
+import io.etltrail.Count;
+import io.etltrail.Status;
 import io.etltrail.Window;
 import io.etltrail.batch.DeltaLoad;
 import io.etltrail.internal.scope.RunScope;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /** Opens the windows of a job's delta loads, and carries them over a restart. */
 final class DeltaWindows {
 
-    /** In the job's context: spares every other restart a call to the store. */
-    private static final String HAS_WINDOWS = "etltrail.windows";
+    /** In the job's context: the last run that has stored its windows. */
+    private static final String HOLDER = "etltrail.windows";
+
+    /** In the job's context: the steps that have failed and not succeeded since, one on each line. */
+    private static final String UNFINISHED = "etltrail.unfinished";
 
     private static final String POSITION = ".read.count";
 
@@ -23,8 +30,13 @@ final class DeltaWindows {
         this.job = job;
         this.run = run;
         this.saveContext = saveContext;
-        inherited = job.contextValue(HAS_WINDOWS) != null;
-        run.windows().onOpen(() -> job.putInContext(HAS_WINDOWS, "true"));
+        UUID holder = job.contextValue(HOLDER) instanceof String id ? UUID.fromString(id) : null;
+        inherited = holder != null;
+        run.windows().inheritFrom(holder);
+        run.windows().onOpen(() -> {
+            job.putInContext(HOLDER, run.id().toString());
+            saveContext.run();
+        });
     }
 
     /** Throws if the store or the source cannot be read. */
@@ -49,8 +61,33 @@ final class DeltaWindows {
         }
     }
 
-    /** A restart may have no step left to run. If this fails, the watermark stays, which is safe. */
-    void resumeAtEnd() {
+    synchronized void stepEnded(StepTracker step) {
+        BatchStep execution = step.execution();
+        if (step.workerName() != null) {
+            // Of workers in other processes, this one knows only Batch's sums.
+            run.windows()
+                    .rejectedElsewhere(
+                            Math.max(0, execution.skipCount() - run.totals().orZero(Count.REJECTED)));
+            if (!step.hasLocalSteps() && execution.dropsItems()) {
+                run.windows().hold("the workers of '" + execution.name() + "' read more rows than they accounted for");
+            }
+        }
+        List<String> unfinished = unfinished();
+        boolean changed = unfinished.remove(execution.name());
+        if (step.scope().status() != Status.SUCCEEDED && !execution.isPartition()) {
+            changed = unfinished.add(execution.name());
+        }
+        if (changed) {
+            job.putInContext(UNFINISHED, String.join("\n", unfinished));
+        }
+    }
+
+    /** A restart may have no step left to run. If resuming fails, the watermark stays, which is safe. */
+    synchronized void jobEnds(boolean completed) {
+        // Batch does not run a step again whose failure was routed to another step.
+        if (completed && !unfinished().isEmpty()) {
+            run.windows().hold("the step '" + unfinished().get(0) + "' failed, and has not succeeded since");
+        }
         try {
             if (inherited) {
                 run.windows().resume();
@@ -59,6 +96,17 @@ final class DeltaWindows {
             run.warning("The window of the resumed run could not be read: "
                     + run.redactor().rootCause(e));
         }
+        if (completed) {
+            job.removeFromContext(HOLDER);
+            job.removeFromContext(UNFINISHED);
+        }
+    }
+
+    private List<String> unfinished() {
+        return new ArrayList<>(
+                job.contextValue(UNFINISHED) instanceof String names
+                        ? names.lines().toList()
+                        : List.of());
     }
 
     private static <T extends Comparable<? super T>> Window<T> window(StepTracker step, DeltaLoad<T> load) {

@@ -9,6 +9,7 @@ import io.etltrail.internal.scope.Tally;
 import io.etltrail.spi.RecordRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -23,10 +24,7 @@ final class Lane {
     private final Ledger ledger;
     private final ItemLog log;
     private final BooleanSupplier isComplete;
-    private final List<Item> items = new ArrayList<>();
-
-    /** Callbacks come in the order of the items, so a search starts where the last one ended. */
-    private int searchFrom;
+    private final OpenItems items = new OpenItems();
 
     private Tally settled = new Tally();
     private Counts split = Counts.UNKNOWN;
@@ -34,6 +32,7 @@ final class Lane {
     private boolean readInThisTransaction;
     private boolean rolledBack;
     private @Nullable Item justRead;
+    private @Nullable Item readBefore;
 
     /** A failed read, until we know that the step went on. */
     private @Nullable Item unreadable;
@@ -55,17 +54,21 @@ final class Lane {
     void beforeRead() {
         enlist();
         skippedInRead();
+        readBefore = readInThisTransaction ? justRead : null;
         justRead = null;
         if (!readInThisTransaction) {
             // Batch retries from its buffer, so once it reads again it has given up on what is left.
             readInThisTransaction = true;
-            ledger.giveUp(takeItems(), true);
+            ledger.giveUp(items.takeAll(), true);
         }
     }
 
     void read(Object input) {
         justRead = log.read(input);
         items.add(justRead);
+        if (readBefore != null && readBefore.input == input && !Objects.equals(readBefore.key, justRead.key)) {
+            ledger.warnOfReusedItem();
+        }
     }
 
     void readFailed(Exception error) {
@@ -88,7 +91,7 @@ final class Lane {
     }
 
     void processed(Object input, @Nullable Object result) {
-        Item item = claim(input);
+        Item item = items.claim(input);
         if (item == null) {
             return;
         }
@@ -105,7 +108,7 @@ final class Lane {
     }
 
     void processFailed(Object input, Exception error) {
-        Item item = claim(input);
+        Item item = items.claim(input);
         if (item != null) {
             item.failed(Phase.PROCESS, error);
         }
@@ -154,7 +157,7 @@ final class Lane {
     /** Only a write of one item shows whose fault it was. */
     void writeFailed(List<?> outputs, Exception error) {
         enlist();
-        Item item = outputs.size() == 1 ? find(each -> !each.written && each.isWrittenAs(outputs.get(0))) : null;
+        Item item = outputs.size() == 1 ? items.find(each -> !each.written && each.isWrittenAs(outputs.get(0))) : null;
         if (item != null) {
             item.offered = true;
             item.failed(Phase.WRITE, error);
@@ -162,7 +165,7 @@ final class Lane {
     }
 
     void classify(Object output, Operation operation) {
-        Item item = find(each -> each.operation == null && !each.written && each.isWrittenAs(output));
+        Item item = items.find(each -> each.operation == null && !each.written && each.isWrittenAs(output));
         if (item != null) {
             item.operation = operation;
         }
@@ -171,7 +174,7 @@ final class Lane {
     /** Tells whether the row's key is that of an open item. */
     boolean reported(RecordRow row) {
         String key = row.key();
-        Item item = key == null ? null : find(each -> each.reported == null && key.equals(each.key));
+        Item item = key == null ? null : items.find(each -> each.reported == null && key.equals(each.key));
         if (item != null) {
             item.reported = row;
         }
@@ -189,7 +192,7 @@ final class Lane {
     /** What the commit that comes next would make true. */
     Tally writes() {
         skippedInRead();
-        return log.writes(items.stream().filter(item -> item.written).toList()).count(split);
+        return log.writes(items.written()).count(split);
     }
 
     /** Skips and filters that are not in the journal yet. */
@@ -201,12 +204,7 @@ final class Lane {
 
     /** Tells whether Batch is done with the chunk. */
     boolean transactionEnded(boolean writesAreSettled, boolean committed, boolean canRollBack) {
-        items.removeIf(item -> item.settled || (item.written && writesAreSettled));
-        for (Item item : items) {
-            item.resetAttempt();
-            item.undone |= !committed;
-            item.mayBeInTarget |= !committed && item.offered && !canRollBack;
-        }
+        items.transactionEnded(writesAreSettled, committed, canRollBack);
         if (rolledBack && !readInThisTransaction) {
             ledger.retried();
         }
@@ -214,18 +212,11 @@ final class Lane {
         transaction = null;
         readInThisTransaction = false;
         split = Counts.UNKNOWN;
-        searchFrom = 0;
         return isComplete.getAsBoolean();
     }
 
-    /** The items that have no outcome. Those in a transaction that is still open may yet be committed. */
     List<Item> takeItems() {
-        List<Item> open = new ArrayList<>(items);
-        open.removeIf(item -> item.settled);
-        open.forEach(item -> item.mayBeInTarget |= item.written);
-        items.clear();
-        searchFrom = 0;
-        return open;
+        return items.takeAll();
     }
 
     /** The step has ended. A read that failed it is a rejected record, unless the source itself broke. */
@@ -239,21 +230,9 @@ final class Lane {
         }
     }
 
-    /** Of two positions that hold one instance, the one that has not failed is the one that Batch still processes. */
-    private @Nullable Item claim(Object input) {
-        Item item = find(each -> each.input == input && !each.processed && each.error == null);
-        item = item != null ? item : find(each -> each.input == input && !each.processed);
-        item = item != null ? item : find(each -> each.input == input && !each.written);
-        if (item != null) {
-            item.processed = true;
-        }
-        return item;
-    }
-
     /** An output that no read accounts for becomes a record of its own: what is in the target is never missing. */
     private Item toWrite(Object output) {
-        Item item = find(each -> !each.written && each.isWrittenAs(output) && !isRefusedByProcessor(each));
-        item = item != null ? item : find(each -> !each.written && each.isWrittenAs(output));
+        Item item = items.toWrite(output);
         if (item == null) {
             item = log.read(output);
             items.add(item);
@@ -261,13 +240,9 @@ final class Lane {
         return item;
     }
 
-    private static boolean isRefusedByProcessor(Item item) {
-        return item.error != null && item.errorPhase == Phase.PROCESS;
-    }
-
     private void skipped(Predicate<Item> isIt, Phase phase, Throwable error, Count skips) {
-        Item item = find(each -> !each.written && isIt.test(each) && each.error != null);
-        item = item != null ? item : find(each -> !each.written && isIt.test(each));
+        Item item = items.find(each -> !each.written && isIt.test(each) && each.error != null);
+        item = item != null ? item : items.find(each -> !each.written && isIt.test(each));
         if (item != null) {
             item.failed(phase, error);
             skip(item, skips);
@@ -285,19 +260,6 @@ final class Lane {
     private void settleUnwritten(Item item) {
         boolean rejected = item.reported != null && item.reported.outcome() == Outcome.REJECTED;
         log.settle(item, rejected ? Outcome.REJECTED : Outcome.FILTERED, settled);
-    }
-
-    private @Nullable Item find(Predicate<Item> wanted) {
-        int size = items.size();
-        for (int i = 0; i < size; i++) {
-            int index = (searchFrom + i) % size;
-            Item item = items.get(index);
-            if (!item.settled && wanted.test(item)) {
-                searchFrom = index + 1;
-                return item;
-            }
-        }
-        return null;
     }
 
     /** Batch's AsyncItemWriter drops, unannounced, what the AsyncItemProcessor has filtered. */

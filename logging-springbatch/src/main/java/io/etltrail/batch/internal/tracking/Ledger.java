@@ -16,7 +16,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.AttributeAccessor;
-import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * Gives every record that a chunk step reads one outcome. It holds only the chunks that are under way, so its memory
@@ -96,10 +95,7 @@ final class Ledger {
             events.beforeFirstRead();
         }
         lanes.add(lane);
-        Object dataSource = target.dataSource();
-        // Asked before the chunk has touched any database: only the transaction manager has bound one yet.
-        boolean coversTarget = dataSource == null || TransactionSynchronizationManager.hasResource(dataSource);
-        return new ChunkTransaction(this, lane, step, log, coversTarget && Transactions.canRollBack());
+        return new ChunkTransaction(this, lane, step, log, target.isInTransaction() && Transactions.canRollBack());
     }
 
     void giveUp(List<Item> items, boolean isReadingAgain) {
@@ -122,6 +118,13 @@ final class Ledger {
 
     void skipped(long position, RecordRow.Rejection why) {
         events.skipped(position, why);
+    }
+
+    void warnOfReusedItem() {
+        step.warnOnce(
+                "reuse",
+                "Its reader returns one object with changing contents, so a chunk holds only the last of them."
+                        + " The log has the keys as they were read, and the target may not. Return a new object for each record.");
     }
 
     void retried() {

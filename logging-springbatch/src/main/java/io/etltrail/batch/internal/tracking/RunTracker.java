@@ -1,6 +1,5 @@
 package io.etltrail.batch.internal.tracking;
 
-import io.etltrail.Count;
 import io.etltrail.Outcome;
 import io.etltrail.Status;
 import io.etltrail.batch.DeltaLoad;
@@ -135,16 +134,15 @@ final class RunTracker implements Router {
         BatchStep execution = step.execution();
         if (execution.holdsSteps()) {
             tracker.guard(() -> lateSteps.logThoseIn(step));
-            // Workers in other processes count in Batch's sum, and in nothing that this process knows.
-            scope.windows()
-                    .rejectedElsewhere(
-                            Math.max(0, execution.skipCount() - scope.totals().orZero(Count.REJECTED)));
         }
         tracker.guard(step::settle);
         if (!step.followsItems()) {
             lateSteps.warnIfItemsWereMissed(execution, step.scope());
         }
         end(step.scope(), execution, step.scope().hasInnerTrouble() && execution.holdsSteps());
+        if (owned) {
+            windows.stepEnded(step);
+        }
         step.leaveThread();
     }
 
@@ -152,7 +150,7 @@ final class RunTracker implements Router {
         try {
             if (owned) {
                 tracker.guard(() -> lateSteps.logThoseIn(null));
-                windows.resumeAtEnd();
+
                 endOwnRun();
             }
         } finally {
@@ -165,6 +163,7 @@ final class RunTracker implements Router {
 
     private void endOwnRun() {
         Execution decisive = job.endTime() == null && firstStep != null ? firstStep : job;
+        windows.jobEnds(decisive.endStatus() == Status.SUCCEEDED);
         if (decisive.endStatus() == Status.SUCCEEDED) {
             // Batch 5 runs a completed job without parameters again as the same instance, and that is no restart.
             RunMark.removeFrom(job);

@@ -26,6 +26,7 @@ public final class StepTracker {
     private volatile boolean followsTransactions;
     private volatile boolean endsOnRelease;
     private volatile boolean readsWindow;
+    private volatile boolean hasLocalSteps;
     private long writesSeen;
     private boolean reportsItsOwnWrites;
 
@@ -43,6 +44,9 @@ public final class StepTracker {
         this.scope = scope;
         this.parent = parent;
         this.outer = outer;
+        if (parent != null) {
+            parent.hasLocalSteps = true;
+        }
         workerName = shape.isManager() ? shape.workerName() : null;
         followsItems = shape.followsItems();
         events = new StepEvents(scope, execution, shape);
@@ -112,6 +116,10 @@ public final class StepTracker {
 
     boolean isInWindow() {
         return readsWindow || (parent != null && parent.isInWindow());
+    }
+
+    boolean hasLocalSteps() {
+        return hasLocalSteps;
     }
 
     boolean isOwnThread() {
