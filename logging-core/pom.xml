@@ -11,6 +11,10 @@
   <artifactId>logging-core</artifactId>
   <description>The model, the Java API, the journal, delivery and the provider SPI</description>
 
+  <properties>
+    <module.name>io.etltrail</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

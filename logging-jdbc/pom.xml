@@ -11,6 +11,10 @@
   <artifactId>logging-jdbc</artifactId>
   <description>The store: schema, dialects, writing, queries, watermarks and retention</description>
 
+  <properties>
+    <module.name>io.etltrail.jdbc</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.etltrail</groupId>

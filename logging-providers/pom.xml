@@ -11,6 +11,10 @@
   <artifactId>logging-providers</artifactId>
   <description>Logs in text, XML and JSON Lines files, the event log, syslog, SLF4J and Flight Recorder</description>
 
+  <properties>
+    <module.name>io.etltrail.providers</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.etltrail</groupId>

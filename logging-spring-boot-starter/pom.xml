@@ -11,6 +11,10 @@
   <artifactId>logging-spring-boot-starter</artifactId>
   <description>The one dependency for a Spring Batch application on Spring Boot 3.5 or 4</description>
 
+  <properties>
+    <module.name>io.etltrail.boot</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.etltrail</groupId>

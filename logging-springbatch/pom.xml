@@ -11,6 +11,10 @@
   <artifactId>logging-springbatch</artifactId>
   <description>Tracks Spring Batch jobs: the logic for every version, and the listener for Spring Batch 6</description>
 
+  <properties>
+    <module.name>io.etltrail.batch</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.etltrail</groupId>

@@ -11,6 +11,10 @@
   <artifactId>logging-springbatch5</artifactId>
   <description>The listener for Spring Batch 5.2</description>
 
+  <properties>
+    <module.name>io.etltrail.batch5</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework.batch</groupId>

@@ -11,6 +11,10 @@
   <artifactId>logging-test</artifactId>
   <description>An in-memory log with assertions, and the contract kit for providers</description>
 
+  <properties>
+    <module.name>io.etltrail.test</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.etltrail</groupId>
