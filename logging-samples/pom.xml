@@ -43,6 +43,26 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.sqlserver</groupId>
+      <artifactId>mssql-jdbc</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.etltrail</groupId>
       <artifactId>test-support</artifactId>
       <version>${project.version}</version>
@@ -62,7 +82,7 @@
               <goal>repackage</goal>
             </goals>
             <configuration>
-              <mainClass>io.etltrail.samples.csvimport.ProductImport</mainClass>
+              <mainClass>io.etltrail.samples.Samples</mainClass>
             </configuration>
           </execution>
         </executions>
