@@ -1,4 +1,4 @@
--- A procedure that fails undoes its work and logs the error. The run goes on, and ends COMPLETED_WITH_ERRORS.
+-- A procedure that fails undoes its work and logs the error.
 CREATE OR REPLACE PROCEDURE sample_merge_clients(master_id int) LANGUAGE plpgsql AS $$
 DECLARE detail_id int; inserts bigint; updates bigint;
 BEGIN

@@ -1,4 +1,4 @@
--- A procedure that fails undoes its work and logs the error. The run goes on, and ends COMPLETED_WITH_ERRORS.
+-- A procedure that fails undoes its work and logs the error.
 DROP PROCEDURE IF EXISTS sample_merge_clients
 GO
 CREATE PROCEDURE sample_merge_clients @master_id int AS

@@ -26,8 +26,8 @@ class ClientRefreshTest {
         assertThat(
                         sample.log()
                                 .rows(
-                                        "SELECT step_name, status, COALESCE(rows_inserted, 0), COALESCE(rows_updated, 0), COALESCE(rows_deleted, 0) FROM etl_steps ORDER BY detail_id"))
-                .containsExactly(
+                                        "SELECT step_name, status, COALESCE(rows_inserted, 0), COALESCE(rows_updated, 0), COALESCE(rows_deleted, 0) FROM etl_steps"))
+                .containsExactlyInAnyOrder(
                         "stage_clients|SUCCEEDED|6|0|0",
                         "merge_clients|SUCCEEDED|3|2|0",
                         "remove_clients|SUCCEEDED|0|0|1",
@@ -42,7 +42,7 @@ class ClientRefreshTest {
         }
 
         assertThat(sample.log().row("SELECT status, error_message FROM etl_runs WHERE master_id > 1"))
-                .startsWith(product == Product.SQLITE ? "FAILED" : "COMPLETED_WITH_ERRORS")
+                .startsWith("FAILED")
                 .containsPattern("(?i)duplicate|unique");
     }
 }

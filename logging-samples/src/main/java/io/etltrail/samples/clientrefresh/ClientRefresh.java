@@ -4,7 +4,6 @@ import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import io.etltrail.EtlTrail;
 import io.etltrail.Run;
-import io.etltrail.Status;
 import io.etltrail.Step;
 import io.etltrail.samples.LogDatabase;
 import java.io.FileInputStream;
@@ -21,19 +20,17 @@ public final class ClientRefresh {
     private ClientRefresh() {}
 
     public static void main(String[] arguments) throws Exception {
-        Status status;
         try (InputStream clients = arguments.length > 0
                         ? new FileInputStream(arguments[0])
                         : ClientRefresh.class.getResourceAsStream("/client-refresh/clients.csv");
                 EtlTrail trail = LogDatabase.builder().open()) {
-            status = trail.run("refresh_all_clients", run -> {
+            trail.run("refresh_all_clients", run -> {
                 trail.flush(); // On a first start, this lets the log make the embedded store before we open it.
                 try (Connection connection = LogDatabase.connect()) {
                     refresh(run, connection, clients);
                 }
             });
         }
-        System.exit(status == Status.SUCCEEDED ? 0 : 1);
     }
 
     private static void refresh(Run run, Connection connection, InputStream clients) throws Exception {

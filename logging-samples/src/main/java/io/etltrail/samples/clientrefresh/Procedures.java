@@ -5,10 +5,11 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 
-/** The sample's tables and procedures on each database. With procedures of your own, you need one line of {@link #call}. */
+/** The sample's tables and procedures on each database. */
 final class Procedures {
 
     private final Connection connection;
@@ -41,6 +42,20 @@ final class Procedures {
         try (PreparedStatement call = connection.prepareStatement(sql)) {
             call.setInt(1, masterId);
             call.execute();
+        }
+        throwLoggedError(masterId);
+    }
+
+    /** The procedures log an error and return, since on PostgreSQL throwing would undo the detail row too. */
+    private void throwLoggedError(int masterId) throws SQLException {
+        try (PreparedStatement query = connection.prepareStatement(
+                "SELECT error_description FROM ProcessLogDetail WHERE process_log_master_id = ? AND success = 0")) {
+            query.setInt(1, masterId);
+            try (ResultSet failed = query.executeQuery()) {
+                if (failed.next()) {
+                    throw new SQLException(failed.getString(1));
+                }
+            }
         }
     }
 

@@ -18,6 +18,7 @@ import org.springframework.batch.infrastructure.item.database.JdbcPagingItemRead
 import org.springframework.batch.infrastructure.item.database.Order;
 import org.springframework.batch.infrastructure.item.database.builder.JdbcPagingItemReaderBuilder;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Bean;
@@ -33,10 +34,9 @@ public class OrderLoad {
     public record SalesOrder(int id, int amount) {}
 
     public static void main(String[] arguments) {
-        new SpringApplicationBuilder(OrderLoad.class)
+        System.exit(SpringApplication.exit(new SpringApplicationBuilder(OrderLoad.class)
                 .properties("spring.config.name=delta-load")
-                .run(arguments)
-                .close();
+                .run(arguments)));
     }
 
     @Bean
