@@ -132,7 +132,7 @@ CREATE TABLE ${s}etl_record_log (
     PRIMARY KEY (detail_id, outcome, record_position)
 )${options}
 GO
-CREATE INDEX etl_record_log_by_key ON ${s}etl_record_log (record_key)
+CREATE INDEX etl_record_log_by_key ON ${s}etl_record_log (record_key, detail_id)
 GO
 CREATE TABLE ${s}etl_event_log (
     event_id ${bigIdentity},
