@@ -13,6 +13,7 @@ public record RecordInfo(
         int masterId,
         String job,
         String stepId,
+        int detailId,
         String step,
         @Nullable String key,
         long position,
@@ -24,12 +25,17 @@ public record RecordInfo(
         Instant startedAt,
         Instant endedAt) {
 
+    public Place place() {
+        return new Place(detailId, outcome, position);
+    }
+
     static RecordInfo of(Fields row) {
         return new RecordInfo(
                 row.text("run_id"),
                 row.integer("master_id"),
                 row.text("job_name"),
                 row.text("step_id"),
+                row.integer("detail_id"),
                 row.text("step_name"),
                 row.optionalText("record_key"),
                 row.number("record_position"),

@@ -5,14 +5,16 @@ import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the outcomes of records. */
 public final class Records {
 
-    private static final int PAGE = 2_000;
+    private static final int PAGE = 1_000;
 
     private final Session session;
 
@@ -22,42 +24,63 @@ public final class Records {
 
     /** The newest outcomes of a key over all runs, oldest first. */
     public List<RecordInfo> history(String key, @Nullable String job, int limit) {
-        String stored = Text.key(key);
-        List<Object> values = new ArrayList<>(List.of(stored, stored));
-        if (job != null) {
-            values.add(job);
-        }
-        List<RecordInfo> history = new ArrayList<>(session.list(
-                "SELECT * FROM ${s}etl_records WHERE ${isKey}" + (job == null ? "" : " AND job_name = ?")
-                        + " ORDER BY ended_at DESC, detail_id DESC, record_position DESC ${first:" + limit + "}",
-                RecordInfo::of,
-                values.toArray()));
+        List<RecordInfo> history = new ArrayList<>(historyPage(key, job, null, limit));
         Collections.reverse(history);
+        history.sort(Comparator.comparing(RecordInfo::endedAt));
         return history;
     }
 
-    /**
-     * Hands over a step's failed records, for as long as the receiver wants more, with little memory however many they
-     * are. Returns whether it still does.
-     */
-    public boolean failures(StepInfo step, Predicate<RecordInfo> receiver) {
-        for (Outcome outcome : Outcome.values()) {
-            if (outcome.isFailure() && !each(step, outcome, receiver)) {
-                return false;
-            }
+    /** The outcomes of a key, in the order of its index: from the step that arrived last, and behind {@code after}. */
+    public List<RecordInfo> historyPage(String key, @Nullable String job, @Nullable Place after, int limit) {
+        String stored = Text.key(key);
+        Where where = new Where().and("${isKey}", stored, stored).andIfGiven("job_name = ?", job);
+        if (after != null) {
+            where.and(
+                    "detail_id <= ? AND (detail_id < ? OR record_position < ?)",
+                    after.detailId(),
+                    after.detailId(),
+                    after.position());
         }
-        return true;
+        return session.list(
+                "SELECT * FROM ${s}etl_records" + where.sql()
+                        + " ORDER BY detail_id DESC, record_position DESC ${first:" + limit + "}",
+                RecordInfo::of,
+                where.values());
     }
 
-    private boolean each(StepInfo step, Outcome outcome, Predicate<RecordInfo> receiver) {
-        long after = 0;
+    /**
+     * Hands over the failed records of a run and of the runs that it launched, whose counts it includes, for as long as
+     * the receiver wants more. It takes little memory however many they are.
+     */
+    public void failures(RunInfo run, @Nullable Place after, Predicate<RecordInfo> receiver) {
+        for (int detailId : stepsWithFailures(new Runs(session), run).sorted().toList()) {
+            for (Outcome outcome : Outcome.values()) {
+                int order = after == null ? 1 : after.orderOf(detailId, outcome);
+                long from = after != null && order == 0 ? after.position() : 0;
+                if (outcome.isFailure() && order >= 0 && !each(detailId, outcome, from, receiver)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private static Stream<Integer> stepsWithFailures(Runs runs, RunInfo run) {
+        return Stream.concat(
+                runs.steps(run).stream()
+                        .filter(step -> step.progress().counts().failures() > 0)
+                        .map(StepInfo::detailId),
+                runs.children(run).stream().flatMap(child -> stepsWithFailures(runs, child)));
+    }
+
+    private boolean each(int detailId, Outcome outcome, long from, Predicate<RecordInfo> receiver) {
+        long after = from;
         List<RecordInfo> page;
         do {
             page = session.list(
                     "SELECT * FROM ${s}etl_records WHERE detail_id = ? AND outcome = ? AND record_position > ?"
                             + " ORDER BY record_position ${first:" + PAGE + "}",
                     RecordInfo::of,
-                    step.detailId(),
+                    detailId,
                     outcome,
                     after);
             for (RecordInfo record : page) {

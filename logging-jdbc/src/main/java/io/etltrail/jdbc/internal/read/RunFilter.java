@@ -22,4 +22,8 @@ public record RunFilter(
     public static RunFilter ofJob(@Nullable String job) {
         return new RunFilter(job, Set.of(), null, null, false);
     }
+
+    public static RunFilter ofSuccesses(String job) {
+        return new RunFilter(job, Set.of(Status.SUCCEEDED), null, null, false);
+    }
 }

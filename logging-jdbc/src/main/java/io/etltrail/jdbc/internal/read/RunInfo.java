@@ -20,6 +20,13 @@ public record RunInfo(
         Map<String, String> parameters,
         Map<String, String> attributes) {
 
+    static final String DERIVED_ID = "00000000-0000-8000-8000-";
+
+    /** Whether a procedure or an older system wrote it, so that its id is derived from its master id. */
+    public boolean isOfPlainSql() {
+        return runId.startsWith(DERIVED_ID);
+    }
+
     static RunInfo of(Fields row) {
         return new RunInfo(
                 row.text("run_id"),

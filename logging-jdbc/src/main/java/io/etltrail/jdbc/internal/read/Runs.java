@@ -5,72 +5,86 @@ import io.etltrail.internal.Names;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.EventEntry;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.StringJoiner;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds runs, with their steps and events. */
 public final class Runs {
 
     private final Session session;
+    private final RunPages pages;
+
+    /** Known once the jobs have been listed. It spares the others a search of the classic table. */
+    private @Nullable Set<String> jobsOfPlainSql;
 
     public Runs(Session session) {
         this.session = session;
+        pages = new RunPages(session);
     }
 
     /** The newest first. */
     public List<RunInfo> list(RunFilter filter, int limit) {
-        StringJoiner where = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
-        List<Object> values = new ArrayList<>();
-        if (filter.job() != null) {
-            where.add("job_name = ?");
-            values.add(filter.job());
-        }
-        if (!filter.statuses().isEmpty()) {
-            where.add("status IN ("
-                    + String.join(", ", Collections.nCopies(filter.statuses().size(), "?")) + ")");
-            values.addAll(filter.statuses());
-        }
-        if (filter.since() != null) {
-            where.add("started_at >= ?");
-            values.add(filter.since());
-        }
-        if (filter.until() != null) {
-            where.add("started_at < ?");
-            values.add(filter.until());
-        }
-        if (filter.topLevelOnly()) {
-            where.add("parent_run_id IS NULL");
-        }
-        List<RunInfo> runs = session.list(
-                "SELECT * FROM ${s}etl_runs" + where
-                        + " ORDER BY CASE WHEN started_at IS NULL THEN 1 ELSE 0 END, started_at DESC, master_id DESC ${first:"
-                        + limit + "}",
-                RunInfo::of,
-                values.toArray());
+        List<RunInfo> runs = page(filter, null, limit);
         if (runs.isEmpty()) {
             requireJob(filter.job());
         }
         return runs;
     }
 
-    public List<String> jobs() {
+    /** The newest first, of those that are older than {@code after}. */
+    public List<RunInfo> page(RunFilter filter, @Nullable RunInfo after, int limit) {
+        boolean withPlainSql = jobsOfPlainSql == null || filter.job() == null || jobsOfPlainSql.contains(filter.job());
+        return pages.page(filter, after, limit, withPlainSql);
+    }
+
+    /** The job's successes before this run, newest first. Those of plain SQL count only for a run of plain SQL. */
+    public List<RunInfo> successesBefore(RunInfo run, int limit) {
+        return pages.page(RunFilter.ofSuccesses(run.job()), run, limit, run.isOfPlainSql());
+    }
+
+    /** The ids of the runs that arrived last, highest first. */
+    public List<Integer> masterIdsAbove(long masterId, int limit) {
         return session.list(
-                "SELECT DISTINCT job_name FROM ${s}etl_runs ORDER BY job_name", row -> row.text("job_name"));
+                "SELECT process_log_master_id FROM ${s}ProcessLogMaster WHERE process_log_master_id > ?"
+                        + " ORDER BY process_log_master_id DESC ${first:" + limit + "}",
+                row -> row.integer("process_log_master_id"),
+                masterId);
+    }
+
+    public List<RunInfo> byMasterIds(List<Integer> masterIds) {
+        return pages.byMasterIds(masterIds);
+    }
+
+    /** By name. Those of plain SQL take one pass over the classic table, which has no index on names. */
+    public List<String> jobs() {
+        jobsOfPlainSql = Set.copyOf(session.list(
+                "SELECT DISTINCT ${asName:m.process_master_name} AS job_name FROM ${s}ProcessLogMaster m WHERE NOT EXISTS"
+                        + " (SELECT 1 FROM ${s}etl_run_log l WHERE l.master_id = m.process_log_master_id)",
+                row -> row.text("job_name")));
+        Set<String> jobs = new TreeSet<>(jobsOfPlainSql);
+        // One seek for each job, however many runs it has.
+        for (Optional<String> job = nextJob(">=", ""); job.isPresent(); job = nextJob(">", job.get())) {
+            jobs.add(job.get());
+        }
+        return List.copyOf(jobs);
+    }
+
+    private Optional<String> nextJob(String comparison, String job) {
+        return session.first(
+                "SELECT job_name FROM ${s}etl_run_log WHERE job_name " + comparison + " ? ORDER BY job_name ${first:1}",
+                row -> row.text("job_name"),
+                job);
     }
 
     /** A misspelt job must not look like one that never failed. */
     public void requireJob(@Nullable String job) {
-        if (job != null) {
-            List<String> jobs = jobs();
-            if (!jobs.contains(job)) {
-                throw new EtlTrailException("The log has no job '" + job + "'. " + Names.hint(job, jobs));
-            }
+        if (job != null && page(RunFilter.ofJob(job), null, 1).isEmpty()) {
+            throw new EtlTrailException("The log has no job '" + job + "'. " + Names.hint(job, jobs()));
         }
     }
 
@@ -113,13 +127,25 @@ public final class Runs {
         return session.first("SELECT * FROM ${s}etl_runs WHERE master_id = ?", RunInfo::of, masterId);
     }
 
+    /** Nothing for a run that has been purged, or for no id. */
+    public Optional<RunInfo> byId(@Nullable String runId) {
+        return runId == null ? Optional.empty() : byIdPrefix(runId).stream().findFirst();
+    }
+
     private List<RunInfo> byIdPrefix(String prefix) {
+        if (prefix.matches(RunInfo.DERIVED_ID + "\\d{12}")) {
+            return byMasterId(Long.parseLong(prefix.substring(RunInfo.DERIVED_ID.length())))
+                    .filter(RunInfo::isOfPlainSql)
+                    .stream()
+                    .toList();
+        }
         // Only the view has the ids that are derived for rows of plain SQL, and only the table has an index.
         String source = prefix.matches("0{1,8}(-.*)?") ? "etl_runs" : "etl_run_log";
         return viaMasterIds(
                 "SELECT master_id FROM ${s}" + source
-                        + " WHERE run_id >= ? AND run_id LIKE ? ORDER BY run_id ${first:2}",
+                        + " WHERE run_id >= ? AND run_id < ? AND run_id LIKE ? ORDER BY run_id ${first:2}",
                 prefix,
+                prefix + "z", // Without it, SQLite would search on to the end of the index for a second match.
                 prefix + "%");
     }
 
@@ -136,9 +162,7 @@ public final class Runs {
     }
 
     private List<RunInfo> viaMasterIds(String query, Object... values) {
-        return session.list(query, row -> row.integer("master_id"), values).stream()
-                .flatMap(masterId -> byMasterId(masterId).stream())
-                .toList();
+        return byMasterIds(session.list(query, row -> row.integer("master_id"), values));
     }
 
     /** In the order in which they started. */

@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -37,6 +38,14 @@ public final class StepTree {
             pushAll(waiting, children.getOrDefault(node.step().stepId(), List.of()), node.depth() + 1);
         }
         return ordered;
+    }
+
+    /** The innermost step that failed with this error. */
+    public static Optional<StepInfo> sourceOf(String error, List<Node> steps) {
+        return steps.stream()
+                .filter(node -> error.equals(node.step().progress().error()))
+                .reduce((outer, inner) -> inner.depth() > outer.depth() ? inner : outer)
+                .map(Node::step);
     }
 
     private static void pushAll(Deque<Node> waiting, List<StepInfo> steps, int depth) {
