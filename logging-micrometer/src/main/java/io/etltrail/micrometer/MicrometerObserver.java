@@ -1,0 +1,61 @@
+package io.etltrail.micrometer;
+
+import io.etltrail.Health;
+import io.etltrail.micrometer.internal.Gauges;
+import io.etltrail.micrometer.internal.LogMeters;
+import io.etltrail.micrometer.internal.Totals;
+import io.etltrail.spi.Observer;
+import io.etltrail.spi.Source;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes the {@code etl.*} meters, and a span for each run and step. Pass it to the builder's {@code observer}. */
+public final class MicrometerObserver implements Observer {
+
+    private final MeterRegistry meters;
+    private final ObservationRegistry observations;
+    private final Totals totals;
+    private final Gauges gauges;
+
+    private MicrometerObserver(MeterRegistry meters, ObservationRegistry observations) {
+        this.meters = meters;
+        this.observations = observations;
+        totals = new Totals(meters);
+        gauges = new Gauges(meters);
+    }
+
+    /** Meters alone. */
+    public static MicrometerObserver of(MeterRegistry meters) {
+        return of(meters, ObservationRegistry.NOOP);
+    }
+
+    /** Meters and spans. A run keeps its trace id as the attribute {@code trace_id}. */
+    public static MicrometerObserver of(MeterRegistry meters, ObservationRegistry observations) {
+        return new MicrometerObserver(meters, observations);
+    }
+
+    @Override
+    public void opened(Supplier<Health> health) {
+        LogMeters.register(meters, health);
+    }
+
+    @Override
+    public Span begin(Source source, @Nullable Span parent) {
+        if (source.stepId() == null) {
+            Trace caller = parent instanceof StepSpan step ? step.trace() : null;
+            return new RunSpan(totals.job(source.jobName()), gauges, Trace.ofRun(observations, source, caller));
+        }
+        if (parent instanceof RunSpan run) {
+            return new StepSpan(
+                    run.meters().step(source.name(), false), run, Trace.ofStep(observations, source, run.trace()));
+        }
+        // With no parent in this process, it is a remote partition.
+        StepSpan outer = (StepSpan) parent;
+        return new StepSpan(
+                totals.job(source.jobName()).step(source.name(), true),
+                outer == null ? null : outer.run(),
+                Trace.ofStep(observations, source, outer == null ? null : outer.trace()));
+    }
+}

@@ -1,0 +1,62 @@
+package io.etltrail.micrometer;
+
+import io.etltrail.Counts;
+import io.etltrail.Status;
+import io.etltrail.micrometer.internal.Gauges;
+import io.etltrail.micrometer.internal.JobMeters;
+import io.etltrail.spi.Observer;
+import io.etltrail.spi.State;
+import java.util.Map;
+
+/** One run in this process. */
+final class RunSpan implements Observer.Span {
+
+    private final JobMeters meters;
+    private final Gauges gauges;
+    private final Trace trace;
+
+    /** Unlike the run's totals, without the rows of child runs, which count under their own job. */
+    private Counts own = Counts.UNKNOWN;
+
+    RunSpan(JobMeters meters, Gauges gauges, Trace trace) {
+        this.meters = meters;
+        this.gauges = gauges;
+        this.trace = trace;
+        gauges.active(meters.name(), meters.active()::get);
+        meters.active().incrementAndGet();
+    }
+
+    JobMeters meters() {
+        return meters;
+    }
+
+    Trace trace() {
+        return trace;
+    }
+
+    synchronized void add(Counts more) {
+        own = own.plus(more);
+    }
+
+    @Override
+    public Map<String, String> attributes() {
+        String id = trace.id();
+        return id == null ? Map.of() : Map.of("trace_id", id);
+    }
+
+    @Override
+    public void watermark(String name, Object value) {
+        gauges.watermark(name, value.toString(), null);
+    }
+
+    @Override
+    public synchronized void end(State state, Counts totals) {
+        meters.active().decrementAndGet();
+        meters.ended(state.status(), state.elapsedMs());
+        gauges.lastRun(meters.name(), state.status(), state.elapsedMs(), own);
+        if (state.status() == Status.SUCCEEDED && state.endedAt() != null) {
+            gauges.lastSuccess(meters.name(), state.endedAt());
+        }
+        trace.end(state);
+    }
+}

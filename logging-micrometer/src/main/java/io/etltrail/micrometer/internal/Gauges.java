@@ -1,0 +1,96 @@
+package io.etltrail.micrometer.internal;
+
+import io.etltrail.Counts;
+import io.etltrail.Outcome;
+import io.etltrail.Status;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The meters that tell how things stand now. Alerts rest on them, since they are right from the first scrape. */
+public final class Gauges {
+
+    public static final String SECONDS = "seconds";
+
+    private record Key(String name, Tags tags) {}
+
+    private final MeterRegistry registry;
+    private final Map<Key, DoubleSupplier> values = new ConcurrentHashMap<>();
+    private final Map<String, String> marks = new ConcurrentHashMap<>();
+
+    public Gauges(MeterRegistry registry) {
+        this.registry = registry;
+    }
+
+    public void active(String job, DoubleSupplier runs) {
+        set("etl.run.active", null, Tags.of(Totals.JOB, job), runs);
+    }
+
+    public void lastSuccess(String job, Instant endedAt) {
+        ofJob(job, "etl.run.last.success", SECONDS, endedAt.toEpochMilli() / 1000.0);
+    }
+
+    /** The job's latest run that has ended. */
+    public synchronized void lastRun(String job, Status status, @Nullable Long elapsedMs, Counts own) {
+        Tags tags = Tags.of(Totals.JOB, job);
+        Stream.of(Status.values())
+                .filter(Status::hasEnded)
+                .forEach(each -> set(
+                        "etl.run.last.status", null, tags.and("status", each.name()), () -> each == status ? 1 : 0));
+        for (Outcome outcome : Outcome.values()) {
+            set("etl.run.last.rows", null, tags.and("outcome", outcome.name()), () ->
+                    (double) Totals.rows(own, outcome));
+        }
+        ofJob(job, "etl.run.last.duration", SECONDS, elapsedMs == null ? Double.NaN : elapsedMs / 1000.0);
+    }
+
+    /**
+     * A watermark that is a time is as old as that time. One that is a number is as old as its last change.
+     *
+     * @param changedAt null to take the moment at which this value was first seen
+     */
+    public void watermark(String name, String value, @Nullable Instant changedAt) {
+        if (!value.equals(marks.put(name, value))) {
+            Instant changed = changedAt != null ? changedAt : Instant.ofEpochMilli(nowMs());
+            long sinceMs = asTime(value, changed).toEpochMilli();
+            set("etl.watermark.age", SECONDS, Tags.of("watermark", name), () -> (nowMs() - sinceMs) / 1000.0);
+        }
+    }
+
+    public void ofJob(String job, String name, @Nullable String unit, double value) {
+        set(name, unit, Tags.of(Totals.JOB, job), () -> value);
+    }
+
+    private void set(String name, @Nullable String unit, Tags tags, DoubleSupplier value) {
+        Key key = new Key(name, tags);
+        if (values.put(key, value) == null) {
+            Gauge.builder(name, () -> values.getOrDefault(key, value).getAsDouble())
+                    .baseUnit(unit)
+                    .tags(tags)
+                    .register(registry);
+        }
+    }
+
+    private long nowMs() {
+        return registry.config().clock().wallTime();
+    }
+
+    private static Instant asTime(String value, Instant otherwise) {
+        try {
+            return value.endsWith("Z")
+                    ? Instant.parse(value)
+                    : LocalDateTime.parse(value).atZone(ZoneId.systemDefault()).toInstant();
+        } catch (DateTimeParseException number) {
+            return otherwise;
+        }
+    }
+}

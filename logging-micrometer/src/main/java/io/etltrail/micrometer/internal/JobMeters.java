@@ -1,0 +1,49 @@
+package io.etltrail.micrometer.internal;
+
+import io.etltrail.Status;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The timers and counters of one job. */
+public final class JobMeters {
+
+    private static final int MOST_STEPS = 100;
+
+    private final String name;
+    private final StatusTimer timer;
+    private final Capped<StepMeters> steps;
+    private final AtomicInteger active = new AtomicInteger();
+
+    JobMeters(MeterRegistry registry, String name) {
+        this.name = name;
+        Tags tags = Tags.of(Totals.JOB, name);
+        timer = new StatusTimer(registry, "etl.run", tags);
+        timer.startAtZero();
+        steps = new Capped<>(MOST_STEPS, step -> new StepMeters(registry, tags.and("step.name", step)));
+    }
+
+    /** Spring Batch names a partition, which is always inside another step, as in "worker:partition3". */
+    public static String withoutPartition(String step) {
+        int colon = step.indexOf(':');
+        return colon > 0 ? step.substring(0, colon) : step;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** How many runs this process has open. */
+    public AtomicInteger active() {
+        return active;
+    }
+
+    public StepMeters step(String step, boolean isInsideStep) {
+        return steps.get(isInsideStep ? withoutPartition(step) : step);
+    }
+
+    public void ended(Status status, @Nullable Long elapsedMs) {
+        timer.record(status, elapsedMs);
+    }
+}

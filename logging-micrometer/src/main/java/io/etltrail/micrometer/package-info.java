@@ -1,0 +1,7 @@
+/**
+ * Meters and traces of runs and steps, through Micrometer. It depends on the core's SPI alone.
+ */
+@NullMarked
+package io.etltrail.micrometer;
+
+import org.jspecify.annotations.NullMarked;
