@@ -21,6 +21,7 @@
     <module>logging-core</module>
     <module>test-support</module>
     <module>logging-jdbc</module>
+    <module>logging-micrometer</module>
     <module>logging-springbatch</module>
     <module>logging-springbatch5</module>
     <module>logging-spring-boot-starter</module>
@@ -40,6 +41,7 @@
     <boot.version>4.2.0</boot.version>
     <jackson.version>2.21.8</jackson.version>
     <mariadb.version>3.5.11</mariadb.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <mssql.version>13.6.2.jre11</mssql.version>
     <mysql.version>26.10.0</mysql.version>
     <postgresql.version>42.7.14</postgresql.version>
