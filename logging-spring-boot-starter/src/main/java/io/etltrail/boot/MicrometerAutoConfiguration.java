@@ -1,0 +1,31 @@
+package io.etltrail.boot;
+
+import io.etltrail.micrometer.MicrometerObserver;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
+import io.micrometer.observation.ObservationRegistry;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+
+/** Gives the trail the application's registries, if it has any. */
+@AutoConfiguration
+@ConditionalOnClass({MeterRegistry.class, MicrometerObserver.class})
+class MicrometerAutoConfiguration {
+
+    // Providers and not conditions: Boot 3.5 and 4 define the registries in classes of different names.
+    @Bean
+    EtlTrailCustomizer etlTrailMicrometer(
+            ObjectProvider<MeterRegistry> meterBeans, ObjectProvider<ObservationRegistry> observationBeans) {
+        return builder -> {
+            MeterRegistry meters = meterBeans.getIfUnique();
+            ObservationRegistry observations = observationBeans.getIfUnique();
+            if (meters != null || observations != null) {
+                builder.observer(MicrometerObserver.of(
+                        meters == null ? new CompositeMeterRegistry() : meters,
+                        observations == null ? ObservationRegistry.NOOP : observations));
+            }
+        };
+    }
+}
