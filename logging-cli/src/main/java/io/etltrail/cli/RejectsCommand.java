@@ -1,11 +1,18 @@
 package io.etltrail.cli;
 
+import io.etltrail.cli.insight.Causes;
+import io.etltrail.cli.insight.Unresolved;
+import io.etltrail.cli.output.InsightViews;
 import io.etltrail.cli.output.Listing;
 import io.etltrail.cli.output.Views;
+import io.etltrail.cli.output.Words;
 import io.etltrail.jdbc.internal.read.RecordInfo;
 import io.etltrail.jdbc.internal.read.Records;
+import io.etltrail.jdbc.internal.read.RunFilter;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,12 +24,24 @@ import picocli.CommandLine.Parameters;
         description = "List the records of a run that were rejected, rolled back, lost or left in doubt.")
 final class RejectsCommand extends ListCommand {
 
-    @Parameters(paramLabel = "RUN", arity = "0..1", description = RUN)
-    String run = "last";
+    private static final int RUNS_PER_PAGE = 500;
 
-    @Option(names = "--job", paramLabel = "JOB", description = "Take 'last' from this job.")
+    @Parameters(
+            paramLabel = "RUN",
+            arity = "0..1",
+            description = RUN + " Default: last, or every run with --unresolved.")
+    @Nullable
+    String run;
+
+    @Option(names = "--job", paramLabel = "JOB", description = "Take 'last', or every run, from this job.")
     @Nullable
     String job;
+
+    @Option(names = "--by-cause", description = "One line for each cause, the most frequent first.")
+    boolean byCause;
+
+    @Option(names = "--unresolved", description = "Only keys whose latest outcome is still a failure, each once.")
+    boolean unresolved;
 
     private long found;
 
@@ -30,33 +49,75 @@ final class RejectsCommand extends ListCommand {
     public Integer call() {
         return reading(session -> {
             Runs runs = new Runs(session);
-            RunInfo chosen = runs.resolve(run, job);
-            int most = limit();
-            try (Listing<RecordInfo> listing = listing(Views.REJECTS)) {
-                visit(runs, new Records(session), chosen, record -> {
-                    if (++found <= most) {
-                        listing.add(record);
-                    }
-                    return found <= most;
-                });
-            }
-            long counted = chosen.progress().counts().failures();
-            if (found < counted && found <= most) {
-                note((counted - found) + " more were counted and have no row: "
-                        + (chosen.recordsPurged()
-                                ? "they were purged."
-                                : "they had no key, or were reported as a number."));
+            Records records = new Records(session);
+            if (unresolved) {
+                runs.requireJob(job);
+                RunInfo only = run == null ? null : runs.resolve(run, job);
+                Unresolved keys = new Unresolved(records);
+                print(receiver -> visit(runs, only, each -> keys.visit(each, receiver)));
+                noteFound("No key's latest outcome is a failure.");
+                if (keys.sawKeyless()) {
+                    note("Failures without a key, such as unreadable lines, cannot be followed and are left out.");
+                }
             } else {
-                noteLength(found, "Run " + chosen.masterId() + " of '" + chosen.job() + "' has no rejects.");
+                RunInfo chosen = runs.resolve(run == null ? "last" : run, job);
+                print(receiver -> records.failures(chosen, null, receiver));
+                noteMissing(chosen);
             }
         });
     }
 
-    /** The counts of a run include those of the jobs that its steps launched, so their records belong here too. */
-    private static boolean visit(Runs runs, Records records, RunInfo run, Predicate<RecordInfo> receiver) {
-        return runs.steps(run).stream()
-                        .filter(step -> step.progress().counts().failures() > 0)
-                        .allMatch(step -> records.failures(step, receiver))
-                && runs.children(run).stream().allMatch(child -> visit(runs, records, child, receiver));
+    private void print(Consumer<Predicate<RecordInfo>> source) {
+        int most = limit();
+        if (byCause) {
+            Causes causes = new Causes();
+            source.accept(record -> {
+                causes.add(record);
+                return true;
+            });
+            found = causes.records();
+            try (Listing<Causes.Cause> listing = listing(InsightViews.CAUSES)) {
+                causes.list().stream().limit(most).forEach(listing::add);
+            }
+            if (found > 0) {
+                noteLength(causes.list().size(), "");
+            }
+            if (causes.ungrouped() > 0) {
+                note(causes.ungrouped() + " more records have yet other causes.");
+            }
+            return;
+        }
+        try (Listing<RecordInfo> listing = listing(unresolved ? Views.UNRESOLVED : Views.REJECTS)) {
+            source.accept(record -> {
+                if (++found <= most) {
+                    listing.add(record);
+                }
+                return found <= most;
+            });
+        }
+    }
+
+    /** The one run, or else all of them, newest first. */
+    private void visit(Runs runs, @Nullable RunInfo only, Predicate<RunInfo> visitor) {
+        RunFilter filter = RunFilter.ofJob(job);
+        List<RunInfo> page = only != null ? List.of(only) : runs.page(filter, null, RUNS_PER_PAGE);
+        while (page.stream().allMatch(visitor) && page.size() == RUNS_PER_PAGE) {
+            page = runs.page(filter, page.get(RUNS_PER_PAGE - 1), RUNS_PER_PAGE);
+        }
+    }
+
+    private void noteMissing(RunInfo chosen) {
+        long counted = chosen.progress().counts().failures();
+        if (found < counted && (byCause || found <= limit())) {
+            note((counted - found) + " more were counted and have no row: " + Words.whyNoRows(chosen));
+        } else {
+            noteFound("Run " + chosen.masterId() + " of '" + chosen.job() + "' has no rejects.");
+        }
+    }
+
+    private void noteFound(String ifNone) {
+        if (!byCause || found == 0) {
+            noteLength(found, ifNone);
+        }
     }
 }

@@ -1,6 +1,8 @@
 package io.etltrail.cli;
 
+import io.etltrail.cli.output.Follower;
 import io.etltrail.cli.output.RunReport;
+import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,6 +22,9 @@ final class ShowCommand extends StoreCommand {
     @Option(names = "--events", description = "Also every event, with the stacks of errors.")
     boolean events;
 
+    @Option(names = "--follow", description = "First tell its progress, with an estimate, until it ends.")
+    boolean follow;
+
     @Option(names = "--json", description = "Print a JSON object, with times in UTC.")
     boolean json;
 
@@ -27,7 +32,8 @@ final class ShowCommand extends StoreCommand {
     public Integer call() {
         return reading(session -> {
             Runs runs = new Runs(session);
-            RunReport report = new RunReport(runs, runs.resolve(run, job), events);
+            RunInfo chosen = runs.resolve(run, job);
+            RunReport report = new RunReport(runs, follow ? Follower.follow(runs, chosen, this::note) : chosen, events);
             if (json) {
                 report.printJson(out());
             } else {

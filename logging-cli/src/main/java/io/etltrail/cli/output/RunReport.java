@@ -52,11 +52,7 @@ public final class RunReport {
         out.println(Terminal.safe(run.job()) + "  " + progress.status());
         if (progress.error() != null) {
             fact(out, "Cause", progress.error());
-            steps.stream()
-                    .filter(node ->
-                            progress.error().equals(node.step().progress().error()))
-                    .reduce((outer, inner) -> inner.depth() > outer.depth() ? inner : outer)
-                    .ifPresent(node -> fact(out, "In step", node.step().name()));
+            StepTree.sourceOf(progress.error(), steps).ifPresent(step -> fact(out, "In step", step.name()));
         }
         fact(out, "Rows", progress.counts().toString());
         fact(

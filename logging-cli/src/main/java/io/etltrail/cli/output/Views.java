@@ -5,6 +5,7 @@ import static io.etltrail.cli.output.Table.Column.right;
 
 import io.etltrail.Count;
 import io.etltrail.Status;
+import io.etltrail.cli.insight.Measured;
 import io.etltrail.cli.output.Table.Column;
 import io.etltrail.cli.output.View.Field;
 import io.etltrail.internal.Text;
@@ -16,8 +17,6 @@ import io.etltrail.jdbc.internal.read.Progress;
 import io.etltrail.jdbc.internal.read.RecordInfo;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.StepInfo;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,8 +87,12 @@ public final class Views {
             right("RUN", record -> Integer.toString(record.masterId())),
             left("JOB", RecordInfo::job)));
 
-    public static final View<RecordInfo> REJECTS =
-            records(List.of(left("KEY", record -> record.key() == null ? "#" + record.position() : record.key())));
+    public static final View<RecordInfo> REJECTS = records(List.of(left("KEY", Views::keyOf)));
+
+    public static final View<RecordInfo> UNRESOLVED = records(List.of(
+            left("KEY", Views::keyOf),
+            right("RUN", record -> Integer.toString(record.masterId())),
+            left("JOB", RecordInfo::job)));
 
     public static final View<MarkInfo> MARKS = new View<>(
             List.of(
@@ -136,17 +139,21 @@ public final class Views {
     private Views() {}
 
     /** For one that is still running, the time so far. */
-    static String elapsed(Progress progress) {
-        if (progress.status() == Status.RUNNING && progress.startedAt() != null) {
-            return Terminal.duration(Math.max(
-                            0,
-                            Duration.between(progress.startedAt(), Instant.now())
-                                    .toMillis())) + "+";
-        }
-        return Terminal.duration(progress.elapsedMs());
+    public static String elapsed(Progress progress) {
+        boolean growing = progress.status() == Status.RUNNING && progress.startedAt() != null;
+        return Terminal.duration(Measured.elapsedMs(progress)) + (growing ? "+" : "");
     }
 
-    static String pairs(Map<String, String> values) {
+    /** A record without a key goes by its position. */
+    public static String keyOf(RecordInfo record) {
+        return record.key() == null ? "#" + record.position() : record.key();
+    }
+
+    static Map<String, @Nullable Object> valuesOf(Progress ofStep) {
+        return new View<Progress>(List.of(), progressFields(progress -> progress, true)).valuesOf(ofStep);
+    }
+
+    public static String pairs(Map<String, String> values) {
         return values.entrySet().stream()
                 .map(each -> each.getKey() + "=" + each.getValue())
                 .collect(Collectors.joining(", "));
@@ -182,7 +189,7 @@ public final class Views {
     }
 
     /** The root cause, after its code unless it says that itself. */
-    private static @Nullable String reason(RecordInfo record) {
+    public static @Nullable String reason(RecordInfo record) {
         if (record.error() == null) {
             return null;
         }

@@ -1,0 +1,63 @@
+package io.etltrail.cli;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.cli.insight.JobHealth;
+import io.etltrail.cli.output.InsightViews;
+import io.etltrail.cli.output.Listing;
+import io.etltrail.jdbc.internal.read.Runs;
+import io.etltrail.jdbc.internal.sql.Database;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description = "Exit with 1 if a job's latest run failed or is unresponsive, or its last success is too old.")
+final class CheckCommand extends StoreCommand {
+
+    @Parameters(paramLabel = "JOB", description = "Default: every job in the log.")
+    List<String> jobs = new ArrayList<>();
+
+    @Option(names = "--job", paramLabel = "JOB", description = "The same as JOB.")
+    List<String> moreJobs = new ArrayList<>();
+
+    @Option(
+            names = "--max-age",
+            paramLabel = "AGE",
+            description =
+                    "How old the last success may be, such as 26h. Default: the job's expected interval and a tenth.")
+    @Nullable
+    Duration maxAge;
+
+    @Option(names = "--json", description = "Print a JSON array, with times in UTC.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        List<JobHealth> checked = database().call(Database.Access.READ, session -> check(new Runs(session)));
+        try (Listing<JobHealth> listing =
+                json ? Listing.json(out(), InsightViews.HEALTH) : Listing.table(out(), InsightViews.HEALTH)) {
+            checked.forEach(listing::add);
+        }
+        return checked.stream().allMatch(JobHealth::isOk) ? ExitCode.OK : ExitCode.SOFTWARE;
+    }
+
+    private List<JobHealth> check(Runs runs) {
+        List<JobHealth> checked = jobs.isEmpty() && moreJobs.isEmpty()
+                ? JobHealth.all(runs, maxAge)
+                : Stream.concat(jobs.stream(), moreJobs.stream())
+                        .distinct()
+                        .map(job -> JobHealth.of(runs, job, maxAge))
+                        .toList();
+        if (checked.isEmpty()) {
+            throw new EtlTrailException("The log has no runs, so nothing has succeeded. Is this the jobs' store?");
+        }
+        return checked;
+    }
+}

@@ -1,0 +1,67 @@
+package io.etltrail.cli;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.cli.web.Dashboard;
+import io.etltrail.cli.web.Gate;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(name = "serve", description = "Serve the read-only dashboard, and /metrics for Prometheus, until stopped.")
+final class ServeCommand extends StoreCommand {
+
+    private static final String PASSWORD = "ETLTRAIL_DASHBOARD_PASSWORD";
+
+    @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}. 0 takes a free one.")
+    int port = 7070;
+
+    @Option(
+            names = "--bind",
+            paramLabel = "ADDRESS",
+            description = "Default: ${DEFAULT-VALUE}. Any but loopback needs a password in " + PASSWORD + ".")
+    String bind = "127.0.0.1";
+
+    @Option(
+            names = "--allow-host",
+            paramLabel = "NAME",
+            split = ",",
+            description = "A host name by which it may be reached, besides localhost and IP addresses.")
+    List<String> hosts = new ArrayList<>();
+
+    @Override
+    public Integer call() {
+        InetSocketAddress address = address();
+        String password = System.getenv().getOrDefault(PASSWORD, "");
+        if (password.isBlank() && !address.getAddress().isLoopbackAddress()) {
+            throw mistake("On " + bind + " others could read the log. Set " + PASSWORD + ", or leave out --bind.");
+        }
+        reading(session -> {}); // A wrong store is better told now than on every page.
+        hosts.add(bind);
+        Gate gate = new Gate(hosts, password.isBlank() ? null : password);
+        try (Dashboard dashboard = Dashboard.start(address, database(), gate, this::note)) {
+            out().println(dashboard.url());
+            note("Serving " + database().destination() + ". Ctrl-C stops it.");
+            new CountDownLatch(1).await();
+        } catch (InterruptedException stopped) {
+            Thread.currentThread().interrupt();
+        }
+        return ExitCode.OK;
+    }
+
+    private InetSocketAddress address() {
+        if (port < 0 || port > 65_535) {
+            throw mistake("--port must be from 0 to 65535.");
+        }
+        try {
+            return new InetSocketAddress(InetAddress.getAllByName(bind)[0], port);
+        } catch (UnknownHostException e) {
+            throw new EtlTrailException("'" + bind + "' is no address. Give --bind one of this machine's.", e);
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.etltrail.cli;
+
+import io.etltrail.cli.input.TypedTime;
+import io.etltrail.cli.insight.Measured;
+import io.etltrail.cli.output.InsightViews;
+import io.etltrail.cli.output.Terminal;
+import io.etltrail.jdbc.internal.read.RunFilter;
+import io.etltrail.jdbc.internal.read.Runs;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "trend",
+        description = "Show a job's durations and rows over time, oldest first, and mark unusual runs.")
+final class TrendCommand extends ListCommand {
+
+    @Parameters(paramLabel = "JOB", description = "The job's name.")
+    String job = "";
+
+    @Option(names = "--since", paramLabel = "TIME", description = "Started at or after: 2027-01-31, yesterday, 30d.")
+    @Nullable
+    TypedTime since;
+
+    @Override
+    public Integer call() {
+        RunFilter filter = new RunFilter(job, Set.of(), since == null ? null : since.start(), null, false);
+        return reading(session -> {
+            Runs runs = new Runs(session);
+            List<Measured> found = Measured.all(runs, runs.list(filter, limit() + 1));
+            List<Measured> shown = new ArrayList<>(found.subList(0, Math.min(found.size(), limit())));
+            Collections.reverse(shown);
+            print(InsightViews.trend(shown), shown, "No runs match.");
+            if (found.isEmpty()) {
+                return;
+            }
+            Measured latest = found.get(0);
+            if (!json && !csv && latest.usualMs() != null) {
+                out().println();
+                out().println("Usual: " + Terminal.duration(latest.usualMs())
+                        + (latest.usualRows() == null ? "" : " and " + Terminal.number(latest.usualRows()) + " rows")
+                        + ", the median of the successes before the last run.");
+            }
+            noteLength(found.size(), "");
+        });
+    }
+}

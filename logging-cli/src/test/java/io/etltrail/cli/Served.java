@@ -1,0 +1,67 @@
+package io.etltrail.cli;
+
+import io.etltrail.cli.web.Dashboard;
+import io.etltrail.cli.web.Gate;
+import io.etltrail.internal.setup.Settings;
+import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.testing.Db;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.util.List;
+
+/** A dashboard on a free port of loopback. */
+record Served(Dashboard dashboard) implements AutoCloseable {
+
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    static Served on(Path home) {
+        return on(home, new Gate(List.of(), null));
+    }
+
+    static Served on(Path home, Gate gate) {
+        Settings settings = new Settings();
+        settings.home = home;
+        return on(settings, gate);
+    }
+
+    static Served on(Db db) {
+        Settings settings = new Settings();
+        settings.url = db.url();
+        settings.username = db.user();
+        settings.password = db.password();
+        return on(settings, new Gate(List.of(), null));
+    }
+
+    private static Served on(Settings settings, Gate gate) {
+        InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        return new Served(Dashboard.start(anyPort, new Database(settings.store()), gate, System.err::println));
+    }
+
+    static HttpResponse<String> fetch(String url) throws IOException, InterruptedException {
+        return CLIENT.send(HttpRequest.newBuilder(URI.create(url)).build(), HttpResponse.BodyHandlers.ofString());
+    }
+
+    String url(String page) {
+        return dashboard.url() + page;
+    }
+
+    int port() {
+        return URI.create(dashboard.url()).getPort();
+    }
+
+    HttpResponse<String> get(String page) throws IOException, InterruptedException {
+        return fetch(url(page));
+    }
+
+    @Override
+    public void close() {
+        dashboard.close();
+    }
+}
