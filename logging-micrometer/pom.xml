@@ -13,6 +13,7 @@
 
   <!-- Those of Boot 3.5. Built on later ones, the classes would call overloads that these lack. -->
   <properties>
+    <module.name>io.etltrail.micrometer</module.name>
     <oldest-micrometer.version>1.15.12</oldest-micrometer.version>
     <oldest-tracing.version>1.5.12</oldest-tracing.version>
   </properties>

@@ -33,7 +33,8 @@ public final class Benchmarks {
         parts.put("job", WholeJobs::everyRecord);
         parts.put("rejects-only", WholeJobs::rejectsOnly);
         parts.put("small-job", WholeJobs::small);
-        parts.put("reads", Reads::run);
+        parts.put("pages", () -> Reads.run(Product.SQLITE));
+        parts.put("pages-postgresql", () -> Reads.run(Product.POSTGRESQL));
         parts.put("features", Features::run);
         parts.put("heap", Features::heap);
         for (String name : arguments.length == 0 ? List.copyOf(parts.keySet()) : List.of(arguments)) {

@@ -20,6 +20,8 @@ import java.util.stream.IntStream;
 /** The features that have no peer, each at a usual size and at ten times that. */
 final class Features {
 
+    static final String ETLTRAIL = Path.of("../etltrail").toAbsolutePath().toString();
+
     private Features() {}
 
     static void run() throws Exception {
@@ -75,9 +77,6 @@ final class Features {
                             .jdbc(db.url(), db.user(), db.password())
                             .open()) {
                         trail.run("benchmark", run -> run.step("load", Features::logAndWeigh));
-                        db.execute(
-                                "ALTER TABLE etl_record_log SET UNLOGGED",
-                                "DROP INDEX etl_record_log_by_key"); // Only to be done sooner.
                     }
                     Race.require(db.number("SELECT COUNT(*) FROM etl_record_log"), Benchmarks.RECORDS * 10L);
                     IntoDatabase.drop(db);
@@ -172,8 +171,7 @@ final class Features {
     }
 
     private static long command(Path home, String arguments) {
-        List<String> command =
-                new ArrayList<>(List.of(Path.of("../etltrail").toAbsolutePath().toString()));
+        List<String> command = new ArrayList<>(List.of(ETLTRAIL));
         command.addAll(List.of(arguments.split(" ")));
         command.addAll(List.of("--home", home.toString()));
         long start = System.nanoTime();

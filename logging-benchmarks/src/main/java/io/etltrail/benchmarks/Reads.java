@@ -1,16 +1,15 @@
 package io.etltrail.benchmarks;
 
 import io.etltrail.EtlTrail;
-import io.etltrail.SchemaMode;
-import io.etltrail.jdbc.internal.read.Records;
-import io.etltrail.jdbc.internal.read.RunFilter;
-import io.etltrail.jdbc.internal.read.RunInfo;
-import io.etltrail.jdbc.internal.read.Runs;
-import io.etltrail.jdbc.internal.sql.Database;
-import io.etltrail.jdbc.internal.sql.Session;
-import io.etltrail.spi.StoreSettings;
+import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
+import io.etltrail.testing.LocalServer;
 import io.etltrail.testing.Product;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -18,97 +17,112 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.ToIntBiFunction;
+import java.util.function.LongFunction;
 
-/** What an operator asks, of a store of ten times the usual records and of one a tenth of that size. */
+/** The dashboard's pages, on a store of ten times the usual records and on one a tenth of that size. */
 final class Reads {
 
     private static final int RECORDS_A_RUN = 100;
-    private static final int REPEATS = 101;
+    private static final int REPEATS = 41;
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    /** The command serve, on a store with that many runs. */
+    private record Served(Child process, int port, int runs) implements AutoCloseable {
+
+        static Served on(Product product, Path folder, int runs) {
+            Db db = filled(product, folder, runs);
+            int port = LocalServer.freePort();
+            Child process = new Child(
+                    folder,
+                    List.of(
+                            "env",
+                            "ETLTRAIL_JDBC_USERNAME=" + db.user(),
+                            "ETLTRAIL_JDBC_PASSWORD=" + db.password(),
+                            Features.ETLTRAIL,
+                            "serve",
+                            "--url",
+                            db.url(),
+                            "--port",
+                            Integer.toString(port)));
+            return new Served(process.awaitOutput("Serving"), port, runs);
+        }
+
+        long time(LongFunction<String> page) throws IOException, InterruptedException {
+            URI address = URI.create("http://127.0.0.1:" + port + "/"
+                    + page.apply(1 + ThreadLocalRandom.current().nextInt(runs)));
+            long start = System.nanoTime();
+            if (HTTP.send(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.discarding())
+                            .statusCode()
+                    != 200) {
+                throw new IOException(address + " was not found.");
+            }
+            return System.nanoTime() - start;
+        }
+
+        @Override
+        public void close() {
+            process.close();
+        }
+    }
 
     private Reads() {}
 
-    static void run() throws Exception {
-        int large = Benchmarks.RECORDS * 10 / RECORDS_A_RUN;
-        for (Product product : List.of(Product.SQLITE, Product.POSTGRESQL)) {
-            Race.inFolder(
-                    (smallFolder, none) -> Race.inFolder(
-                            (largeFolder, unused) -> {
-                                try (Session small = filled(product, smallFolder, large / 10);
-                                        Session big = filled(product, largeFolder, large)) {
-                                    System.out.printf(
-                                            Locale.ROOT,
-                                            "Reads on %s: %,d runs and %,d records, against a tenth%n",
-                                            product.id(),
-                                            large,
-                                            large * (long) RECORDS_A_RUN);
-                                    questions().forEach((name, question) -> compare(name, question, small, big, large));
+    static void run(Product product) throws Exception {
+        int runs = Benchmarks.RECORDS * 10 / RECORDS_A_RUN;
+        Race.inFolder(
+                (smallFolder, none) -> Race.inFolder(
+                        (largeFolder, unused) -> {
+                            try (Served small = Served.on(product, smallFolder, runs / 10);
+                                    Served large = Served.on(product, largeFolder, runs)) {
+                                System.out.printf(
+                                        Locale.ROOT,
+                                        "Pages on %s: a tenth, then %,d runs with %,d records%n",
+                                        product.id(),
+                                        runs,
+                                        runs * (long) RECORDS_A_RUN);
+                                for (Map.Entry<String, LongFunction<String>> page : pages().entrySet()) {
+                                    compare(page.getKey(), page.getValue(), small, large);
                                 }
-                                return 0;
-                            },
-                            none),
-                    new Workload(0));
-        }
+                            }
+                            return 0;
+                        },
+                        none),
+                new Workload(0));
     }
 
-    /** Each is asked about a run's number, and returns how many rows it found. */
-    private static Map<String, ToIntBiFunction<Session, Integer>> questions() {
-        Map<String, ToIntBiFunction<Session, Integer>> questions = new LinkedHashMap<>();
-        questions.put(
-                "a key's history",
-                (session, run) -> new Records(session)
-                        .history(Long.toString(run * 7_919L % 1_000_003) + "-7", null, 50)
-                        .size());
-        questions.put(
-                "the list of runs",
-                (session, run) ->
-                        new Runs(session).list(RunFilter.ofJob(null), 50).size());
-        questions.put(
-                "one job's runs",
-                (session, run) -> new Runs(session)
-                        .list(RunFilter.ofJob("job" + run % 20), 50)
-                        .size());
-        questions.put("one run's page", (session, run) -> {
-            Runs runs = new Runs(session);
-            RunInfo info = runs.resolve(run.toString(), null);
-            List<Object> rows = new ArrayList<>(runs.warnings(info, 10));
-            rows.addAll(runs.children(info));
-            rows.addAll(runs.restarts(info));
-            runs.steps(info).forEach(step -> new Records(session).failures(step, rows::add));
-            return rows.size();
-        });
-        return questions;
+    /** Each is asked about a run that is drawn at random. */
+    private static Map<String, LongFunction<String>> pages() {
+        Map<String, LongFunction<String>> pages = new LinkedHashMap<>();
+        pages.put("a key's history", run -> "record?key=" + run * 7_919 % 1_000_003 + "-7");
+        pages.put("the list of runs", run -> "runs");
+        pages.put("one run", run -> "run?id=" + run);
+        pages.put("one job", run -> "job?name=job" + run % 20);
+        pages.put("the list of jobs", run -> "");
+        pages.put("/metrics", run -> "metrics");
+        return pages;
     }
 
-    private static void compare(
-            String name, ToIntBiFunction<Session, Integer> question, Session small, Session big, int runs) {
+    private static void compare(String name, LongFunction<String> page, Served small, Served large) throws Exception {
         List<Long> smallTimes = new ArrayList<>();
-        List<Long> bigTimes = new ArrayList<>();
+        List<Long> largeTimes = new ArrayList<>();
         for (int i = 0; i < REPEATS; i++) {
-            smallTimes.add(time(question, small, runs / 10));
-            bigTimes.add(time(question, big, runs));
+            smallTimes.add(small.time(page));
+            largeTimes.add(large.time(page));
         }
         double before = Race.median(smallTimes) / 1e6;
-        double after = Race.median(bigTimes) / 1e6;
+        double after = Race.median(largeTimes) / 1e6;
         System.out.printf(
                 Locale.ROOT,
-                "  %-20s %7.2f ms, then %7.2f ms  => %.2fx the time%n",
+                "  %-20s %7.1f ms, then %7.1f ms  => %.2fx the time%n",
                 name,
                 before,
                 after,
                 after / before);
     }
 
-    private static long time(ToIntBiFunction<Session, Integer> question, Session session, int runs) {
-        long start = System.nanoTime();
-        if (question.applyAsInt(session, 1 + ThreadLocalRandom.current().nextInt(runs)) == 0) {
-            throw new IllegalStateException("The query found nothing.");
-        }
-        return System.nanoTime() - start;
-    }
-
     /** By plain SQL, as logging that many runs would take long. Each has one step, with one reject. */
-    private static Session filled(Product product, Path folder, int runs) {
+    private static Db filled(Product product, Path folder, int runs) {
         Db db = product.newDatabase(folder);
         EtlTrail.builder()
                 .home(folder)
@@ -134,9 +148,8 @@ final class Reads {
                         + " SELECT detail_id, CASE WHEN n = 7 THEN 'REJECTED' ELSE 'WRITTEN' END, n, (CAST(detail_id AS bigint) * 7919 % 1000003) || '-' || n,"
                         + " started_at, started_at FROM etl_step_log CROSS JOIN (SELECT n FROM numbers WHERE n <= "
                         + RECORDS_A_RUN + " LIMIT 1000) few",
-                "CREATE INDEX etl_record_log_by_key ON etl_record_log (record_key)",
+                "CREATE INDEX etl_record_log_by_key ON etl_record_log (record_key, detail_id)",
                 product == Product.SQLITE ? "SELECT 1" : "VACUUM ANALYZE");
-        return new Database(new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE))
-                .open(Database.Access.READ);
+        return db;
     }
 }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Replay {
 
     private final BiFunction<Manifest, Manifest.Log, LogProvider> providers;
+    private static final int ATTEMPTS = 3;
+
     private final Redactor redactor;
 
     /** The function makes the provider for a log of a journal, or throws to say why there is none. */
@@ -61,11 +63,13 @@ public final class Replay {
     /** Goes on after a failure for as long as the cursor moves: another process may be delivering a copy. */
     private static void deliverAll(Feed feed, long end) throws Exception {
         long failedAt = -1;
+        int failures = 0;
         for (boolean done = false; !done; ) {
             try {
                 done = feed.advance(end);
             } catch (Exception e) {
-                if (feed.cursor() == failedAt) {
+                failures = feed.cursor() == failedAt ? failures + 1 : 1;
+                if (failures == ATTEMPTS) {
                     throw e;
                 }
                 failedAt = feed.cursor();

@@ -35,6 +35,7 @@ public final class RunScope extends Container implements Run {
 
     private volatile @Nullable String firstLoss;
     private volatile @Nullable Integer sharedMasterId;
+    private volatile boolean hasOtherWriters;
     private volatile Router router = Router.DIRECT;
 
     RunScope(Engine engine, RunEntry start, Rules rules, Events events, @Nullable StepScope caller, boolean owned) {
@@ -63,6 +64,11 @@ public final class RunScope extends Container implements Run {
         router = newRouter;
     }
 
+    /** Notes that procedures or other processes add steps, so that the store's totals are more than ours. */
+    public void hasOtherWriters() {
+        hasOtherWriters = true;
+    }
+
     /** Lets go of a run that another process owns. */
     public void leave() {
         engine.runEnded();
@@ -76,6 +82,7 @@ public final class RunScope extends Container implements Run {
         }
         int id = engine.store().masterId(journal, entry(), procedureConnection);
         sharedMasterId = id;
+        hasOtherWriters();
         return id;
     }
 
@@ -188,7 +195,7 @@ public final class RunScope extends Container implements Run {
                 name(),
                 status(),
                 state().elapsedMs(),
-                totals(),
+                totals() + (hasOtherWriters ? " in this process" : ""),
                 lost == 0 ? "" : ". Its log is incomplete: " + lost + " entries or chunks could not be logged"));
     }
 }

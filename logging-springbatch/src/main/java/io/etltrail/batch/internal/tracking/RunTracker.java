@@ -135,6 +135,9 @@ final class RunTracker implements Router {
         if (execution.holdsSteps()) {
             tracker.guard(() -> lateSteps.logThoseIn(step));
         }
+        if (step.workerName() != null && !step.hasLocalSteps()) {
+            scope.hasOtherWriters();
+        }
         tracker.guard(step::settle);
         if (!step.followsItems()) {
             lateSteps.warnIfItemsWereMissed(execution, step.scope());
