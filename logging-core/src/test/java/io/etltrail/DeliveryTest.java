@@ -20,10 +20,6 @@ class DeliveryTest {
     private static final long QUOTA = 1 << 20;
     private static final int RECORDS = 150_000;
 
-    private static final Runnable DOWN = () -> {
-        throw new IllegalStateException("down");
-    };
-
     @TempDir
     Path home;
 
@@ -44,7 +40,7 @@ class DeliveryTest {
 
     @Test
     void atTheQuotaALogThatIsDownLosesItsOldestSuccessesAndNoOtherLogLosesAnything() {
-        other.onWrite = DOWN;
+        other.onWrite = DeliveryTest::down;
         long dropped;
         try (EtlTrail trail = builder().open()) {
             load(trail);
@@ -78,7 +74,7 @@ class DeliveryTest {
 
     @Test
     void inStrictModeTheJobFailsInstead() {
-        other.onWrite = DOWN;
+        other.onWrite = DeliveryTest::down;
 
         try (EtlTrail trail = builder().strict(true).open()) {
             assertThatThrownBy(() -> load(trail))
@@ -92,7 +88,7 @@ class DeliveryTest {
     @Test
     void aBestEffortLogNeverHoldsTheJournalBack() {
         other.bestEffort = true;
-        other.onWrite = DOWN;
+        other.onWrite = DeliveryTest::down;
 
         try (EtlTrail trail = builder().open()) {
             load(trail);
@@ -137,7 +133,7 @@ class DeliveryTest {
 
     @Test
     void aDeadJournalGoesOnlyToItsOwnDestination() {
-        other.onWrite = DOWN;
+        other.onWrite = DeliveryTest::down;
         try (EtlTrail trail = builder().open()) {
             trail.run("job", run -> {});
         }
@@ -147,6 +143,10 @@ class DeliveryTest {
 
         assertThat(elsewhere.events()).isEmpty();
         assertThat(home.resolve("journal")).isNotEmptyDirectory();
+    }
+
+    private static void down() {
+        throw new IllegalStateException("down");
     }
 
     private EtlTrailBuilder builder() {
