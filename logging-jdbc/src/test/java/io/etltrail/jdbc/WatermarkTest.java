@@ -29,7 +29,9 @@ class WatermarkTest extends OnEachDatabase {
 
     @AfterEach
     void close() {
-        trail.close();
+        if (trail != null) {
+trail.close();
+}
     }
 
     @Test
