@@ -26,10 +26,10 @@ public final class Secrets {
     private static final Pattern SECRET_NAME = Pattern.compile(NAME, Pattern.CASE_INSENSITIVE);
 
     private static final List<Form> FORMS = List.of(
-            // password=x, "token": "x", and SQL Server's password={x;y}
+            // password=x, "token": "x", and SQL Server's password={x;y}, but not "BadTokenException: its message"
             new Form(
                     List.of("pass", "pwd", "secret", "token", "credential", "key", "sig="),
-                    "(?:(?:" + NAME + ")[\\w.-]{0,40}+[\"']?\\s{0,9}[=:]\\s{0,9}|[?&]sig=)"
+                    "(?:(?:" + NAME + ")[\\w.-]{0,40}+(?<!Exception|Error)[\"']?\\s{0,9}[=:]\\s{0,9}|[?&]sig=)"
                             + "(?:\\{((?:[^}]++|}})*+)|\"([^\"]*+)|'([^']*+)|([^\\s;&]++))"),
             // scheme://user:password@host, where a careless password may hold a slash or an at sign
             new Form(List.of("@"), "://[^\\s/:@;?]{0,200}+:(?!\\d{1,5}[/;?,])(\\S{1,500})@"),

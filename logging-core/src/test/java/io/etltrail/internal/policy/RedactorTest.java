@@ -46,6 +46,16 @@ class RedactorTest {
         assertThat(Secrets.strip(url)).isEqualTo(stripped);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "IncorrectTokenCountException: Incorrect number of tokens",
+        "org.example.BadCredentialsException: Unknown user",
+        "TokenMgrError: Lexical fault"
+    })
+    void theMessageOfAnExceptionNamedLikeASecretIsKept(String text) {
+        assertThat(Redactor.PLAIN.text(text, 1_000)).isEqualTo(text);
+    }
+
     @Test
     void aKnownValueIsMaskedInFreeTextFromEightCharacters() {
         Redactor redactor =
