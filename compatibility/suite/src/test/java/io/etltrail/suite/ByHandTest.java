@@ -2,6 +2,7 @@ package io.etltrail.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import org.junit.jupiter.api.Test;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.step.Step;
@@ -44,6 +45,20 @@ class ByHandTest extends BenchTest {
 
         bench.assertTruthful("job");
         assertThat(bench.runs()).containsExactly("SUCCEEDED|89|7|4");
+    }
+
+    @Test
+    void whereThatIsNotEnoughItFallsBackRatherThanGuess() throws Exception {
+        StepPlan<?, ?> plan = new Script().plan(bench);
+        plan.threads = true;
+        plan.stepListeners.add(bench.listener);
+        plan.otherListeners.add(bench.listener.items());
+
+        bench.runAsItIs(bench.job(plan.on(Engine.TASKLET)), "1");
+
+        assertThat(bench.runs()).containsExactly("SUCCEEDED|100|0|0");
+        assertThat(bench.log("SELECT 1 FROM etl_records")).isEmpty();
+        assertThat(bench.warnings()).singleElement().asString().contains("attach(step)");
     }
 
     @OnEachEngine

@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,6 +27,13 @@ final class Members {
         }
     };
 
+    private static final ClassValue<Map<String, List<Method>>> METHODS = new ClassValue<>() {
+        @Override
+        protected Map<String, List<Method>> computeValue(Class<?> type) {
+            return Stream.of(type.getMethods()).collect(Collectors.groupingBy(Method::getName));
+        }
+    };
+
     private Members() {}
 
     /** Whether it is an instance of the Spring Batch class or interface with that simple name. */
@@ -42,8 +50,7 @@ final class Members {
     /** Calls the public method of that name which takes these arguments. Given a class, it calls a static one. */
     static @Nullable Object call(Object target, String name, Object... arguments) {
         Class<?> type = target instanceof Class<?> owner ? owner : target.getClass();
-        for (Method method : ReflectionUtils.getUniqueDeclaredMethods(
-                type, each -> each.getName().equals(name))) {
+        for (Method method : METHODS.get(type).getOrDefault(name, List.of())) {
             if (takes(method, arguments) && method.trySetAccessible()) {
                 return ReflectionUtils.invokeMethod(method, target, arguments);
             }

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * The open runs and steps of one trail, by the identity of their executions. Every callback may come more than once,
@@ -91,7 +92,13 @@ public final class Tracker {
     Object itemsByHand() {
         return binding.itemListener(() -> {
             StepTracker step = currentStep();
-            return step == null || step.shape().followsItems() ? null : step;
+            if (step == null || step.shape().followsItems()) {
+                return null;
+            }
+            // The chunks of a multi-threaded step can be told apart only by the chunk listener that attaching adds.
+            boolean isChunkOfAWorker =
+                    !step.isOwnThread() && TransactionSynchronizationManager.isSynchronizationActive();
+            return isChunkOfAWorker && step.shape().step().get() == null ? null : step;
         });
     }
 
