@@ -75,7 +75,7 @@ public final class IntoDatabase {
             connections.setJdbcUrl(db.url()
                     + switch (product) {
                         case POSTGRESQL -> "?reWriteBatchedInserts=true";
-                        case SQLITE -> "&journal_mode=WAL&synchronous=NORMAL&cache_size=-32000";
+                        case SQLITE -> "&journal_mode=WAL&synchronous=NORMAL&cache_size=-128000";
                         default -> "";
                     });
             connections.setUsername(db.user());

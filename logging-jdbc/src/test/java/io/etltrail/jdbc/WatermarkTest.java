@@ -30,8 +30,8 @@ class WatermarkTest extends OnEachDatabase {
     @AfterEach
     void close() {
         if (trail != null) {
-trail.close();
-}
+            trail.close();
+        }
     }
 
     @Test

@@ -26,10 +26,11 @@ final class BatchSize {
 
     void took(long nanos, boolean hasBacklog) {
         if (items < FIRST) {
-items = Math.min(FIRST, items * 2);
-} else if (nanos > SLOW) {
-items = Math.max(FIRST, items / 2); // No further: a log with a long fixed delay would get slower and slower.
-} else if (nanos < QUICK && hasBacklog) {
+            items = Math.min(FIRST, items * 2);
+        } else if (nanos > SLOW) {
+            items = Math.max(
+                    FIRST, items / 2); // No further: a log with a long fixed delay would get slower and slower.
+        } else if (nanos < QUICK && hasBacklog) {
             items = Math.min(LARGEST, items * 4);
         }
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The thread of one log. It follows the journal, retries for ever, and holds up no other log. */
 final class Delivery {
 
-    /** The pause after catching up, in which the next batch gathers. Nobody who logs has to wake us. */
+    /** The pause after catching up, in which the next batch gathers. */
     private static final long LINGER = TimeUnit.MILLISECONDS.toNanos(200);
 
     private static final long FIRST_BACKOFF = TimeUnit.MILLISECONDS.toNanos(100);
@@ -142,6 +142,13 @@ final class Delivery {
 
     boolean isCurrentThread() {
         return Thread.currentThread() == thread;
+    }
+
+    /** Ends the pause after catching up, but not a back-off. */
+    void wake() {
+        if (fault == null) {
+            LockSupport.unpark(thread);
+        }
     }
 
     /** Cuts the pauses short, from now until {@link #relax()}. */

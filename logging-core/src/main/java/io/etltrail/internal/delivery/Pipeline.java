@@ -9,6 +9,7 @@ import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.journal.JournalFolder;
 import io.etltrail.internal.journal.Manifest;
 import io.etltrail.internal.policy.Redactor;
+import io.etltrail.spi.RunEntry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,6 +33,9 @@ public final class Pipeline implements Sink {
      */
     public record Options(
             Redactor redactor, Duration heartbeat, @Nullable Long quotaBytes, boolean strict) {}
+
+    /** Delivery looks for work by itself, but need not wait out its pause when this much has gathered. */
+    private static final long WAKE_BYTES = 512 * 1024;
 
     private final Journal journal;
     private final List<Delivery> deliveries;
@@ -124,7 +128,11 @@ public final class Pipeline implements Sink {
         try {
             quota.awaitRoom();
             appendUnjournaled();
-            return journal.append(frame);
+            long position = journal.append(frame);
+            if (position / WAKE_BYTES != journal.end() / WAKE_BYTES || endsWithRun(frame)) {
+                deliveries.forEach(Delivery::wake);
+            }
+            return position;
         } catch (IOException e) {
             if (unjournaled.fault() == null && !closed) {
                 journal.folder().markLossy();
@@ -132,6 +140,10 @@ public final class Pipeline implements Sink {
             unjournaled.add(frame, Objects.requireNonNullElseGet(unjournaled.fault(), () -> redactor.rootCause(e)));
             throw e;
         }
+    }
+
+    private static boolean endsWithRun(Frame frame) {
+        return !frame.entries().isEmpty() && frame.entries().get(frame.entries().size() - 1) instanceof RunEntry;
     }
 
     private void appendUnjournaled() throws IOException {

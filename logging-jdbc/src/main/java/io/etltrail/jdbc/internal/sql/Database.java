@@ -160,7 +160,8 @@ public final class Database {
         config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         // The journal is deleted once it is stored here, so a commit must be on the disk.
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        config.setCacheSize(-32_000);
+        // In KB, and taken only as needed: with scattered keys, each large batch touches all of the index.
+        config.setCacheSize(-128_000);
         if (access == Access.LOG) {
             OwnerOnly.createDirectories(path.resolve("..").normalize());
             OwnerOnly.createFile(path);
