@@ -16,8 +16,9 @@ final class SqliteBulkInsert {
 
     private static final int GROUP = 25;
 
+    /** A failure rolls back the whole batch, so OR FAIL spares SQLite a copy of each page for undoing one statement. */
     private static final String INSERT =
-            "INSERT INTO etl_record_log (detail_id, outcome, started_at, ended_at, record_position, record_key)"
+            "INSERT OR FAIL INTO etl_record_log (detail_id, outcome, started_at, ended_at, record_position, record_key)"
                     + " VALUES " + String.join(", ", Collections.nCopies(GROUP, "(?1, ?2, ?3, ?4, ?, ?)"));
 
     private SqliteBulkInsert() {}
