@@ -24,6 +24,7 @@ final class Appender implements Closeable {
     private final Format format;
     private final Bytes out;
     private final int header;
+    private final EarlyForce earlyForce = new EarlyForce();
     private int part;
     private LocalDate day;
     private long length;
@@ -95,13 +96,16 @@ final class Appender implements Closeable {
             Disk.write(channel, ByteBuffer.wrap(format.footer()));
             channel.truncate(channel.position());
             channel.force(false);
+            earlyForce.await();
             close();
         }
     }
 
     private void drain() throws IOException {
         FileChannel channel = channel();
+        int bytes = out.size();
         Disk.write(channel, out.drain());
+        earlyForce.wrote(channel, bytes);
         length = channel.position();
         whole = 0;
     }

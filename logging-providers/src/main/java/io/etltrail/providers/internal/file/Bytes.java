@@ -52,6 +52,11 @@ final class Bytes extends OutputStream {
         size += length;
     }
 
+    void writeDigits(long number) {
+        String digits = Long.toString(number);
+        writeUtf8(digits, 0, digits.length());
+    }
+
     /** Writes UTF-8. Its caller must not split a surrogate pair between calls. */
     Writer utf8() {
         return new Writer() {
@@ -83,7 +88,7 @@ final class Bytes extends OutputStream {
     }
 
     /** ASCII needs no encoder and no copy. */
-    private void writeUtf8(String text, int start, int end) {
+    void writeUtf8(String text, int start, int end) {
         makeRoom(end - start);
         for (int i = start; i < end; i++) {
             char c = text.charAt(i);

@@ -58,7 +58,7 @@ final class CsvFormat implements Format {
         out.drop(LINE_END.length());
         out.write(',');
         byte[] shared = out.takeFrom(start);
-        return row -> {
+        return new PlainRows(out, row -> {
             out.write(shared);
             RecordRow.Rejection why = row.rejection();
             csv.writeRecord(
@@ -72,7 +72,7 @@ final class CsvFormat implements Format {
             out.drop(LINE_END.length());
             out.write(started.of(row.startedAtMs()));
             out.write(ended.of(row.endedAtMs()));
-        };
+        });
     }
 
     private void writeLine(Map<String, @Nullable Object> fields) {

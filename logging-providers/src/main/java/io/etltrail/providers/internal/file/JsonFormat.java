@@ -74,7 +74,7 @@ final class JsonFormat implements Format {
         endLine();
         String line = new String(out.takeFrom(start), StandardCharsets.UTF_8);
         SerializedString shared = new SerializedString(line.substring(1, line.lastIndexOf('}')) + ",");
-        return row -> {
+        return new PlainRows(out, row -> {
             json.writeStartObject();
             json.writeRaw(shared);
             if (row.rejection() == null) {
@@ -83,7 +83,7 @@ final class JsonFormat implements Format {
                 writeFields(json, EntryFields.of(row));
             }
             endLine();
-        };
+        });
     }
 
     /** The same as the row's {@link EntryFields}, without the map. */

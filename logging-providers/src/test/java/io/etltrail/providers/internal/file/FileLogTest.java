@@ -7,7 +7,9 @@ import io.etltrail.EtlTrailBuilder;
 import io.etltrail.Outcome;
 import io.etltrail.Phase;
 import io.etltrail.SchemaMode;
+import io.etltrail.internal.Text;
 import io.etltrail.internal.layout.SsisEvents;
+import io.etltrail.providers.internal.EntryFields;
 import io.etltrail.providers.internal.Outside;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.EventEntry;
@@ -166,6 +168,36 @@ class FileLogTest {
         assertThat(rows)
                 .extracting(row -> row.get("attributes").replaceAll("\\W", ""))
                 .containsExactly("sizeXL", "sizeS");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text", "jsonl"})
+    void plainRowsAndOthersInAnyMixReadBackAsTheyWere(String type) throws Exception {
+        Random random = new Random(11);
+        Source step = new Source(STEP.runId(), "KEY \u00e9", Instant.EPOCH, STEP.stepId(), "" + Long.MAX_VALUE);
+        List<RecordRow> rows = new ArrayList<>();
+        for (int position = 1; position <= 2_000; position++) {
+            String key = random.ints(1 + random.nextInt(3), ' ', 0x82)
+                    .mapToObj(Character::toString)
+                    .collect(Collectors.joining());
+            Outcome outcome = random.nextInt(9) == 0 ? Outcome.FILTERED : Outcome.UPDATED;
+            rows.add(new RecordRow(position, key, outcome, null, Map.of(), position / 7, position / 5));
+        }
+        LogProvider log = open(type, Map.of("content", "records"));
+        log.write(new Batch(journal, log.resumeAt(journal).orElseThrow(), 1, List.of(new RecordsEntry(step, rows))));
+
+        assertThat(Outside.entries(home.resolve("logs"), ENDINGS.get(type)))
+                .zipSatisfy(
+                        rows,
+                        (read, row) -> assertThat(read)
+                                .containsEntry("job_name", step.jobName())
+                                .containsEntry("step_name", step.name())
+                                .containsEntry("position", "" + row.position())
+                                .containsEntry(
+                                        "record_key", type.equals("text") ? Text.notFormula(row.key()) : row.key())
+                                .containsEntry("outcome", row.outcome().name())
+                                .containsEntry("started_at", EntryFields.time(row.startedAtMs()))
+                                .containsEntry("ended_at", EntryFields.time(row.endedAtMs())));
     }
 
     @Test
