@@ -144,8 +144,8 @@ final class Reads {
                 "INSERT INTO etl_step_log (detail_id, master_id, step_id, journal_id, step_name, status, started_at, rows_rejected)"
                         + " SELECT n, n, " + id + ", " + id + ", 'load', 'SUCCEEDED', " + at + ", 1 FROM numbers",
                 "DROP INDEX etl_record_log_by_key",
-                "INSERT INTO etl_record_log (detail_id, outcome, record_position, record_key, started_at, ended_at)"
-                        + " SELECT detail_id, CASE WHEN n = 7 THEN 'REJECTED' ELSE 'WRITTEN' END, n, (CAST(detail_id AS bigint) * 7919 % 1000003) || '-' || n,"
+                "INSERT INTO etl_record_log (detail_id, slot, outcome, record_position, record_key, started_at, ended_at)"
+                        + " SELECT detail_id, CASE WHEN n = 7 THEN -n ELSE n END, CASE WHEN n = 7 THEN 'REJECTED' ELSE 'WRITTEN' END, n, (CAST(detail_id AS bigint) * 7919 % 1000003) || '-' || n,"
                         + " started_at, started_at FROM etl_step_log CROSS JOIN (SELECT n FROM numbers WHERE n <= "
                         + RECORDS_A_RUN + " LIMIT 1000) few",
                 "CREATE INDEX etl_record_log_by_key ON etl_record_log (record_key, detail_id)",

@@ -113,14 +113,16 @@ CREATE TABLE ${s}etl_step_log (
     write_skips bigint,
     commits bigint,
     rollbacks bigint,
-    error_message ${text}
+    error_message ${text},
+    last_slot bigint NOT NULL DEFAULT 0
 )${options}
 GO
 CREATE INDEX etl_step_log_by_master ON ${s}etl_step_log (master_id)
 GO
--- One narrow row for each record. The primary key finds a step's rejects, and lets a purge go by ranges.
+-- One narrow row for each record. A failure's slot is minus its position; the others are numbered from 1 as they are stored.
 CREATE TABLE ${s}etl_record_log (
     detail_id int NOT NULL,
+    slot bigint NOT NULL,
     outcome ${code} NOT NULL,
     record_position bigint NOT NULL,
     record_key ${exact:400},
@@ -130,10 +132,12 @@ CREATE TABLE ${s}etl_record_log (
     error_code ${chars:100},
     error_message ${text},
     attributes ${text},
-    PRIMARY KEY (detail_id, outcome, record_position)
+    PRIMARY KEY (detail_id, slot)
 )${clustered}
 GO
 CREATE INDEX etl_record_log_by_key ON ${s}etl_record_log (record_key, detail_id)
+GO
+${failureIndex}
 GO
 CREATE TABLE ${s}etl_event_log (
     event_id ${bigIdentity},
@@ -269,6 +273,7 @@ SELECT
     t.step_id,
     t.master_id,
     x.detail_id,
+    x.slot,
     r.job_name,
     t.step_name,
     x.record_key,

@@ -162,15 +162,11 @@ public final class Purge {
         }
         session.update(mark, BEGUN, masterId);
         for (int detailId : ids("SELECT detail_id AS id FROM ${s}etl_step_log WHERE master_id = ?", masterId)) {
-            for (Outcome outcome : Outcome.values()) {
-                if (outcome.isFailure() == failures) {
-                    deleteInRanges(
-                            "etl_record_log",
-                            "detail_id = " + detailId + " AND outcome = '" + outcome + "'",
-                            "record_position",
-                            rows -> count(failures, rows));
-                }
-            }
+            deleteInRanges(
+                    "etl_record_log",
+                    "detail_id = " + detailId + (failures ? " AND slot < 0" : " AND slot > 0"),
+                    "slot",
+                    rows -> count(failures, rows));
         }
         if (!stopped) {
             session.update(mark, DONE, masterId);

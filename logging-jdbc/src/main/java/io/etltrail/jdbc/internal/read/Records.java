@@ -77,12 +77,12 @@ public final class Records {
         List<RecordInfo> page;
         do {
             page = session.list(
-                    "SELECT * FROM ${s}etl_records WHERE detail_id = ? AND outcome = ? AND record_position > ?"
-                            + " ORDER BY record_position ${first:" + PAGE + "}",
+                    "SELECT * FROM ${s}etl_records WHERE detail_id = ? AND outcome = ? AND slot < ?"
+                            + " ORDER BY slot DESC ${first:" + PAGE + "}",
                     RecordInfo::of,
                     detailId,
                     outcome,
-                    after);
+                    -after); // A failure's slot is minus its position.
             for (RecordInfo record : page) {
                 if (!receiver.test(record)) {
                     return false;

@@ -53,8 +53,8 @@ public final class Sql {
             return List.of();
         }
         return Stream.of(text.split("(?m)^GO$"))
-                .filter(statement -> !statement.isBlank())
                 .map(statement -> expand(statement).strip())
+                .filter(statement -> !statement.isEmpty())
                 .toList();
     }
 

@@ -6,6 +6,8 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** UTC times to and from columns that have no zone. They never pass through the JVM's zone. */
@@ -14,33 +16,34 @@ public final class Times {
     /** What SQLite's own date functions give, so that text order is time order. */
     private static final DateTimeFormatter TEXT = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSS");
 
-    private final boolean asText;
+    private static final int MOST_RECENT = 20_000;
 
-    // The records of a chunk share their few start times and their one end time.
-    private final long[] recentMs = {-1, -1};
-    private final Object[] recent = {"", ""};
-    private int older;
+    private final boolean storedAsText;
+    private final boolean sentAsText;
+
+    /** The many records of a batch share few times. */
+    private final Map<Long, Object> recent = new HashMap<>();
 
     Times(Dialect dialect) {
-        asText = dialect == Dialect.SQLITE;
+        storedAsText = dialect == Dialect.SQLITE;
+        // MariaDB's driver would search all its codecs for each LocalDateTime.
+        sentAsText = storedAsText || dialect == Dialect.MARIADB;
     }
 
     public Object toDatabase(long epochMs) {
-        int slot = recentMs[0] == epochMs ? 0 : recentMs[1] == epochMs ? 1 : -1;
-        if (slot < 0) {
-            slot = older;
-            LocalDateTime utc = LocalDateTime.ofInstant(Instant.ofEpochMilli(epochMs), ZoneOffset.UTC);
-            recent[slot] = asText ? TEXT.format(utc) : utc;
-            recentMs[slot] = epochMs;
+        if (recent.size() > MOST_RECENT) {
+            recent.clear();
         }
-        older = 1 - slot;
-        return recent[slot];
+        return recent.computeIfAbsent(epochMs, ms -> {
+            LocalDateTime utc = LocalDateTime.ofInstant(Instant.ofEpochMilli(ms), ZoneOffset.UTC);
+            return sentAsText ? TEXT.format(utc) : utc;
+        });
     }
 
     @Nullable
     Instant read(ResultSet results, String column) throws SQLException {
         LocalDateTime utc;
-        if (asText) {
+        if (storedAsText) {
             String text = results.getString(column);
             utc = text == null ? null : LocalDateTime.parse(text, TEXT);
         } else {

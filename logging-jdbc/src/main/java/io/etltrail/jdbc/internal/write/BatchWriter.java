@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +47,40 @@ final class BatchWriter {
         entries.forEach(this::take);
         Map<UUID, Integer> detailIds = new HashMap<>();
         newestSteps.forEach((id, step) -> detailIds.put(id, steps.store(masterId(step.source()), step)));
-        List<StepRows> rows = new ArrayList<>();
+        Map<Integer, Slots> slots = new TreeMap<>();
         for (RecordsEntry entry : records) {
             Source step = entry.source();
             int detailId = detailIds.computeIfAbsent(step.id(), id -> steps.findOrAdd(masterId(step), step));
-            rows.add(new StepRows(detailId, !steps.hasAdded(detailId), entry.rows()));
+            slots.computeIfAbsent(detailId, id -> new Slots(session, id)).add(entry.rows());
         }
-        new RecordTable(session).insert(rows, lane);
+        if (lane == null) {
+            slots.values().forEach(this::insertCarefully);
+        } else {
+            load(slots, lane);
+        }
         insertEvents();
         // In the order of their ids, so that two processes that share runs do not deadlock.
         new TreeSet<>(changedRuns).forEach(run -> new Totals(session).refresh(masterIds.getOrDefault(run, 0)));
+    }
+
+    private void load(Map<Integer, Slots> slots, SecondLane lane) {
+        List<SlottedRow> mine = new ArrayList<>();
+        List<SlottedRow> theirs = new ArrayList<>();
+        slots.forEach((detailId, step) -> {
+            List<SlottedRow> numbered = step.numberOthers();
+            // The lane's rows must not outlive a step that this transaction has added and may yet roll back.
+            int half = steps.hasAdded(detailId) ? 0 : numbered.size() / 2;
+            theirs.addAll(numbered.subList(0, half));
+            mine.addAll(step.failures());
+            mine.addAll(numbered.subList(half, numbered.size()));
+        });
+        lane.load(session, mine, theirs);
+    }
+
+    private void insertCarefully(Slots step) {
+        step.freeUntaken();
+        RecordTable.insert(session, step.failures());
+        RecordTable.insert(session, step.numberOthers());
     }
 
     private void take(Entry entry) {

@@ -29,30 +29,30 @@ final class PostgresCopy {
         this.copy = copy;
     }
 
-    static void copy(Session session, List<StepRows> all) {
+    static void copy(Session session, List<SlottedRow> all) {
         String statement = session.expand("COPY " + RecordTable.INTO + " FROM STDIN (FORMAT binary)");
         session.withConnection(connection -> new PostgresCopy(
                         connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement))
                 .send(all));
     }
 
-    private long send(List<StepRows> all) throws SQLException {
+    private long send(List<SlottedRow> all) throws SQLException {
         buffer.put(SIGNATURE).putInt(0).putInt(0);
-        for (StepRows step : all) {
-            for (RecordRow row : step.rows()) {
-                send(step.detailId(), row);
-            }
+        for (SlottedRow row : all) {
+            send(row);
         }
         buffer.putShort((short) -1);
         flush();
         return copy.endCopy();
     }
 
-    private void send(int detailId, RecordRow row) throws SQLException {
+    private void send(SlottedRow slotted) throws SQLException {
+        RecordRow row = slotted.row();
         RecordRow.Rejection rejection = row.rejection();
         buffer.putShort((short) RecordTable.COLUMNS.size())
                 .putInt(Integer.BYTES)
-                .putInt(detailId);
+                .putInt(slotted.detailId());
+        buffer.putInt(Long.BYTES).putLong(slotted.slot());
         text(row.outcome().name());
         buffer.putInt(Long.BYTES).putLong(row.position());
         text(row.key());

@@ -5,15 +5,15 @@ import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RecordRow;
 import java.util.List;
-import java.util.Map;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The one row for each record, by each database's bulk path. Those of MariaDB and MySQL are their drivers' batches. */
+/** The one row for each record. */
 final class RecordTable {
 
     static final List<String> COLUMNS = List.of(
             "detail_id",
+            "slot",
             "outcome",
             "record_position",
             "record_key",
@@ -29,32 +29,46 @@ final class RecordTable {
     /** Below this, a bulk path's extra round trips cost more than it saves. */
     private static final int BULK_FROM = 200;
 
-    private final Session session;
+    private RecordTable() {}
 
-    RecordTable(Session session) {
-        this.session = session;
-    }
-
-    /** Without a second lane it takes the careful way, on which a row that is there already is no error on PostgreSQL. */
-    void insert(List<StepRows> all, @Nullable SecondLane lane) {
-        if (lane == null || StepRows.count(all) < BULK_FROM) {
-            batch(all);
+    /** By the database's bulk path. Those of MariaDB and MySQL are their drivers' batches. */
+    static void load(Session session, List<SlottedRow> rows) {
+        if (rows.size() < BULK_FROM) {
+            insert(session, rows);
         } else if (session.dialect() == Dialect.SQLITE) {
-            batch(SqliteBulkInsert.insertPlainRows(session, all));
+            insert(session, SqliteBulkInsert.insertPlainRows(session, rows));
         } else if (session.hasDriver("org.postgresql.PGConnection")) {
-            lane.copy(session, all);
+            PostgresCopy.copy(session, rows);
         } else if (session.hasDriver("com.microsoft.sqlserver.jdbc.ISQLServerConnection")) {
-            SqlServerBulkCopy.copy(session, all);
+            SqlServerBulkCopy.copy(session, rows);
         } else {
-            batch(all);
+            insert(session, rows);
         }
     }
 
+    static void insert(Session session, List<SlottedRow> rows) {
+        session.batch(
+                "INSERT INTO " + INTO + " VALUES (?" + ", ?".repeat(COLUMNS.size() - 1) + ")", rows, (insert, row) -> {
+                    @Nullable Object[] values = values(row, session.times()::toDatabase);
+                    for (int i = 0; i < values.length; i++) {
+                        if (values[i] == null || values[i] instanceof String) {
+                            insert.setString(i + 1, (String) values[i]);
+                        } else if (values[i] instanceof Number number) {
+                            insert.setLong(i + 1, number.longValue());
+                        } else {
+                            insert.setObject(i + 1, values[i]);
+                        }
+                    }
+                });
+    }
+
     /** The row's values, in the order of {@link #COLUMNS}. */
-    static @Nullable Object[] values(int detailId, RecordRow row, LongFunction<Object> time) {
+    static @Nullable Object[] values(SlottedRow slotted, LongFunction<Object> time) {
+        RecordRow row = slotted.row();
         RecordRow.Rejection rejection = row.rejection();
         return new @Nullable Object[] {
-            detailId,
+            slotted.detailId(),
+            slotted.slot(),
             row.outcome().name(),
             row.position(),
             row.key(),
@@ -65,24 +79,5 @@ final class RecordTable {
             rejection == null ? null : rejection.message(),
             Json.write(row.attributes())
         };
-    }
-
-    private void batch(List<StepRows> all) {
-        session.batch(
-                "INSERT INTO " + INTO + " VALUES (?" + ", ?".repeat(COLUMNS.size() - 1) + ")"
-                        + (session.dialect() == Dialect.POSTGRESQL ? " ON CONFLICT DO NOTHING" : ""),
-                all.stream()
-                        .flatMap(step -> step.rows().stream().map(row -> Map.entry(step.detailId(), row)))
-                        .toList(),
-                (insert, row) -> {
-                    @Nullable Object[] values = values(row.getKey(), row.getValue(), session.times()::toDatabase);
-                    for (int i = 0; i < values.length; i++) {
-                        if (values[i] == null || values[i] instanceof String) {
-                            insert.setString(i + 1, (String) values[i]);
-                        } else {
-                            insert.setObject(i + 1, values[i]);
-                        }
-                    }
-                });
     }
 }

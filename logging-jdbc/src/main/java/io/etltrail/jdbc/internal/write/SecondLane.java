@@ -3,7 +3,6 @@ package io.etltrail.jdbc.internal.write;
 import io.etltrail.internal.Jvm;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -12,13 +11,14 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * While there is a backlog, copies half of each batch into PostgreSQL on a second connection, since one server process
- * can use only one core. Its rows commit first. If the batch then fails they come again, COPY trips over their primary
- * key, and the careful way skips them; so this lane needs no cursor.
+ * While there is a backlog, loads half of each batch on a second connection, since a server gives each connection only
+ * one core. Its rows commit first, and have their steps' next slots. If the batch then fails, any later one trips over
+ * those slots, and the careful way frees them; so this lane needs no cursor.
  */
 final class SecondLane {
 
-    private static final int WORTH_IT_FROM = 8_000;
+    private static final String SET_UP = "${onSecondLane}";
+    private static final int WORTH_IT_FROM = 4_000;
     private static final long IDLE_SECONDS = 1;
     private static final long PAUSE_AFTER_FAILURE = TimeUnit.MINUTES.toNanos(1);
 
@@ -28,42 +28,37 @@ final class SecondLane {
     private boolean running;
     private long usableFrom = System.nanoTime();
 
-    private record Task(List<StepRows> rows, CompletableFuture<Boolean> stored) {}
+    private record Task(List<SlottedRow> rows, CompletableFuture<Boolean> stored) {}
 
     SecondLane(Database database, BooleanSupplier connectionIsFree) {
         this.database = database;
         this.connectionIsFree = connectionIsFree;
     }
 
-    void copy(Session main, List<StepRows> all) {
-        List<StepRows> mine = new ArrayList<>();
-        List<StepRows> theirs = new ArrayList<>();
-        for (StepRows step : all) {
-            // Rows must not outlive a step that this transaction has added and may yet roll back.
-            int half = step.stepIsCommitted() ? step.rows().size() / 2 : 0;
-            theirs.add(step.part(0, half));
-            mine.add(step.part(half, step.rows().size()));
-        }
-        if (StepRows.count(theirs) * 2 < WORTH_IT_FROM
+    /** Loads all the rows: mine on the main connection, and theirs on this lane if that is possible and worth it. */
+    void load(Session main, List<SlottedRow> mine, List<SlottedRow> theirs) {
+        if (theirs.size() < WORTH_IT_FROM
+                || main.expand(SET_UP).isBlank()
                 || System.nanoTime() - usableFrom < 0
                 || !connectionIsFree.getAsBoolean()) {
-            PostgresCopy.copy(main, all);
+            RecordTable.load(main, theirs);
+            RecordTable.load(main, mine);
             return;
         }
         CompletableFuture<Boolean> stored = submit(theirs);
         try {
-            PostgresCopy.copy(main, mine);
+            RecordTable.load(main, mine);
         } finally {
             if (!stored.join()) {
                 usableFrom = System.nanoTime() + PAUSE_AFTER_FAILURE;
             }
         }
         if (!stored.join()) {
-            PostgresCopy.copy(main, theirs); // The server may allow us only one connection.
+            RecordTable.load(main, theirs); // The server may allow us only one connection.
         }
     }
 
-    private synchronized CompletableFuture<Boolean> submit(List<StepRows> rows) {
+    private synchronized CompletableFuture<Boolean> submit(List<SlottedRow> rows) {
         Task task = new Task(rows, new CompletableFuture<>());
         tasks.add(task);
         if (!running) {
@@ -76,10 +71,10 @@ final class SecondLane {
     private void work() {
         Task task = null;
         try (Session session = database.connect(Database.Access.LOG)) {
-            // The main connection's commit comes later and is durable, which makes these durable too.
-            session.execute("SET synchronous_commit = off; SET lock_timeout = '2s'");
+            session.execute(SET_UP);
             while ((task = tasks.poll(IDLE_SECONDS, TimeUnit.SECONDS)) != null) {
-                PostgresCopy.copy(session, task.rows());
+                List<SlottedRow> rows = task.rows();
+                session.transaction(() -> RecordTable.load(session, rows));
                 task.stored().complete(true);
             }
         } catch (InterruptedException | RuntimeException | Error e) {

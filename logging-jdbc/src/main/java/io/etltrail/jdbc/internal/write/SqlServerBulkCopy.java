@@ -28,8 +28,8 @@ final class SqlServerBulkCopy implements ISQLServerBulkData {
     private static final Type NUMBER = new Type(Types.BIGINT, 19, "bigint");
     private static final Type SHORT = new Type(Types.NVARCHAR, Text.KEY_LIMIT, "nvarchar(" + Text.KEY_LIMIT + ")");
     private static final Type LONG = new Type(Types.LONGNVARCHAR, Integer.MAX_VALUE, "nvarchar(max)");
-    private static final List<Type> TYPES =
-            List.of(new Type(Types.INTEGER, 10, "int"), SHORT, NUMBER, SHORT, NUMBER, NUMBER, SHORT, SHORT, LONG, LONG);
+    private static final List<Type> TYPES = List.of(
+            new Type(Types.INTEGER, 10, "int"), NUMBER, SHORT, NUMBER, SHORT, NUMBER, NUMBER, SHORT, SHORT, LONG, LONG);
 
     private final Iterator<@Nullable Object[]> rows;
 
@@ -37,13 +37,12 @@ final class SqlServerBulkCopy implements ISQLServerBulkData {
         this.rows = rows;
     }
 
-    static void copy(Session session, List<StepRows> all) {
+    static void copy(Session session, List<SlottedRow> all) {
         session.execute(IntStream.range(0, TYPES.size())
                 .mapToObj(i -> RecordTable.COLUMNS.get(i) + " " + TYPES.get(i).sql() + " NULL")
                 .collect(Collectors.joining(", ", "CREATE TABLE " + STAGE + " (", ")")));
-        Iterator<@Nullable Object[]> rows = all.stream()
-                .flatMap(step -> step.rows().stream().map(row -> RecordTable.values(step.detailId(), row, ms -> ms)))
-                .iterator();
+        Iterator<@Nullable Object[]> rows =
+                all.stream().map(row -> RecordTable.values(row, ms -> ms)).iterator();
         session.withConnection(connection -> {
             try (SQLServerBulkCopy copy = new SQLServerBulkCopy(connection.unwrap(ISQLServerConnection.class))) {
                 copy.setDestinationTableName(STAGE);

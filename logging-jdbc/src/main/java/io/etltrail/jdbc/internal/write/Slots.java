@@ -1,0 +1,66 @@
+package io.etltrail.jdbc.internal.write;
+
+import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.RecordRow;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Gives the rows of a step their slots, which follow the step's id in the record table's primary key. A failure has
+ * minus its position. The others are sorted by key and numbered on from the step's last slot, so that both indexes are
+ * filled in their own order.
+ */
+final class Slots {
+
+    private final Session session;
+    private final int detailId;
+    private final List<SlottedRow> failures = new ArrayList<>();
+    private final List<RecordRow> others = new ArrayList<>();
+
+    Slots(Session session, int detailId) {
+        this.session = session;
+        this.detailId = detailId;
+    }
+
+    void add(List<RecordRow> rows) {
+        for (RecordRow row : rows) {
+            if (row.outcome().isFailure()) {
+                failures.add(new SlottedRow(detailId, -row.position(), row));
+            } else {
+                others.add(row);
+            }
+        }
+    }
+
+    List<SlottedRow> failures() {
+        return failures;
+    }
+
+    /** Takes the step's next slots for the rows that are no failures, and returns those rows in that order. */
+    List<SlottedRow> numberOthers() {
+        if (others.isEmpty()) {
+            return List.of();
+        }
+        KeyOrder.sort(others);
+        session.update(
+                "UPDATE ${s}etl_step_log SET last_slot = last_slot + ? WHERE detail_id = ?", others.size(), detailId);
+        long slot = lastSlot() - others.size();
+        List<SlottedRow> numbered = new ArrayList<>(others.size());
+        for (RecordRow row : others) {
+            numbered.add(new SlottedRow(detailId, ++slot, row));
+        }
+        return numbered;
+    }
+
+    /** Deletes what the {@link SecondLane} has committed of a batch that then failed. */
+    void freeUntaken() {
+        // The lock waits for a batch that is under way, whose lane's rows would look the same.
+        session.update("UPDATE ${s}etl_step_log SET last_slot = last_slot WHERE detail_id = ?", detailId);
+        session.update("DELETE FROM ${s}etl_record_log WHERE detail_id = ? AND slot > ?", detailId, lastSlot());
+    }
+
+    private long lastSlot() {
+        return session.number("SELECT last_slot FROM ${s}etl_step_log WHERE detail_id = ?", detailId)
+                .orElseThrow();
+    }
+}
