@@ -15,11 +15,11 @@ class ModulesTest {
 
     @Test
     void thePackagesOfAModuleHaveNoCycles() {
-        slices().matching("io.etltrail.(jdbc|providers).internal.(*)")
+        slices().matching("io.etltrail.(jdbc|providers|cli).internal.(*)")
                 .should()
                 .beFreeOfCycles()
                 .check(ALL);
-        slices().matching("io.etltrail.cli.(*)").should().beFreeOfCycles().check(ALL);
+        
     }
 
     @Test

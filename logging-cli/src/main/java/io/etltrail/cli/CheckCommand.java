@@ -1,9 +1,9 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.insight.JobHealth;
-import io.etltrail.cli.output.InsightViews;
-import io.etltrail.cli.output.Listing;
+import io.etltrail.cli.internal.insight.JobHealth;
+import io.etltrail.cli.internal.output.InsightViews;
+import io.etltrail.cli.internal.output.Listing;
 import io.etltrail.jdbc.internal.read.Runs;
 import io.etltrail.jdbc.internal.sql.Database;
 import java.time.Duration;

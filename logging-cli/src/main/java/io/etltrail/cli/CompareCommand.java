@@ -1,12 +1,12 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.insight.Comparison;
-import io.etltrail.cli.output.InsightViews;
-import io.etltrail.cli.output.JsonOutput;
-import io.etltrail.cli.output.Table;
-import io.etltrail.cli.output.Terminal;
-import io.etltrail.cli.output.Views;
-import io.etltrail.cli.output.Words;
+import io.etltrail.cli.internal.insight.Comparison;
+import io.etltrail.cli.internal.output.InsightViews;
+import io.etltrail.cli.internal.output.JsonOutput;
+import io.etltrail.cli.internal.output.Table;
+import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Views;
+import io.etltrail.cli.internal.output.Words;
 import io.etltrail.jdbc.internal.read.Runs;
 import java.util.LinkedHashMap;
 import java.util.List;

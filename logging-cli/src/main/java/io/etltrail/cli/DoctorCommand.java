@@ -2,9 +2,9 @@ package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Finding;
-import io.etltrail.cli.output.Listing;
-import io.etltrail.cli.output.Terminal;
-import io.etltrail.cli.output.View;
+import io.etltrail.cli.internal.output.Listing;
+import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.View;
 import io.etltrail.internal.setup.Doctor;
 import io.etltrail.internal.setup.Logs;
 import io.etltrail.internal.setup.Settings;

@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.output.Listing;
-import io.etltrail.cli.output.View;
+import io.etltrail.cli.internal.output.Listing;
+import io.etltrail.cli.internal.output.View;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

@@ -2,9 +2,9 @@ package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Status;
-import io.etltrail.cli.input.Ages;
-import io.etltrail.cli.input.TypedTime;
-import io.etltrail.cli.output.Terminal;
+import io.etltrail.cli.internal.input.Ages;
+import io.etltrail.cli.internal.input.TypedTime;
+import io.etltrail.cli.internal.output.Terminal;
 import io.etltrail.internal.Names;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.Redactor;

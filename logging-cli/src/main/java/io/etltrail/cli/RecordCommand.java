@@ -1,8 +1,8 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.output.Listing;
-import io.etltrail.cli.output.Views;
+import io.etltrail.cli.internal.output.Listing;
+import io.etltrail.cli.internal.output.Views;
 import io.etltrail.jdbc.internal.read.RecordInfo;
 import io.etltrail.jdbc.internal.read.Records;
 import io.etltrail.jdbc.internal.read.Runs;

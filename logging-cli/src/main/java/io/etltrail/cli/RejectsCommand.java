@@ -1,11 +1,11 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.insight.Causes;
-import io.etltrail.cli.insight.Unresolved;
-import io.etltrail.cli.output.InsightViews;
-import io.etltrail.cli.output.Listing;
-import io.etltrail.cli.output.Views;
-import io.etltrail.cli.output.Words;
+import io.etltrail.cli.internal.insight.Causes;
+import io.etltrail.cli.internal.insight.Unresolved;
+import io.etltrail.cli.internal.output.InsightViews;
+import io.etltrail.cli.internal.output.Listing;
+import io.etltrail.cli.internal.output.Views;
+import io.etltrail.cli.internal.output.Words;
 import io.etltrail.jdbc.internal.read.RecordInfo;
 import io.etltrail.jdbc.internal.read.Records;
 import io.etltrail.jdbc.internal.read.RunFilter;

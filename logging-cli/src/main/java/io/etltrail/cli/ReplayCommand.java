@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.output.Views;
+import io.etltrail.cli.internal.output.Views;
 import io.etltrail.internal.delivery.Replay;
 import io.etltrail.internal.journal.Manifest;
 import io.etltrail.internal.setup.Logs;

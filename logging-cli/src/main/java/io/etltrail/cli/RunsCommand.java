@@ -1,8 +1,8 @@
 package io.etltrail.cli;
 
 import io.etltrail.Status;
-import io.etltrail.cli.input.TypedTime;
-import io.etltrail.cli.output.Views;
+import io.etltrail.cli.internal.input.TypedTime;
+import io.etltrail.cli.internal.output.Views;
 import io.etltrail.jdbc.internal.read.RunFilter;
 import io.etltrail.jdbc.internal.read.Runs;
 import java.util.LinkedHashSet;

@@ -1,8 +1,8 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.web.Dashboard;
-import io.etltrail.cli.web.Gate;
+import io.etltrail.cli.internal.web.Dashboard;
+import io.etltrail.cli.internal.web.Gate;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;

@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.output.Follower;
-import io.etltrail.cli.output.RunReport;
+import io.etltrail.cli.internal.output.Follower;
+import io.etltrail.cli.internal.output.RunReport;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import org.jspecify.annotations.Nullable;

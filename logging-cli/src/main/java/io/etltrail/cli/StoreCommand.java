@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.output.Terminal;
+import io.etltrail.cli.internal.output.Terminal;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;

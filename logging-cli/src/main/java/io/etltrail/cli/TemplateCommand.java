@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
 import io.etltrail.Template;
-import io.etltrail.cli.output.Terminal;
+import io.etltrail.cli.internal.output.Terminal;
 import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

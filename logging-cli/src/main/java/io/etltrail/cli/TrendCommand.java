@@ -1,9 +1,9 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.input.TypedTime;
-import io.etltrail.cli.insight.Measured;
-import io.etltrail.cli.output.InsightViews;
-import io.etltrail.cli.output.Terminal;
+import io.etltrail.cli.internal.input.TypedTime;
+import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.output.InsightViews;
+import io.etltrail.cli.internal.output.Terminal;
 import io.etltrail.jdbc.internal.read.RunFilter;
 import io.etltrail.jdbc.internal.read.Runs;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.input.TypedTime;
-import io.etltrail.cli.output.Terminal;
-import io.etltrail.cli.output.Views;
+import io.etltrail.cli.internal.input.TypedTime;
+import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Views;
 import io.etltrail.internal.Jvm;
 import io.etltrail.jdbc.internal.manage.Watermarks;
 import io.etltrail.jdbc.internal.read.Marks;

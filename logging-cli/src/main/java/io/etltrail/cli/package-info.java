@@ -1,4 +1,7 @@
-/** The commands. They read through the store's read API, and print through {@code output}. */
+/**
+ * The commands, of which only {@code Main} is public: this module offers no Java API. They read through the store's read
+ * API, and print through {@code internal.output}.
+ */
 @NullMarked
 package io.etltrail.cli;
 

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.etltrail.EtlTrail;
 import io.etltrail.Run;
-import io.etltrail.cli.web.Gate;
+import io.etltrail.cli.internal.web.Gate;
 import io.etltrail.internal.scope.Launcher;
 import io.etltrail.internal.scope.StepScope;
 import io.etltrail.testing.Db;

@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.web.Dashboard;
-import io.etltrail.cli.web.Gate;
+import io.etltrail.cli.internal.web.Dashboard;
+import io.etltrail.cli.internal.web.Gate;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.testing.Db;

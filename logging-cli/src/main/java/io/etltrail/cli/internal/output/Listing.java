@@ -1,0 +1,70 @@
+package io.etltrail.cli.internal.output;
+
+import io.etltrail.internal.Text;
+import io.etltrail.jdbc.internal.sql.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.commons.csv.CSVFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Rows on their way out. JSON and CSV are streamed, so they may be any number. */
+public final class Listing<T> implements AutoCloseable {
+
+    private final Consumer<T> add;
+    private final Runnable close;
+
+    private Listing(Consumer<T> add, Runnable close) {
+        this.add = add;
+        this.close = close;
+    }
+
+    public static <T> Listing<T> table(PrintWriter out, View<T> view) {
+        List<T> rows = new ArrayList<>();
+        return new Listing<>(rows::add, () -> Table.print(out, view.columns(), rows));
+    }
+
+    public static <T> Listing<T> json(PrintWriter out, View<T> view) {
+        JsonOutput json = new JsonOutput(out);
+        json.startArray();
+        return new Listing<>(row -> json.value(view.valuesOf(row)), json::close);
+    }
+
+    public static <T> Listing<T> csv(PrintWriter out, View<T> view) {
+        printCsv(out, view.fields().stream().map(View.Field::name).toArray());
+        return new Listing<>(
+                row -> printCsv(
+                        out,
+                        view.valuesOf(row).values().stream().map(Listing::cell).toArray()),
+                () -> {});
+    }
+
+    public void add(T row) {
+        add.accept(row);
+    }
+
+    @Override
+    public void close() {
+        close.run();
+    }
+
+    @SuppressWarnings("unchecked")
+    private static @Nullable Object cell(@Nullable Object value) {
+        if (value instanceof Map<?, ?> map) {
+            return Json.write((Map<String, String>) map);
+        }
+        return value instanceof String text ? Text.notFormula(text) : value;
+    }
+
+    private static void printCsv(PrintWriter out, @Nullable Object[] cells) {
+        try {
+            CSVFormat.RFC4180.printRecord(out, cells);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,238 @@
+package io.etltrail.cli.internal.output;
+
+import static io.etltrail.cli.internal.output.Table.Column.left;
+import static io.etltrail.cli.internal.output.Table.Column.right;
+
+import io.etltrail.Count;
+import io.etltrail.Status;
+import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.output.Table.Column;
+import io.etltrail.cli.internal.output.View.Field;
+import io.etltrail.internal.Text;
+import io.etltrail.internal.delivery.Replay;
+import io.etltrail.jdbc.internal.read.EventInfo;
+import io.etltrail.jdbc.internal.read.Marks.MarkInfo;
+import io.etltrail.jdbc.internal.read.Marks.WindowInfo;
+import io.etltrail.jdbc.internal.read.Progress;
+import io.etltrail.jdbc.internal.read.RecordInfo;
+import io.etltrail.jdbc.internal.read.RunInfo;
+import io.etltrail.jdbc.internal.read.StepInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The view of each kind of row. */
+public final class Views {
+
+    private static final Set<Count> ALWAYS_SHOWN = Set.of(Count.READ, Count.WRITTEN, Count.REJECTED);
+
+    public static final View<RunInfo> RUNS = new View<>(
+            join(
+                    List.of(
+                            right("RUN", run -> Integer.toString(run.masterId())),
+                            left("JOB", RunInfo::job),
+                            left("STARTED", run -> Terminal.time(run.progress().startedAt()))),
+                    progressColumns(RunInfo::progress, Set.of(Count.LOST, Count.IN_DOUBT)),
+                    List.of(
+                            Column.<RunInfo>left("LOG", run -> run.logComplete() ? "" : "incomplete")
+                                    .ifAny(),
+                            left("RUN ID", RunInfo::runId))),
+            join(
+                    List.of(
+                            new Field<>("run_id", RunInfo::runId),
+                            new Field<>("master_id", RunInfo::masterId),
+                            new Field<>("job_name", RunInfo::job)),
+                    progressFields(RunInfo::progress, false),
+                    List.of(
+                            new Field<>("parent_run_id", RunInfo::parentRunId),
+                            new Field<>("restart_of", RunInfo::restartOf),
+                            new Field<>("log_complete", RunInfo::logComplete),
+                            new Field<>("records_purged", RunInfo::recordsPurged),
+                            new Field<>("computer", RunInfo::computer),
+                            new Field<>("operator", RunInfo::operator),
+                            new Field<>("parameters", RunInfo::parameters),
+                            new Field<>("attributes", RunInfo::attributes))));
+
+    static final View<StepInfo> STEPS = new View<>(
+            join(
+                    List.of(left("STEP", StepInfo::name)),
+                    progressColumns(StepInfo::progress, Set.of(Count.values())),
+                    List.of()),
+            join(
+                    List.of(
+                            new Field<>("step_id", StepInfo::stepId),
+                            new Field<>("parent_step_id", StepInfo::parentStepId),
+                            new Field<>("step_name", StepInfo::name)),
+                    progressFields(StepInfo::progress, true),
+                    List.of()));
+
+    static final View<EventInfo> EVENTS = new View<>(
+            List.of(),
+            List.of(
+                    new Field<>("event", EventInfo::event),
+                    new Field<>("step_id", EventInfo::stepId),
+                    new Field<>("source_name", EventInfo::source),
+                    new Field<>("message", EventInfo::message),
+                    new Field<>("data_code", EventInfo::dataCode),
+                    new Field<>("started_at", EventInfo::startedAt),
+                    new Field<>("ended_at", EventInfo::endedAt)));
+
+    public static final View<RecordInfo> HISTORY = records(List.of(
+            left("WHEN", record -> Terminal.time(record.endedAt())),
+            right("RUN", record -> Integer.toString(record.masterId())),
+            left("JOB", RecordInfo::job)));
+
+    public static final View<RecordInfo> REJECTS = records(List.of(left("KEY", Views::keyOf)));
+
+    public static final View<RecordInfo> UNRESOLVED = records(List.of(
+            left("KEY", Views::keyOf),
+            right("RUN", record -> Integer.toString(record.masterId())),
+            left("JOB", RecordInfo::job)));
+
+    public static final View<MarkInfo> MARKS = new View<>(
+            List.of(
+                    left("WATERMARK", MarkInfo::name),
+                    left("NEXT LOAD STARTS AFTER", MarkInfo::value),
+                    left("CHANGED", mark -> Terminal.time(mark.changedAt()))),
+            List.of(
+                    new Field<>("name", MarkInfo::name),
+                    new Field<>("kind", MarkInfo::kind),
+                    new Field<>("value", MarkInfo::value),
+                    new Field<>("changed_at", MarkInfo::changedAt)));
+
+    public static final View<WindowInfo> WINDOWS = new View<>(
+            List.of(
+                    left("WHEN", window -> Terminal.time(window.changedAt())),
+                    left("RESULT", WindowInfo::result),
+                    left("FROM", WindowInfo::from),
+                    left("TO", WindowInfo::to),
+                    left("RUN ID", WindowInfo::runId),
+                    Column.left("NOTE", WindowInfo::note).ifAny()),
+            List.of(
+                    new Field<>("changed_at", WindowInfo::changedAt),
+                    new Field<>("result", WindowInfo::result),
+                    new Field<>("from", WindowInfo::from),
+                    new Field<>("to", WindowInfo::to),
+                    new Field<>("run_id", WindowInfo::runId),
+                    new Field<>("note", WindowInfo::note)));
+
+    public static final View<Replay.Result> REPLAYS = new View<>(
+            List.of(
+                    left("JOURNAL", Replay.Result::journal),
+                    left("RESULT", result -> result.ending().name()),
+                    right("RECORDS", result -> Terminal.number(result.records())),
+                    Column.left("TO", Replay.Result::destination).ifAny(),
+                    Column.left("PROBLEM", Replay.Result::problem).ifAny()),
+            List.of(
+                    new Field<>("journal", Replay.Result::journal),
+                    new Field<>("log", Replay.Result::log),
+                    new Field<>("destination", Replay.Result::destination),
+                    new Field<>("result", Replay.Result::ending),
+                    new Field<>("records", Replay.Result::records),
+                    new Field<>("problem", Replay.Result::problem)));
+
+    private Views() {}
+
+    /** For one that is still running, the time so far. */
+    public static String elapsed(Progress progress) {
+        boolean growing = progress.status() == Status.RUNNING && progress.startedAt() != null;
+        return Terminal.duration(Measured.elapsedMs(progress)) + (growing ? "+" : "");
+    }
+
+    /** A record without a key goes by its position. */
+    public static String keyOf(RecordInfo record) {
+        return record.key() == null ? "#" + record.position() : record.key();
+    }
+
+    static Map<String, @Nullable Object> valuesOf(Progress ofStep) {
+        return new View<Progress>(List.of(), progressFields(progress -> progress, true)).valuesOf(ofStep);
+    }
+
+    public static String pairs(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(each -> each.getKey() + "=" + each.getValue())
+                .collect(Collectors.joining(", "));
+    }
+
+    private static View<RecordInfo> records(List<Column<RecordInfo>> first) {
+        return new View<>(
+                join(
+                        first,
+                        List.of(
+                                left("STEP", RecordInfo::step),
+                                left("OUTCOME", record -> record.outcome().name())),
+                        List.of(
+                                Column.left("PHASE", RecordInfo::phase).ifAny(),
+                                Column.<RecordInfo>left("ATTRIBUTES", record -> pairs(record.attributes()))
+                                        .ifAny(),
+                                Column.left("REASON", Views::reason).ifAny())),
+                List.of(
+                        new Field<>("record_key", RecordInfo::key),
+                        new Field<>("outcome", RecordInfo::outcome),
+                        new Field<>("phase", RecordInfo::phase),
+                        new Field<>("error_code", RecordInfo::errorCode),
+                        new Field<>("error_message", RecordInfo::error),
+                        new Field<>("attributes", RecordInfo::attributes),
+                        new Field<>("record_position", RecordInfo::position),
+                        new Field<>("job_name", RecordInfo::job),
+                        new Field<>("step_name", RecordInfo::step),
+                        new Field<>("run_id", RecordInfo::runId),
+                        new Field<>("master_id", RecordInfo::masterId),
+                        new Field<>("step_id", RecordInfo::stepId),
+                        new Field<>("started_at", RecordInfo::startedAt),
+                        new Field<>("ended_at", RecordInfo::endedAt)));
+    }
+
+    /** The root cause, after its code unless it says that itself. */
+    public static @Nullable String reason(RecordInfo record) {
+        if (record.error() == null) {
+            return null;
+        }
+        String cause = Text.firstLine(record.error());
+        return record.errorCode() == null || cause.contains(record.errorCode())
+                ? cause
+                : record.errorCode() + ": " + cause;
+    }
+
+    private static <T> List<Column<T>> progressColumns(Function<T, Progress> progress, Set<Count> shownIfAny) {
+        List<Column<T>> columns = new ArrayList<>();
+        columns.add(left("STATUS", row -> progress.apply(row).status().name()));
+        columns.add(right("ELAPSED", row -> elapsed(progress.apply(row))));
+        for (Count count : Count.values()) {
+            Column<T> column = right(
+                    count.name().replace('_', ' '),
+                    row -> Terminal.number(progress.apply(row).counts().get(count)));
+            if (ALWAYS_SHOWN.contains(count)) {
+                columns.add(column);
+            } else if (count.isRows() && shownIfAny.contains(count)) {
+                columns.add(column.ifAny());
+            }
+        }
+        return columns;
+    }
+
+    private static <T> List<Field<T>> progressFields(Function<T, Progress> progress, boolean ofStep) {
+        List<Field<T>> fields = new ArrayList<>();
+        fields.add(new Field<>("status", row -> progress.apply(row).status()));
+        fields.add(new Field<>("started_at", row -> progress.apply(row).startedAt()));
+        fields.add(new Field<>("ended_at", row -> progress.apply(row).endedAt()));
+        fields.add(new Field<>("elapsed_ms", row -> progress.apply(row).elapsedMs()));
+        for (Count count : Count.values()) {
+            if (ofStep || count.isRows()) {
+                fields.add(new Field<>(
+                        count.column(), row -> progress.apply(row).counts().get(count)));
+            }
+        }
+        fields.add(new Field<>("error_message", row -> progress.apply(row).error()));
+        return fields;
+    }
+
+    private static <E> List<E> join(List<E> first, List<E> second, List<E> third) {
+        return Stream.of(first, second, third).flatMap(List::stream).toList();
+    }
+}

@@ -1,0 +1,92 @@
+package io.etltrail.cli.internal.output;
+
+import io.etltrail.cli.internal.insight.Comparison;
+import io.etltrail.cli.internal.insight.JobHealth;
+import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.internal.Text;
+import io.etltrail.jdbc.internal.read.Progress;
+import io.etltrail.jdbc.internal.read.RunInfo;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The sentences that the terminal and the dashboard share. */
+public final class Words {
+
+    private Words() {}
+
+    public static String ago(@Nullable Instant time) {
+        if (time == null) {
+            return "never";
+        }
+        Duration age = Duration.between(time, Instant.now());
+        return age.toMinutes() < 1 ? "just now" : span(age) + " ago";
+    }
+
+    /** Rounded down to one unit. */
+    public static String span(Duration time) {
+        if (time.toHours() >= 48) {
+            return time.toDays() + " days";
+        }
+        if (time.toMinutes() >= 120 || time.equals(Duration.ofHours(1))) {
+            return time.toHours() + " h";
+        }
+        return time.toMinutes() > 0 ? time.toMinutes() + " min" : time.toSeconds() + " s";
+    }
+
+    public static String change(long ms) {
+        return (ms > 0 ? "+" : ms < 0 ? "-" : "") + Terminal.duration(Math.abs(ms));
+    }
+
+    /** Why a job needs attention, or null. */
+    public static @Nullable String problem(JobHealth health) {
+        Progress latest = health.latest().run().progress();
+        return switch (health.verdict()) {
+            case FAILED ->
+                latest.error() == null ? "It ended as " + latest.status() + "." : Text.firstLine(latest.error());
+            case UNRESPONSIVE -> "Its process has stopped sending heartbeats.";
+            case OVERDUE ->
+                (health.lastSuccess() == null
+                                ? "It has never succeeded."
+                                : "Its last success was " + ago(health.lastSuccess()) + ".")
+                        + (health.interval() == null ? "" : " It is expected every " + span(health.interval()) + ".");
+            case OK -> null;
+        };
+    }
+
+    /** Why failures that were counted may have no row. */
+    public static String whyNoRows(RunInfo run) {
+        return run.recordsPurged() ? "they were purged." : "they had no key, or were reported as a number.";
+    }
+
+    /** When a run that is under way will end, going by earlier ones. */
+    public static String estimate(Measured measured) {
+        Long elapsed = Measured.elapsedMs(measured.run().progress());
+        if (measured.usualMs() == null || elapsed == null) {
+            return "no earlier success to estimate from";
+        }
+        long left = measured.usualMs() - elapsed;
+        return (left > 0 ? "about " + Terminal.duration(left) + " left of" : Terminal.duration(-left) + " over")
+                + " the usual " + Terminal.duration(measured.usualMs());
+    }
+
+    public static String difference(Comparison comparison) {
+        String first = "run " + comparison.first().masterId();
+        String second = "Run " + comparison.second().masterId();
+        if (Measured.elapsedMs(comparison.first().progress()) == null
+                || Measured.elapsedMs(comparison.second().progress()) == null) {
+            return "One of the runs has no known duration.";
+        }
+        long change = comparison.changeMs();
+        if (change == 0) {
+            return second + " took as long as " + first + ".";
+        }
+        return second + " took " + Terminal.duration(Math.abs(change)) + (change > 0 ? " more" : " less") + " than "
+                + first + ". "
+                + comparison
+                        .explanation()
+                        .map(step ->
+                                "The step '" + step.name() + "' explains the most: " + change(step.changeMs()) + ".")
+                        .orElse("No step explains it: the time went by between them.");
+    }
+}

@@ -1,0 +1,66 @@
+package io.etltrail.cli.internal.web;
+
+import io.etltrail.Count;
+import io.etltrail.Status;
+import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Views;
+import io.etltrail.internal.Text;
+import io.etltrail.jdbc.internal.read.Progress;
+import org.jspecify.annotations.Nullable;
+
+/** What a run or step shows, in words. */
+record Figures(Progress progress) {
+
+    static @Nullable Figures of(@Nullable Progress progress) {
+        return progress == null ? null : new Figures(progress);
+    }
+
+    Status status() {
+        return progress.status();
+    }
+
+    /** The class that colours it. */
+    String tone() {
+        return switch (progress.status()) {
+            case SUCCEEDED -> "good";
+            case RUNNING -> "busy";
+            case FAILED, ABANDONED -> "bad";
+            case UNRESPONSIVE, COMPLETED_WITH_ERRORS -> "warn";
+            case STOPPED -> "idle";
+        };
+    }
+
+    @Nullable
+    Moment started() {
+        return Moment.of(progress.startedAt());
+    }
+
+    String elapsed() {
+        return Views.elapsed(progress);
+    }
+
+    String rows() {
+        return Terminal.number(Measured.rows(progress));
+    }
+
+    String read() {
+        return Terminal.number(progress.counts().get(Count.READ));
+    }
+
+    String written() {
+        return Terminal.number(progress.counts().get(Count.WRITTEN));
+    }
+
+    /** Rejected, rolled back, lost and in doubt together, or null for none. */
+    @Nullable
+    String failures() {
+        long failures = progress.counts().failures();
+        return failures == 0 ? null : Terminal.number(failures);
+    }
+
+    @Nullable
+    String cause() {
+        return progress.error() == null ? null : Text.firstLine(progress.error());
+    }
+}

@@ -1,0 +1,31 @@
+package io.etltrail.cli.internal.web;
+
+import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Words;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A time on a page, always with its zone. */
+record Moment(Instant instant) {
+
+    private static final DateTimeFormatter FULL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss z", Locale.ENGLISH);
+    private static final DateTimeFormatter SHORT = DateTimeFormatter.ofPattern("d MMM HH:mm z", Locale.ENGLISH);
+
+    static @Nullable Moment of(@Nullable Instant instant) {
+        return instant == null ? null : new Moment(instant);
+    }
+
+    String full() {
+        return FULL.format(instant.atZone(Terminal.zone()));
+    }
+
+    String brief() {
+        return SHORT.format(instant.atZone(Terminal.zone()));
+    }
+
+    String ago() {
+        return Words.ago(instant);
+    }
+}

@@ -1,0 +1,64 @@
+package io.etltrail.cli.internal.web;
+
+import io.etltrail.Status;
+import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.jdbc.internal.read.Progress;
+import io.etltrail.jdbc.internal.read.StepTree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** A run's steps as bars on one axis of time. */
+final class Timeline {
+
+    /** Beyond this, only the steps that did not succeed are shown, and again no more than this. */
+    private static final int MOST_STEPS = 300;
+
+    private static final double LEAST_WIDTH = 0.006;
+
+    record Lane(String name, String indent, Figures figures, String x, String width) {}
+
+    private Timeline() {}
+
+    static List<Lane> of(Progress run, List<StepTree.Node> steps) {
+        // A remote worker's clock may differ, so the axis covers the steps as well as the run.
+        List<Progress> timed = Stream.concat(
+                        Stream.of(run), steps.stream().map(node -> node.step().progress()))
+                .filter(each -> each.startedAt() != null)
+                .toList();
+        long from = timed.stream().mapToLong(each -> start(each, 0)).min().orElse(0);
+        long to = timed.stream()
+                .mapToLong(each -> start(each, 0) + length(each))
+                .max()
+                .orElse(0);
+        double span = (double) Math.max(1, to - from);
+        List<Lane> lanes = new ArrayList<>();
+        for (StepTree.Node node : steps) {
+            Progress step = node.step().progress();
+            if (lanes.size() < (step.status() == Status.SUCCEEDED ? MOST_STEPS : 2 * MOST_STEPS)) {
+                double width = Math.max(LEAST_WIDTH, length(step) / span);
+                lanes.add(new Lane(
+                        node.step().name(),
+                        indent(node.depth()),
+                        new Figures(step),
+                        Chart.percent(Math.min(1 - width, (start(step, from) - from) / span)),
+                        Chart.percent(width)));
+            }
+        }
+        return lanes;
+    }
+
+    /** The class that indents a step. */
+    static String indent(int depth) {
+        return "depth" + Math.min(depth, 4);
+    }
+
+    private static long start(Progress progress, long otherwise) {
+        return progress.startedAt() == null ? otherwise : progress.startedAt().toEpochMilli();
+    }
+
+    private static long length(Progress progress) {
+        return Objects.requireNonNullElse(Measured.elapsedMs(progress), 0L);
+    }
+}
