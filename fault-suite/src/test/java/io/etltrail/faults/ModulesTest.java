@@ -19,7 +19,6 @@ class ModulesTest {
                 .should()
                 .beFreeOfCycles()
                 .check(ALL);
-        
     }
 
     @Test

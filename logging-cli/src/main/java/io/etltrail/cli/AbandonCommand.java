@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
         description = "Close a run whose process is dead. If its journal still exists, use replay instead.")
 final class AbandonCommand extends StoreCommand {
 
-    @Parameters(paramLabel = "RUN", description = RUN)
+    @Parameters(paramLabel = "RUN", description = RUN_FORMS)
     String run = "";
 
     @Option(
@@ -29,7 +29,7 @@ final class AbandonCommand extends StoreCommand {
 
     @Override
     public Integer call() {
-        return with(Database.Access.MANAGE, session -> {
+        return withStore(Database.Access.MANAGE, session -> {
             Runs runs = new Runs(session);
             RunInfo chosen = runs.resolve(run, null);
             // A remote worker can die under a run that has ended.

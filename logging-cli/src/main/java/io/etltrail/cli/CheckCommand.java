@@ -41,10 +41,9 @@ final class CheckCommand extends StoreCommand {
     @Override
     public Integer call() {
         List<JobHealth> checked = database().call(Database.Access.READ, session -> check(new Runs(session)));
-        try (Listing<JobHealth> listing =
-                json ? Listing.json(out(), InsightViews.HEALTH) : Listing.table(out(), InsightViews.HEALTH)) {
-            checked.forEach(listing::add);
-        }
+        Listing<JobHealth> listing =
+                json ? Listing.json(out(), InsightViews.HEALTH) : Listing.table(out(), InsightViews.HEALTH);
+        listing.print(checked);
         return checked.stream().allMatch(JobHealth::isOk) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 

@@ -1,10 +1,10 @@
 package io.etltrail.cli;
 
 import io.etltrail.cli.internal.insight.Comparison;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.InsightViews;
 import io.etltrail.cli.internal.output.JsonOutput;
 import io.etltrail.cli.internal.output.Table;
-import io.etltrail.cli.internal.output.Terminal;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.cli.internal.output.Words;
 import io.etltrail.jdbc.internal.read.Runs;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         description = "Compare two runs step by step, and name the step that explains the difference.")
 final class CompareCommand extends StoreCommand {
 
-    @Parameters(index = "0", paramLabel = "RUN", description = RUN)
+    @Parameters(index = "0", paramLabel = "RUN", description = RUN_FORMS)
     String first = "";
 
     @Parameters(index = "1", paramLabel = "RUN", description = "The run to measure against the first.")
@@ -51,7 +51,7 @@ final class CompareCommand extends StoreCommand {
     }
 
     private void print(Comparison comparison) {
-        out().println(Terminal.safe(Words.difference(comparison)));
+        out().println(Display.safe(Words.difference(comparison)));
         out().println();
         Table.print(out(), Views.RUNS.columns(), List.of(comparison.first(), comparison.second()));
         out().println();
@@ -69,8 +69,6 @@ final class CompareCommand extends StoreCommand {
         report.put(
                 "steps",
                 comparison.steps().stream().map(InsightViews.PAIRS::valuesOf).toList());
-        try (JsonOutput output = new JsonOutput(out())) {
-            output.value(report);
-        }
+        JsonOutput.print(out(), report);
     }
 }

@@ -2,8 +2,8 @@ package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Finding;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.Listing;
-import io.etltrail.cli.internal.output.Terminal;
 import io.etltrail.cli.internal.output.View;
 import io.etltrail.internal.setup.Doctor;
 import io.etltrail.internal.setup.Logs;
@@ -13,6 +13,7 @@ import io.etltrail.spi.Store;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -36,13 +37,11 @@ final class DoctorCommand extends StoreCommand {
     public Integer call() {
         List<Finding> findings = examine(settings());
         if (json) {
-            try (Listing<Finding> listing = Listing.json(out(), FINDINGS)) {
-                findings.forEach(listing::add);
-            }
+            Listing.json(out(), FINDINGS).print(findings);
         } else {
             findings.forEach(this::print);
         }
-        return findings.stream().allMatch(finding -> finding.mend() == null) ? 0 : 1;
+        return findings.stream().allMatch(finding -> finding.mend() == null) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 
     private static List<Finding> examine(Settings settings) {
@@ -60,10 +59,10 @@ final class DoctorCommand extends StoreCommand {
     }
 
     private void print(Finding finding) {
-        out().println(Terminal.safe(
+        out().println(Display.safe(
                 (finding.mend() == null ? "ok    " : "FAULT ") + finding.topic() + ": " + finding.state()));
         if (finding.mend() != null) {
-            out().println(Terminal.safe("      -> " + finding.mend()));
+            out().println(Display.safe("      -> " + finding.mend()));
         }
     }
 }

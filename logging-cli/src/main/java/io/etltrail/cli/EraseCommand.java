@@ -17,7 +17,7 @@ final class EraseCommand extends StoreCommand {
 
     @Override
     public Integer call() {
-        return with(dryRun ? Database.Access.READ : Database.Access.MANAGE, session -> {
+        return withStore(dryRun ? Database.Access.READ : Database.Access.MANAGE, session -> {
             out().println((dryRun ? "Would erase " : "Erased ") + new Operator(session).erase(key, dryRun) + " rows.");
             note(
                     "That covers the key's rows in etl_records, with their attributes and error texts. It does not cover other"

@@ -39,16 +39,15 @@ abstract class ListCommand extends StoreCommand {
     }
 
     <T> void print(View<T> view, List<T> rows, String ifEmpty) {
-        try (Listing<T> listing = listing(view)) {
-            rows.stream().limit(limit()).forEach(listing::add);
+        listing(view).print(rows.stream().limit(limit()).toList());
+        if (rows.isEmpty()) {
+            note(ifEmpty);
         }
-        noteLength(rows.size(), ifEmpty);
+        noteIfCut(rows.size());
     }
 
-    void noteLength(long found, String ifEmpty) {
-        if (found == 0) {
-            note(ifEmpty);
-        } else if (found > limit()) {
+    void noteIfCut(long found) {
+        if (found > limit()) {
             note("There are more than these " + limit() + ". Raise --limit to see them.");
         }
     }

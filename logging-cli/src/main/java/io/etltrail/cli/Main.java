@@ -4,7 +4,7 @@ import io.etltrail.EtlTrailException;
 import io.etltrail.Status;
 import io.etltrail.cli.internal.input.Ages;
 import io.etltrail.cli.internal.input.TypedTime;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.internal.Names;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.Redactor;
@@ -76,7 +76,7 @@ public final class Main {
                 .registerConverter(Dialect.class, converter(Dialect::named))
                 .registerConverter(Duration.class, converter(Ages::parse))
                 .registerConverter(
-                        TypedTime.class, converter(text -> TypedTime.parse(text, ZonedDateTime.now(Terminal.zone()))))
+                        TypedTime.class, converter(text -> TypedTime.parse(text, ZonedDateTime.now(Display.zone()))))
                 .setParameterExceptionHandler((mistake, typed) -> report(err, advice(mistake), ExitCode.USAGE))
                 .setExecutionExceptionHandler(
                         (failure, command, parsed) -> report(err, reason(failure), ExitCode.SOFTWARE));
@@ -100,7 +100,7 @@ public final class Main {
     }
 
     private static int report(PrintWriter err, String message, int code) {
-        err.println("etltrail: " + Terminal.safe(Text.firstLine(Redactor.PLAIN.text(message, Text.VALUE_LIMIT))));
+        err.println("etltrail: " + Display.safe(Text.firstLine(Redactor.PLAIN.text(message, Text.VALUE_LIMIT))));
         return code;
     }
 

@@ -46,7 +46,7 @@ final class PurgeCommand extends StoreCommand {
         if (retention.equals(Retention.FOREVER)) {
             throw mistake("Give at least one age, as in: purge --records 30d --rejects 180d --runs 2y.");
         }
-        return with(dryRun ? Database.Access.READ : Database.Access.MANAGE, session -> {
+        return withStore(dryRun ? Database.Access.READ : Database.Access.MANAGE, session -> {
             Purge purge = new Purge(session, retention, includeSqlRows, this::progress);
             out().println(dryRun ? "Would delete " + words(purge.dryRun()) : "Deleted " + words(purge.run()));
         });

@@ -1,7 +1,6 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.internal.output.Listing;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.jdbc.internal.read.RecordInfo;
 import io.etltrail.jdbc.internal.read.Records;
@@ -34,10 +33,8 @@ final class RecordCommand extends ListCommand {
                         "No record has the key '" + key + "'. Keys compare exactly, and a job logs its"
                                 + " written records only once etltrail.records.key is set.");
             }
-            try (Listing<RecordInfo> listing = listing(Views.HISTORY)) {
-                history.stream().skip(Math.max(0, history.size() - limit())).forEach(listing::add);
-            }
-            noteLength(history.size(), "");
+            listing(Views.HISTORY).print(history.subList(Math.max(0, history.size() - limit()), history.size()));
+            noteIfCut(history.size());
         });
     }
 }

@@ -12,6 +12,7 @@ import io.etltrail.jdbc.internal.read.RunFilter;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class RejectsCommand extends ListCommand {
     @Parameters(
             paramLabel = "RUN",
             arity = "0..1",
-            description = RUN + " Default: last, or every run with --unresolved.")
+            description = RUN_FORMS + " Default: last, or every run with --unresolved.")
     @Nullable
     String run;
 
@@ -43,58 +44,74 @@ final class RejectsCommand extends ListCommand {
     @Option(names = "--unresolved", description = "Only keys whose latest outcome is still a failure, each once.")
     boolean unresolved;
 
-    private long found;
-
     @Override
     public Integer call() {
         return reading(session -> {
-            Runs runs = new Runs(session);
-            Records records = new Records(session);
             if (unresolved) {
-                runs.requireJob(job);
-                RunInfo only = run == null ? null : runs.resolve(run, job);
-                Unresolved keys = new Unresolved(records);
-                print(receiver -> visit(runs, only, each -> keys.visit(each, receiver)));
-                noteFound("No key's latest outcome is a failure.");
-                if (keys.sawKeyless()) {
-                    note("Failures without a key, such as unreadable lines, cannot be followed and are left out.");
-                }
+                printUnresolved(new Runs(session), new Records(session));
             } else {
-                RunInfo chosen = runs.resolve(run == null ? "last" : run, job);
-                print(receiver -> records.failures(chosen, null, receiver));
-                noteMissing(chosen);
+                printOfOneRun(new Runs(session), new Records(session));
             }
         });
     }
 
-    private void print(Consumer<Predicate<RecordInfo>> source) {
-        int most = limit();
-        if (byCause) {
-            Causes causes = new Causes();
-            source.accept(record -> {
-                causes.add(record);
-                return true;
-            });
-            found = causes.records();
-            try (Listing<Causes.Cause> listing = listing(InsightViews.CAUSES)) {
-                causes.list().stream().limit(most).forEach(listing::add);
-            }
-            if (found > 0) {
-                noteLength(causes.list().size(), "");
-            }
-            if (causes.ungrouped() > 0) {
-                note(causes.ungrouped() + " more records have yet other causes.");
-            }
-            return;
+    private void printOfOneRun(Runs runs, Records records) {
+        RunInfo chosen = runs.resolve(run == null ? "last" : run, job);
+        long found = print(receiver -> records.failures(chosen, null, receiver));
+        long counted = chosen.progress().counts().failures();
+        if (found < counted && (byCause || found <= limit())) {
+            note((counted - found) + " more were counted and have no row: " + Words.whyNoRows(chosen));
+        } else if (found == 0) {
+            note("Run " + chosen.masterId() + " of '" + chosen.job() + "' has no rejects.");
         }
+    }
+
+    private void printUnresolved(Runs runs, Records records) {
+        runs.requireJob(job);
+        RunInfo only = run == null ? null : runs.resolve(run, job);
+        Unresolved keys = new Unresolved(records);
+        if (print(receiver -> visit(runs, only, each -> keys.visit(each, receiver))) == 0) {
+            note("No key's latest outcome is a failure.");
+        }
+        if (keys.sawKeyless()) {
+            note("Failures without a key, such as unreadable lines, cannot be followed and are left out.");
+        }
+    }
+
+    /** The source hands over records for as long as its receiver wants more. Returns how many it handed over. */
+    private long print(Consumer<Predicate<RecordInfo>> source) {
+        return byCause ? printCauses(source) : printRecords(source);
+    }
+
+    private long printCauses(Consumer<Predicate<RecordInfo>> source) {
+        int most = limit();
+        Causes causes = new Causes();
+        source.accept(record -> {
+            causes.add(record);
+            return true;
+        });
+        listing(InsightViews.CAUSES).print(causes.list().stream().limit(most).toList());
+        noteIfCut(causes.list().size());
+        if (causes.ungrouped() > 0) {
+            note(causes.ungrouped() + " more records have yet other causes.");
+        }
+        return causes.records();
+    }
+
+    private long printRecords(Consumer<Predicate<RecordInfo>> source) {
+        int most = limit();
+        AtomicLong found = new AtomicLong();
         try (Listing<RecordInfo> listing = listing(unresolved ? Views.UNRESOLVED : Views.REJECTS)) {
             source.accept(record -> {
-                if (++found <= most) {
+                boolean fits = found.incrementAndGet() <= most;
+                if (fits) {
                     listing.add(record);
                 }
-                return found <= most;
+                return fits;
             });
         }
+        noteIfCut(found.get());
+        return found.get();
     }
 
     /** The one run, or else all of them, newest first. */
@@ -103,21 +120,6 @@ final class RejectsCommand extends ListCommand {
         List<RunInfo> page = only != null ? List.of(only) : runs.page(filter, null, RUNS_PER_PAGE);
         while (page.stream().allMatch(visitor) && page.size() == RUNS_PER_PAGE) {
             page = runs.page(filter, page.get(RUNS_PER_PAGE - 1), RUNS_PER_PAGE);
-        }
-    }
-
-    private void noteMissing(RunInfo chosen) {
-        long counted = chosen.progress().counts().failures();
-        if (found < counted && (byCause || found <= limit())) {
-            note((counted - found) + " more were counted and have no row: " + Words.whyNoRows(chosen));
-        } else {
-            noteFound("Run " + chosen.masterId() + " of '" + chosen.job() + "' has no rejects.");
-        }
-    }
-
-    private void noteFound(String ifNone) {
-        if (!byCause || found == 0) {
-            noteLength(found, ifNone);
         }
     }
 }

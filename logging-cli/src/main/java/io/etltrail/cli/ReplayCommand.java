@@ -6,8 +6,8 @@ import io.etltrail.internal.delivery.Replay;
 import io.etltrail.internal.journal.Manifest;
 import io.etltrail.internal.setup.Logs;
 import io.etltrail.internal.setup.Setup;
+import io.etltrail.jdbc.internal.read.RefusedRows;
 import io.etltrail.jdbc.internal.sql.Database;
-import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.StoreSettings;
@@ -15,8 +15,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -40,30 +40,23 @@ final class ReplayCommand extends ListCommand {
                 new Replay((manifest, log) -> provider(manifest, log, given), Setup.redactor(settings()))
                         .deliver(given.home()));
         boolean hasStore = given.url() != null || Files.exists(given.home().resolve("etltrail.db"));
-        if (hasStore && results.stream().noneMatch(result -> result.ending() == Replay.Ending.FAILED)) {
+        if (hasStore && !anyFailed(results)) {
             results.addAll(resendRefused(given));
         }
         print(Views.REPLAYS, results, "There is nothing to replay in " + given.home() + ".");
-        return results.stream().anyMatch(result -> result.ending() == Replay.Ending.FAILED) ? 1 : 0;
+        return anyFailed(results) ? ExitCode.SOFTWARE : ExitCode.OK;
+    }
+
+    private static boolean anyFailed(List<Replay.Result> results) {
+        return results.stream().anyMatch(result -> result.ending() == Replay.Ending.FAILED);
     }
 
     private List<Replay.Result> resendRefused(StoreSettings store) {
-        record Refused(String log, Map<String, String> settings, long rows) {}
-        List<Refused> logs = database()
-                .call(
-                        Database.Access.READ,
-                        session -> session.list(
-                                "SELECT f.log_name, f.log_settings, n.refused FROM ${s}etl_refused f JOIN (SELECT MAX(refused_id) AS newest,"
-                                        + " COUNT(*) AS refused FROM ${s}etl_refused GROUP BY log_name) n ON n.newest = f.refused_id",
-                                row -> new Refused(
-                                        row.text("log_name"),
-                                        Json.read(row.optionalText("log_settings")),
-                                        row.number("refused"))));
         List<Replay.Result> results = new ArrayList<>();
-        for (Refused refused : logs) {
+        for (RefusedRows refused : database().call(Database.Access.READ, RefusedRows::byLog)) {
             try (DatabaseLog log = (DatabaseLog) Logs.again(refused.log(), refused.log(), refused.settings(), store)) {
                 long sent = log.resend();
-                boolean all = sent >= refused.rows();
+                boolean all = sent >= refused.count();
                 results.add(new Replay.Result(
                         "rows set aside",
                         refused.log(),
@@ -72,7 +65,7 @@ final class ReplayCommand extends ListCommand {
                         sent,
                         all
                                 ? null
-                                : "The database still refuses " + (refused.rows() - sent)
+                                : "The database still refuses " + (refused.count() - sent)
                                         + ". 'etltrail doctor' says why."));
             }
         }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
 @Command(name = "schema", description = "Print the DDL and the least grants for a DBA, or make the tables.")
@@ -44,7 +45,7 @@ final class SchemaCommand extends StoreCommand {
     @Override
     public Integer call() {
         if (apply) {
-            return with(
+            return withStore(
                     Database.Access.LOG,
                     session -> out().println("The schema in " + database().destination() + " has version "
                             + Schema.VERSION + "."));
@@ -69,6 +70,6 @@ final class SchemaCommand extends StoreCommand {
                     .addProcedure(SsisLayout.PROCEDURE);
         }
         out().print(script.text(user));
-        return 0;
+        return ExitCode.OK;
     }
 }

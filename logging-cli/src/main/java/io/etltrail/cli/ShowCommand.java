@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "show", description = "Show one run: why it failed, and its steps with their times and counts.")
 final class ShowCommand extends StoreCommand {
 
-    @Parameters(paramLabel = "RUN", arity = "0..1", description = RUN)
+    @Parameters(paramLabel = "RUN", arity = "0..1", description = RUN_FORMS)
     String run = "last";
 
     @Option(names = "--job", paramLabel = "JOB", description = "Take 'last' from this job.")

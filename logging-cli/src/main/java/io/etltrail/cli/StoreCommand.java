@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;
@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields of every command.
 abstract class StoreCommand implements Callable<Integer> {
 
-    static final String RUN = "A run id, the start of one, a master id, or 'last'.";
+    static final String RUN_FORMS = "A run id, the start of one, a master id, or 'last'.";
 
     @Spec
     CommandSpec spec;
@@ -71,15 +72,15 @@ abstract class StoreCommand implements Callable<Integer> {
     }
 
     /** Returns the exit code for success. */
-    int with(Database.Access access, Consumer<Session> work) {
+    int withStore(Database.Access access, Consumer<Session> work) {
         return database().call(access, session -> {
             work.accept(session);
-            return 0;
+            return ExitCode.OK;
         });
     }
 
     int reading(Consumer<Session> work) {
-        return with(Database.Access.READ, work);
+        return withStore(Database.Access.READ, work);
     }
 
     PrintWriter out() {
@@ -89,7 +90,7 @@ abstract class StoreCommand implements Callable<Integer> {
     /** Says something that is not a result. */
     void note(String message) {
         out().flush();
-        spec.commandLine().getErr().println(Terminal.safe(message));
+        spec.commandLine().getErr().println(Display.safe(message));
         spec.commandLine().getErr().flush();
     }
 

@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
 import io.etltrail.Template;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Display;
 import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,6 +26,6 @@ final class TemplateCommand {
         Template template = Template.load(file);
         CommandLine line = spec.commandLine();
         line.getOut().print(template.toXml());
-        template.notes().forEach(note -> line.getErr().println(Terminal.safe(note)));
+        template.notes().forEach(note -> line.getErr().println(Display.safe(note)));
     }
 }

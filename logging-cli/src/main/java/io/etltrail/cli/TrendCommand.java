@@ -1,9 +1,9 @@
 package io.etltrail.cli;
 
 import io.etltrail.cli.internal.input.TypedTime;
-import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.insight.MeasuredRun;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.InsightViews;
-import io.etltrail.cli.internal.output.Terminal;
 import io.etltrail.jdbc.internal.read.RunFilter;
 import io.etltrail.jdbc.internal.read.Runs;
 import java.util.ArrayList;
@@ -32,21 +32,21 @@ final class TrendCommand extends ListCommand {
         RunFilter filter = new RunFilter(job, Set.of(), since == null ? null : since.start(), null, false);
         return reading(session -> {
             Runs runs = new Runs(session);
-            List<Measured> found = Measured.all(runs, runs.list(filter, limit() + 1));
-            List<Measured> shown = new ArrayList<>(found.subList(0, Math.min(found.size(), limit())));
+            List<MeasuredRun> found = MeasuredRun.all(runs, runs.list(filter, limit() + 1));
+            List<MeasuredRun> shown = new ArrayList<>(found.subList(0, Math.min(found.size(), limit())));
             Collections.reverse(shown);
             print(InsightViews.trend(shown), shown, "No runs match.");
             if (found.isEmpty()) {
                 return;
             }
-            Measured latest = found.get(0);
+            MeasuredRun latest = found.get(0);
             if (!json && !csv && latest.usualMs() != null) {
                 out().println();
-                out().println("Usual: " + Terminal.duration(latest.usualMs())
-                        + (latest.usualRows() == null ? "" : " and " + Terminal.number(latest.usualRows()) + " rows")
+                out().println("Usual: " + Display.duration(latest.usualMs())
+                        + (latest.usualRows() == null ? "" : " and " + Display.number(latest.usualRows()) + " rows")
                         + ", the median of the successes before the last run.");
             }
-            noteLength(found.size(), "");
+            noteIfCut(found.size());
         });
     }
 }

@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
 import io.etltrail.cli.internal.input.TypedTime;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.internal.Jvm;
 import io.etltrail.jdbc.internal.manage.Watermarks;
@@ -11,6 +11,7 @@ import io.etltrail.spi.WatermarkStore;
 import java.time.ZonedDateTime;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -57,9 +58,9 @@ final class WatermarkCommand extends ListCommand {
                         new WatermarkStore.Mark(mark.kind(), mark.value(), mark.version()),
                         value,
                         Jvm.OPERATOR);
-        out().println(Terminal.safe(
+        out().println(Display.safe(
                 "The watermark '" + watermark + "' was " + mark.value() + " and is now " + value + "."));
-        return 0;
+        return ExitCode.OK;
     }
 
     private String value(Marks.MarkInfo mark, String typed) {
@@ -71,7 +72,7 @@ final class WatermarkCommand extends ListCommand {
                         "This watermark holds a whole number. Write it with digits alone, not as '" + typed + "'.");
             }
         }
-        TypedTime time = TypedTime.parse(typed, ZonedDateTime.now(Terminal.zone()));
+        TypedTime time = TypedTime.parse(typed, ZonedDateTime.now(Display.zone()));
         if (mark.kind().equals("Instant")) {
             return time.start().toString();
         }

@@ -3,6 +3,7 @@ package io.etltrail.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import de.siegmar.fastcsv.reader.CsvReader;
 import io.etltrail.EtlTrail;
 import io.etltrail.Run;
 import io.etltrail.SchemaMode;
@@ -19,8 +20,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
-import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVParser;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,14 +107,12 @@ class CommandLineTest {
     }
 
     @Test
-    void usersTextStaysTextInATerminalAndASpreadsheet() throws Exception {
+    void usersTextStaysTextInATerminalAndASpreadsheet() {
         assertThat(out("record", "=1+1", "--json")).contains("\"=1+1\"").doesNotContain("\u001b");
         assertThat(out("rejects", "1")).doesNotContain("\u001b");
 
-        CSVParser csv = CSVParser.parse(
-                out("rejects", "1", "--csv"),
-                CSVFormat.RFC4180.builder().setHeader().get());
-        assertThat(csv.stream().map(row -> row.get("record_key") + " " + row.get("error_message")))
+        assertThat(CsvReader.builder().ofNamedCsvRecord(out("rejects", "1", "--csv")).stream()
+                        .map(row -> row.getField("record_key") + " " + row.getField("error_message")))
                 .containsExactly("4711 no country", "'=1+1 a \"quote\", a comma\nand \u001b[31mred");
     }
 

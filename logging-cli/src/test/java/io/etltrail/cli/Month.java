@@ -13,15 +13,14 @@ import io.etltrail.internal.scope.StepScope;
 import io.etltrail.testing.Db;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.Random;
 
 /** A month in the life of a shop's jobs, logged through the real API on a clock that is moved by hand. */
-final class Month extends Clock {
+final class Month implements InstantSource {
 
     private static final int DAYS = 30;
 
@@ -32,7 +31,10 @@ final class Month extends Clock {
 
     static void logInto(Path home) {
         Month month = new Month();
-        try (EtlTrail trail = EtlTrail.builder().home(home).clock(month).open()) {
+        try (EtlTrail trail = EtlTrail.builder()
+                .home(home)
+                .clock(month.withZone(ZoneOffset.UTC))
+                .open()) {
             month.trail = trail;
             for (int daysAgo = DAYS - 1; daysAgo >= 0; daysAgo--) {
                 month.day(daysAgo);
@@ -145,15 +147,5 @@ final class Month extends Clock {
     @Override
     public Instant instant() {
         return now;
-    }
-
-    @Override
-    public ZoneId getZone() {
-        return ZoneOffset.UTC;
-    }
-
-    @Override
-    public Clock withZone(ZoneId zone) {
-        return this;
     }
 }

@@ -11,6 +11,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.etltrail.EtlTrail;
 import io.etltrail.Watermark;
 import io.etltrail.micrometer.MicrometerObserver;
+import io.etltrail.testing.Child;
 import io.etltrail.testing.Processes;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -38,13 +39,9 @@ class PrometheusTest {
     Path home;
 
     @Test
-    void theRulesPassTheirTests() throws Exception {
-        Process promtool = new ProcessBuilder(
-                        Processes.require("promtool").toString(), "test", "rules", OPS + "/prometheus-rules-test.yml")
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(promtool.getInputStream().readAllBytes(), UTF_8);
-        assertThat(promtool.waitFor()).as(output).isZero();
+    void theRulesPassTheirTests() {
+        String promtool = Processes.require("promtool").toString();
+        new Child(home, List.of(promtool, "test", "rules", OPS + "/prometheus-rules-test.yml")).awaitSuccess();
     }
 
     @Test

@@ -4,7 +4,6 @@ import io.etltrail.cli.internal.web.Dashboard;
 import io.etltrail.cli.internal.web.Gate;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.jdbc.internal.sql.Database;
-import io.etltrail.testing.Db;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -28,18 +27,6 @@ record Served(Dashboard dashboard) implements AutoCloseable {
     static Served on(Path home, Gate gate) {
         Settings settings = new Settings();
         settings.home = home;
-        return on(settings, gate);
-    }
-
-    static Served on(Db db) {
-        Settings settings = new Settings();
-        settings.url = db.url();
-        settings.username = db.user();
-        settings.password = db.password();
-        return on(settings, new Gate(List.of(), null));
-    }
-
-    private static Served on(Settings settings, Gate gate) {
         InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         return new Served(Dashboard.start(anyPort, new Database(settings.store()), gate, System.err::println));
     }

@@ -48,8 +48,12 @@ abstract class OnEachDatabase {
         return EtlTrail.builder().home(folder.resolve("home")).jdbc(db.url(), db.user(), db.password());
     }
 
+    StoreSettings storeSettings() {
+        return new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE);
+    }
+
     Database database() {
-        return new Database(new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE));
+        return new Database(storeSettings());
     }
 
     <T> T session(Function<Session, T> work) {

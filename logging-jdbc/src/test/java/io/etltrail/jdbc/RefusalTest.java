@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.etltrail.Chunk;
 import io.etltrail.EtlTrail;
 import io.etltrail.Finding;
-import io.etltrail.SchemaMode;
 import io.etltrail.internal.setup.Logs;
 import io.etltrail.jdbc.internal.write.DatabaseLog;
-import io.etltrail.spi.StoreSettings;
 import io.etltrail.testing.Product;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -98,8 +96,7 @@ class RefusalTest extends OnEachDatabase {
     }
 
     private long resend() {
-        try (DatabaseLog store = (DatabaseLog)
-                Logs.store(new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE))) {
+        try (DatabaseLog store = (DatabaseLog) Logs.store(storeSettings())) {
             return store.resend();
         }
     }

@@ -7,7 +7,6 @@ import io.etltrail.Count;
 import io.etltrail.Counts;
 import io.etltrail.EtlTrail;
 import io.etltrail.RecordLog;
-import io.etltrail.SchemaMode;
 import io.etltrail.Status;
 import io.etltrail.internal.setup.Logs;
 import io.etltrail.jdbc.internal.read.RecordInfo;
@@ -20,7 +19,6 @@ import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import io.etltrail.spi.StepEntry;
 import io.etltrail.spi.Store;
-import io.etltrail.spi.StoreSettings;
 import io.etltrail.testing.Product;
 import io.etltrail.testing.Server;
 import java.nio.charset.StandardCharsets;
@@ -292,7 +290,7 @@ class StoreTest extends OnEachDatabase {
     }
 
     private Store store() {
-        return Logs.store(new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE));
+        return Logs.store(storeSettings());
     }
 
     /** As a journal of its own. */

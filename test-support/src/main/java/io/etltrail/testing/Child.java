@@ -109,10 +109,6 @@ public final class Child implements AutoCloseable {
         }
     }
 
-    public boolean isAlive() {
-        return process.isAlive();
-    }
-
     public void signal(String signal) {
         Processes.signal(process.toHandle(), signal, false);
     }

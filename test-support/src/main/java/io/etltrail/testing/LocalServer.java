@@ -37,7 +37,7 @@ public final class LocalServer implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
-    public static Optional<LocalServer> start(Product product) {
+    static Optional<LocalServer> start(Product product) {
         return program(product).map(program -> {
             try {
                 LocalServer server = new LocalServer(product, program);
@@ -137,7 +137,7 @@ public final class LocalServer implements AutoCloseable {
         List<String> command = switch (product) {
             case POSTGRESQL ->
                 List.of(
-                        sibling("initdb").toString(),
+                        program.resolveSibling("initdb").toString(),
                         "-D",
                         data(),
                         "-U",
@@ -194,10 +194,6 @@ public final class LocalServer implements AutoCloseable {
 
     private String data() {
         return folder.resolve("data").toString();
-    }
-
-    private Path sibling(String name) {
-        return program.resolveSibling(name);
     }
 
     private static Optional<Path> program(Product product) {

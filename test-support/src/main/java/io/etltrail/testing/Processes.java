@@ -15,7 +15,7 @@ public final class Processes {
 
     private Processes() {}
 
-    public static Optional<Path> find(String program) {
+    static Optional<Path> find(String program) {
         return findAll(program).findFirst();
     }
 
@@ -32,7 +32,7 @@ public final class Processes {
                 .map(Processes::real);
     }
 
-    public static void signal(ProcessHandle process, String signal, boolean withDescendants) {
+    static void signal(ProcessHandle process, String signal, boolean withDescendants) {
         String ids = Stream.concat(Stream.of(process), withDescendants ? process.descendants() : Stream.empty())
                 .map(each -> Long.toString(each.pid()))
                 .collect(Collectors.joining(" "));

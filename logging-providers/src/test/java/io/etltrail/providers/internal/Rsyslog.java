@@ -3,12 +3,12 @@ package io.etltrail.providers.internal;
 import static org.awaitility.Awaitility.await;
 
 import io.etltrail.testing.Child;
+import io.etltrail.testing.LocalServer;
 import io.etltrail.testing.Processes;
 import java.io.IOException;
 import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -30,9 +30,7 @@ final class Rsyslog implements AutoCloseable {
     Rsyslog(Path folder, String protocol) throws IOException {
         String program = Processes.require("rsyslogd").toString();
         this.protocol = protocol;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = LocalServer.freePort();
         output = Files.writeString(folder.resolve("rsyslog.out"), "");
         Path config = Files.writeString(
                 folder.resolve("rsyslog.conf"),

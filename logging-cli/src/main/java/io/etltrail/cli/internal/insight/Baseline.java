@@ -5,10 +5,10 @@ import java.util.Optional;
 import java.util.stream.LongStream;
 
 /** What is usual, as a median and the median distance from it. Unlike a mean, a few wild runs do not move either. */
-public record Baseline(long usual, long spread, int size) {
+record Baseline(long usual, long spread, int size) {
 
     /** How many earlier successes a run is measured against. */
-    public static final int RUNS = 20;
+    static final int RUNS = 20;
 
     private static final int ENOUGH = 5;
 
@@ -18,7 +18,7 @@ public record Baseline(long usual, long spread, int size) {
     /** A steady job has almost no spread, so a value must also differ by this factor. */
     private static final double FACTOR = 1.5;
 
-    public static Optional<Baseline> of(List<Long> values) {
+    static Optional<Baseline> of(List<Long> values) {
         if (values.isEmpty()) {
             return Optional.empty();
         }
@@ -28,11 +28,11 @@ public record Baseline(long usual, long spread, int size) {
     }
 
     /** The floor is the least difference that anybody cares about. */
-    public boolean isFarAbove(long value, long floor) {
+    boolean isFarAbove(long value, long floor) {
         return isFar(value, floor) && value > usual * FACTOR;
     }
 
-    public boolean isFarBelow(long value, long floor) {
+    boolean isFarBelow(long value, long floor) {
         return isFar(value, floor) && value < usual / FACTOR;
     }
 

@@ -10,7 +10,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -136,6 +135,6 @@ public record Comparison(RunInfo first, RunInfo second, List<Pair> steps) {
     }
 
     private static long ms(@Nullable Progress progress) {
-        return progress == null ? 0 : Objects.requireNonNullElse(Measured.elapsedMs(progress), 0L);
+        return progress == null ? 0 : progress.msSoFarOrZero();
     }
 }

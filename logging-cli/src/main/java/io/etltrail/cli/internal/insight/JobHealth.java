@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastSuccess when its latest successful run ended
  */
 public record JobHealth(
-        List<Measured> recent,
+        List<MeasuredRun> recent,
         @Nullable Instant lastSuccess,
         @Nullable Duration interval,
         Verdict verdict) {
@@ -51,7 +51,7 @@ public record JobHealth(
         return find(runs, job, maxAge).orElseThrow();
     }
 
-    public Measured latest() {
+    public MeasuredRun latest() {
         return recent.get(0);
     }
 
@@ -89,7 +89,7 @@ public record JobHealth(
                 : latest.status() == Status.UNRESPONSIVE
                         ? Verdict.UNRESPONSIVE
                         : overdue ? Verdict.OVERDUE : Verdict.OK;
-        return Optional.of(new JobHealth(Measured.all(runs, recent), lastSuccess, interval, verdict));
+        return Optional.of(new JobHealth(MeasuredRun.all(runs, recent), lastSuccess, interval, verdict));
     }
 
     /** A job that has never succeeded is given time only during its very first run. */

@@ -2,7 +2,7 @@ package io.etltrail.cli.internal.output;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Status;
-import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.insight.MeasuredRun;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import io.etltrail.jdbc.internal.read.StepInfo;
@@ -26,7 +26,7 @@ public final class Follower {
             String news = openSteps(runs, run) + run.progress().counts();
             if (!news.equals(told) || silent >= POLLS_IN_SILENCE) {
                 lines.accept(
-                        Views.elapsed(run.progress()) + "  " + news + "; " + Words.estimate(Measured.of(runs, run)));
+                        Words.elapsed(run.progress()) + "  " + news + "; " + Words.estimate(MeasuredRun.of(runs, run)));
                 told = news;
                 silent = 0;
             }

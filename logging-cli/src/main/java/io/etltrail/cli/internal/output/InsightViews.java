@@ -7,13 +7,12 @@ import io.etltrail.Count;
 import io.etltrail.cli.internal.insight.Causes.Cause;
 import io.etltrail.cli.internal.insight.Comparison.Pair;
 import io.etltrail.cli.internal.insight.JobHealth;
-import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.insight.MeasuredRun;
 import io.etltrail.cli.internal.output.Table.Column;
 import io.etltrail.cli.internal.output.View.Field;
 import io.etltrail.jdbc.internal.read.Progress;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ public final class InsightViews {
                     left("CHECK", job -> job.verdict().name()),
                     right("RUN", job -> Integer.toString(job.latest().run().masterId())),
                     left("STATUS", job -> job.latest().run().progress().status().name()),
-                    left("LAST SUCCESS", job -> Terminal.time(job.lastSuccess())),
+                    left("LAST SUCCESS", job -> Display.time(job.lastSuccess())),
                     Column.left("PROBLEM", Words::problem).ifAny()),
             List.of(
                     new Field<>("job_name", JobHealth::job),
@@ -41,12 +40,12 @@ public final class InsightViews {
 
     public static final View<Cause> CAUSES = new View<>(
             List.of(
-                    right("RECORDS", cause -> Terminal.number(cause.records())),
+                    right("RECORDS", cause -> Display.number(cause.records())),
                     left("OUTCOME", cause -> cause.example().outcome().name()),
                     Column.<Cause>left("PHASE", cause -> cause.example().phase())
                             .ifAny(),
-                    left("FIRST KEY", cause -> Views.keyOf(cause.example())),
-                    Column.<Cause>left("REASON", cause -> Views.reason(cause.example()))
+                    left("FIRST KEY", cause -> Words.keyOf(cause.example())),
+                    Column.<Cause>left("REASON", cause -> Words.reason(cause.example()))
                             .ifAny()),
             List.of(
                     new Field<>("records", Cause::records),
@@ -59,8 +58,8 @@ public final class InsightViews {
     public static final View<Pair> PAIRS = new View<>(
             List.of(
                     left("STEP", pair -> "  ".repeat(Math.min(pair.depth(), 40)) + pair.name()),
-                    right("FIRST", pair -> side(pair.first(), Views::elapsed)),
-                    right("SECOND", pair -> side(pair.second(), Views::elapsed)),
+                    right("FIRST", pair -> side(pair.first(), Words::elapsed)),
+                    right("SECOND", pair -> side(pair.second(), Words::elapsed)),
                     right("CHANGE", pair -> Words.change(pair.changeMs())),
                     right("FIRST ROWS", pair -> side(pair.first(), InsightViews::rows)),
                     right("SECOND ROWS", pair -> side(pair.second(), InsightViews::rows)),
@@ -75,31 +74,31 @@ public final class InsightViews {
     private InsightViews() {}
 
     /** The bars are to the scale of the longest of these runs. */
-    public static View<Measured> trend(List<Measured> runs) {
+    public static View<MeasuredRun> trend(List<MeasuredRun> runs) {
         long longest = runs.stream().mapToLong(InsightViews::ms).max().orElse(0);
-        List<Field<Measured>> fields = new ArrayList<>();
+        List<Field<MeasuredRun>> fields = new ArrayList<>();
         Views.RUNS
                 .fields()
                 .forEach(field -> fields.add(
                         new Field<>(field.name(), each -> field.value().apply(each.run()))));
-        fields.add(new Field<>("usual_ms", Measured::usualMs));
-        fields.add(new Field<>("usual_rows", Measured::usualRows));
+        fields.add(new Field<>("usual_ms", MeasuredRun::usualMs));
+        fields.add(new Field<>("usual_rows", MeasuredRun::usualRows));
         fields.add(new Field<>("unusual", each -> each.unusual().isEmpty() ? null : String.join(", ", each.unusual())));
         return new View<>(
                 List.of(
                         right("RUN", each -> Integer.toString(each.run().masterId())),
                         left(
                                 "STARTED",
-                                each -> Terminal.time(each.run().progress().startedAt())),
+                                each -> Display.time(each.run().progress().startedAt())),
                         left("STATUS", each -> each.run().progress().status().name()),
                         right("ROWS", each -> rows(each.run().progress())),
                         right(
                                 "REJECTED",
-                                each -> Terminal.number(
+                                each -> Display.number(
                                         each.run().progress().counts().get(Count.REJECTED))),
-                        right("ELAPSED", each -> Views.elapsed(each.run().progress())),
+                        right("ELAPSED", each -> Words.elapsed(each.run().progress())),
                         left("", each -> bar(ms(each), longest)),
-                        Column.<Measured>left("UNUSUAL", each -> String.join(", ", each.unusual()))
+                        Column.<MeasuredRun>left("UNUSUAL", each -> String.join(", ", each.unusual()))
                                 .ifAny()),
                 fields);
     }
@@ -109,13 +108,12 @@ public final class InsightViews {
         return "█".repeat(eighths / 8) + " ▏▎▍▌▋▊▉".charAt(eighths % 8);
     }
 
-    private static long ms(Measured each) {
-        return Math.max(
-                0, Objects.requireNonNullElse(Measured.elapsedMs(each.run().progress()), 0L));
+    private static long ms(MeasuredRun each) {
+        return Math.max(0, each.run().progress().msSoFarOrZero());
     }
 
     private static String rows(Progress progress) {
-        return Terminal.number(Measured.rows(progress));
+        return Display.number(progress.rows());
     }
 
     private static String statuses(Pair pair) {
@@ -126,6 +124,6 @@ public final class InsightViews {
     }
 
     private static String side(@Nullable Progress progress, Function<Progress, String> text) {
-        return progress == null ? Terminal.UNKNOWN : text.apply(progress);
+        return progress == null ? Display.UNKNOWN : text.apply(progress);
     }
 }

@@ -14,7 +14,7 @@ public final class JsonOutput implements AutoCloseable {
     private final PrintWriter out;
     private final JsonGenerator json;
 
-    public JsonOutput(PrintWriter out) {
+    JsonOutput(PrintWriter out) {
         this.out = out;
         try {
             json = new JsonFactory()
@@ -26,11 +26,17 @@ public final class JsonOutput implements AutoCloseable {
         }
     }
 
+    public static void print(PrintWriter out, Map<String, @Nullable Object> object) {
+        try (JsonOutput json = new JsonOutput(out)) {
+            json.value(object);
+        }
+    }
+
     void startArray() {
         writing(json::writeStartArray);
     }
 
-    public void value(@Nullable Object value) {
+    void value(@Nullable Object value) {
         writing(() -> write(value));
     }
 

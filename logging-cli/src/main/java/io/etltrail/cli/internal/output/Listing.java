@@ -1,15 +1,14 @@
 package io.etltrail.cli.internal.output;
 
+import de.siegmar.fastcsv.writer.CsvWriter;
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.Json;
-import java.io.IOException;
 import java.io.PrintWriter;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
-import org.apache.commons.csv.CSVFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on their way out. JSON and CSV are streamed, so they may be any number. */
@@ -35,16 +34,22 @@ public final class Listing<T> implements AutoCloseable {
     }
 
     public static <T> Listing<T> csv(PrintWriter out, View<T> view) {
-        printCsv(out, view.fields().stream().map(View.Field::name).toArray());
+        CsvWriter csv = CsvWriter.builder().bufferSize(0).build(out);
+        csv.writeRecord(view.fields().stream().map(View.Field::name).toList());
         return new Listing<>(
-                row -> printCsv(
-                        out,
-                        view.valuesOf(row).values().stream().map(Listing::cell).toArray()),
+                row -> csv.writeRecord(
+                        view.valuesOf(row).values().stream().map(Listing::cell).toList()),
                 () -> {});
     }
 
     public void add(T row) {
         add.accept(row);
+    }
+
+    /** Adds the rows, and closes. */
+    public void print(List<T> rows) {
+        rows.forEach(add);
+        close();
     }
 
     @Override
@@ -53,18 +58,10 @@ public final class Listing<T> implements AutoCloseable {
     }
 
     @SuppressWarnings("unchecked")
-    private static @Nullable Object cell(@Nullable Object value) {
+    private static String cell(@Nullable Object value) {
         if (value instanceof Map<?, ?> map) {
-            return Json.write((Map<String, String>) map);
+            return Objects.toString(Json.write((Map<String, String>) map), "");
         }
-        return value instanceof String text ? Text.notFormula(text) : value;
-    }
-
-    private static void printCsv(PrintWriter out, @Nullable Object[] cells) {
-        try {
-            CSVFormat.RFC4180.printRecord(out, cells);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return value instanceof String text ? Text.notFormula(text) : Objects.toString(value, "");
     }
 }

@@ -42,14 +42,12 @@ public final class RunReport {
             report.put("events", (Iterable<?>)
                     () -> allEvents().<Object>map(Views.EVENTS::valuesOf).iterator());
         }
-        try (JsonOutput json = new JsonOutput(out)) {
-            json.value(report);
-        }
+        JsonOutput.print(out, report);
     }
 
     public void print(PrintWriter out) {
         Progress progress = run.progress();
-        out.println(Terminal.safe(run.job()) + "  " + progress.status());
+        out.println(Display.safe(run.job()) + "  " + progress.status());
         if (progress.error() != null) {
             fact(out, "Cause", progress.error());
             StepTree.sourceOf(progress.error(), steps).ifPresent(step -> fact(out, "In step", step.name()));
@@ -58,11 +56,11 @@ public final class RunReport {
         fact(
                 out,
                 "Started",
-                Terminal.time(progress.startedAt())
+                Display.time(progress.startedAt())
                         + (run.computer() == null ? "" : " on " + run.computer() + " by " + run.operator()));
-        fact(out, "Elapsed", Views.elapsed(progress));
+        fact(out, "Elapsed", Words.elapsed(progress));
         fact(out, "Run", run.masterId() + "  " + run.runId());
-        fact(out, "Parameters", run.parameters().isEmpty() ? null : Views.pairs(run.parameters()));
+        fact(out, "Parameters", run.parameters().isEmpty() ? null : Words.pairs(run.parameters()));
         fact(out, "Called by", run.parentRunId());
         fact(out, "Restart of", run.restartOf());
         runs.restarts(run).forEach(restart -> fact(out, "Restarted", link(restart)));
@@ -98,7 +96,7 @@ public final class RunReport {
             out.println();
             allEvents()
                     .forEach(event ->
-                            lines(out, Terminal.time(event.endedAt()) + "  " + event.event() + "  ", describe(event)));
+                            lines(out, Display.time(event.endedAt()) + "  " + event.event() + "  ", describe(event)));
             return;
         }
         List<EventInfo> warnings = runs.warnings(run, WARNINGS_SHOWN + 1);
@@ -139,9 +137,9 @@ public final class RunReport {
     }
 
     private static void lines(PrintWriter out, String lead, String text) {
-        String prefix = Terminal.safe(lead);
+        String prefix = Display.safe(lead);
         for (String line : text.split("\r?\n", -1)) {
-            out.println((prefix + Terminal.safe(line.replace("\t", "  "))).stripTrailing());
+            out.println((prefix + Display.safe(line.replace("\t", "  "))).stripTrailing());
             prefix = " ".repeat(13);
         }
     }

@@ -18,15 +18,15 @@ public final class Table {
      */
     public record Column<T>(String title, boolean right, boolean optional, Function<T, @Nullable String> cell) {
 
-        public static <T> Column<T> left(String title, Function<T, @Nullable String> cell) {
+        static <T> Column<T> left(String title, Function<T, @Nullable String> cell) {
             return new Column<>(title, false, false, cell);
         }
 
-        public static <T> Column<T> right(String title, Function<T, @Nullable String> cell) {
+        static <T> Column<T> right(String title, Function<T, @Nullable String> cell) {
             return new Column<>(title, true, false, cell);
         }
 
-        public Column<T> ifAny() {
+        Column<T> ifAny() {
             return new Column<>(title, right, true, cell);
         }
     }
@@ -43,7 +43,7 @@ public final class Table {
             List<String> cells = new ArrayList<>(List.of(column.title()));
             for (T row : rows) {
                 String cell = column.cell().apply(row);
-                cells.add(cell == null ? "" : Terminal.safe(cell));
+                cells.add(cell == null ? "" : Display.safe(cell));
             }
             if (!column.optional() || cells.stream().skip(1).anyMatch(cell -> !cell.matches("[-0]?"))) {
                 append(lines, cells, column.right());
@@ -53,9 +53,9 @@ public final class Table {
     }
 
     private static void append(List<StringBuilder> lines, List<String> cells, boolean right) {
-        int width = cells.stream().mapToInt(Terminal::width).max().orElseThrow();
+        int width = cells.stream().mapToInt(Display::width).max().orElseThrow();
         for (int i = 0; i < cells.size(); i++) {
-            String padding = " ".repeat(width - Terminal.width(cells.get(i)));
+            String padding = " ".repeat(width - Display.width(cells.get(i)));
             lines.get(i)
                     .append(right ? padding + cells.get(i) : cells.get(i) + padding)
                     .append("  ");

@@ -4,11 +4,8 @@ import static io.etltrail.cli.internal.output.Table.Column.left;
 import static io.etltrail.cli.internal.output.Table.Column.right;
 
 import io.etltrail.Count;
-import io.etltrail.Status;
-import io.etltrail.cli.internal.insight.Measured;
 import io.etltrail.cli.internal.output.Table.Column;
 import io.etltrail.cli.internal.output.View.Field;
-import io.etltrail.internal.Text;
 import io.etltrail.internal.delivery.Replay;
 import io.etltrail.jdbc.internal.read.EventInfo;
 import io.etltrail.jdbc.internal.read.Marks.MarkInfo;
@@ -22,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +32,7 @@ public final class Views {
                     List.of(
                             right("RUN", run -> Integer.toString(run.masterId())),
                             left("JOB", RunInfo::job),
-                            left("STARTED", run -> Terminal.time(run.progress().startedAt()))),
+                            left("STARTED", run -> Display.time(run.progress().startedAt()))),
                     progressColumns(RunInfo::progress, Set.of(Count.LOST, Count.IN_DOUBT)),
                     List.of(
                             Column.<RunInfo>left("LOG", run -> run.logComplete() ? "" : "incomplete")
@@ -83,14 +79,14 @@ public final class Views {
                     new Field<>("ended_at", EventInfo::endedAt)));
 
     public static final View<RecordInfo> HISTORY = records(List.of(
-            left("WHEN", record -> Terminal.time(record.endedAt())),
+            left("WHEN", record -> Display.time(record.endedAt())),
             right("RUN", record -> Integer.toString(record.masterId())),
             left("JOB", RecordInfo::job)));
 
-    public static final View<RecordInfo> REJECTS = records(List.of(left("KEY", Views::keyOf)));
+    public static final View<RecordInfo> REJECTS = records(List.of(left("KEY", Words::keyOf)));
 
     public static final View<RecordInfo> UNRESOLVED = records(List.of(
-            left("KEY", Views::keyOf),
+            left("KEY", Words::keyOf),
             right("RUN", record -> Integer.toString(record.masterId())),
             left("JOB", RecordInfo::job)));
 
@@ -98,7 +94,7 @@ public final class Views {
             List.of(
                     left("WATERMARK", MarkInfo::name),
                     left("NEXT LOAD STARTS AFTER", MarkInfo::value),
-                    left("CHANGED", mark -> Terminal.time(mark.changedAt()))),
+                    left("CHANGED", mark -> Display.time(mark.changedAt()))),
             List.of(
                     new Field<>("name", MarkInfo::name),
                     new Field<>("kind", MarkInfo::kind),
@@ -107,7 +103,7 @@ public final class Views {
 
     public static final View<WindowInfo> WINDOWS = new View<>(
             List.of(
-                    left("WHEN", window -> Terminal.time(window.changedAt())),
+                    left("WHEN", window -> Display.time(window.changedAt())),
                     left("RESULT", WindowInfo::result),
                     left("FROM", WindowInfo::from),
                     left("TO", WindowInfo::to),
@@ -125,7 +121,7 @@ public final class Views {
             List.of(
                     left("JOURNAL", Replay.Result::journal),
                     left("RESULT", result -> result.ending().name()),
-                    right("RECORDS", result -> Terminal.number(result.records())),
+                    right("RECORDS", result -> Display.number(result.records())),
                     Column.left("TO", Replay.Result::destination).ifAny(),
                     Column.left("PROBLEM", Replay.Result::problem).ifAny()),
             List.of(
@@ -138,25 +134,8 @@ public final class Views {
 
     private Views() {}
 
-    /** For one that is still running, the time so far. */
-    public static String elapsed(Progress progress) {
-        boolean growing = progress.status() == Status.RUNNING && progress.startedAt() != null;
-        return Terminal.duration(Measured.elapsedMs(progress)) + (growing ? "+" : "");
-    }
-
-    /** A record without a key goes by its position. */
-    public static String keyOf(RecordInfo record) {
-        return record.key() == null ? "#" + record.position() : record.key();
-    }
-
     static Map<String, @Nullable Object> valuesOf(Progress ofStep) {
         return new View<Progress>(List.of(), progressFields(progress -> progress, true)).valuesOf(ofStep);
-    }
-
-    public static String pairs(Map<String, String> values) {
-        return values.entrySet().stream()
-                .map(each -> each.getKey() + "=" + each.getValue())
-                .collect(Collectors.joining(", "));
     }
 
     private static View<RecordInfo> records(List<Column<RecordInfo>> first) {
@@ -168,9 +147,9 @@ public final class Views {
                                 left("OUTCOME", record -> record.outcome().name())),
                         List.of(
                                 Column.left("PHASE", RecordInfo::phase).ifAny(),
-                                Column.<RecordInfo>left("ATTRIBUTES", record -> pairs(record.attributes()))
+                                Column.<RecordInfo>left("ATTRIBUTES", record -> Words.pairs(record.attributes()))
                                         .ifAny(),
-                                Column.left("REASON", Views::reason).ifAny())),
+                                Column.left("REASON", Words::reason).ifAny())),
                 List.of(
                         new Field<>("record_key", RecordInfo::key),
                         new Field<>("outcome", RecordInfo::outcome),
@@ -188,25 +167,14 @@ public final class Views {
                         new Field<>("ended_at", RecordInfo::endedAt)));
     }
 
-    /** The root cause, after its code unless it says that itself. */
-    public static @Nullable String reason(RecordInfo record) {
-        if (record.error() == null) {
-            return null;
-        }
-        String cause = Text.firstLine(record.error());
-        return record.errorCode() == null || cause.contains(record.errorCode())
-                ? cause
-                : record.errorCode() + ": " + cause;
-    }
-
     private static <T> List<Column<T>> progressColumns(Function<T, Progress> progress, Set<Count> shownIfAny) {
         List<Column<T>> columns = new ArrayList<>();
         columns.add(left("STATUS", row -> progress.apply(row).status().name()));
-        columns.add(right("ELAPSED", row -> elapsed(progress.apply(row))));
+        columns.add(right("ELAPSED", row -> Words.elapsed(progress.apply(row))));
         for (Count count : Count.values()) {
             Column<T> column = right(
                     count.name().replace('_', ' '),
-                    row -> Terminal.number(progress.apply(row).counts().get(count)));
+                    row -> Display.number(progress.apply(row).counts().get(count)));
             if (ALWAYS_SHOWN.contains(count)) {
                 columns.add(column);
             } else if (count.isRows() && shownIfAny.contains(count)) {

@@ -1,16 +1,20 @@
 package io.etltrail.cli.internal.output;
 
+import io.etltrail.Status;
 import io.etltrail.cli.internal.insight.Comparison;
 import io.etltrail.cli.internal.insight.JobHealth;
-import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.insight.MeasuredRun;
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.read.Progress;
+import io.etltrail.jdbc.internal.read.RecordInfo;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The sentences that the terminal and the dashboard share. */
+/** The phrases and sentences that the terminal and the dashboard share. */
 public final class Words {
 
     private Words() {}
@@ -35,7 +39,35 @@ public final class Words {
     }
 
     public static String change(long ms) {
-        return (ms > 0 ? "+" : ms < 0 ? "-" : "") + Terminal.duration(Math.abs(ms));
+        return (ms > 0 ? "+" : ms < 0 ? "-" : "") + Display.duration(Math.abs(ms));
+    }
+
+    /** For one that is still running, the time so far. */
+    public static String elapsed(Progress progress) {
+        boolean growing = progress.status() == Status.RUNNING && progress.startedAt() != null;
+        return Display.duration(progress.msSoFar()) + (growing ? "+" : "");
+    }
+
+    /** A record without a key goes by its position. */
+    public static String keyOf(RecordInfo record) {
+        return record.key() == null ? "#" + record.position() : record.key();
+    }
+
+    public static String pairs(Map<String, String> values) {
+        return values.entrySet().stream()
+                .map(each -> each.getKey() + "=" + each.getValue())
+                .collect(Collectors.joining(", "));
+    }
+
+    /** The root cause, after its code unless it says that itself. */
+    public static @Nullable String reason(RecordInfo record) {
+        if (record.error() == null) {
+            return null;
+        }
+        String cause = Text.firstLine(record.error());
+        return record.errorCode() == null || cause.contains(record.errorCode())
+                ? cause
+                : record.errorCode() + ": " + cause;
     }
 
     /** Why a job needs attention, or null. */
@@ -60,28 +92,28 @@ public final class Words {
     }
 
     /** When a run that is under way will end, going by earlier ones. */
-    public static String estimate(Measured measured) {
-        Long elapsed = Measured.elapsedMs(measured.run().progress());
+    public static String estimate(MeasuredRun measured) {
+        Long elapsed = measured.run().progress().msSoFar();
         if (measured.usualMs() == null || elapsed == null) {
             return "no earlier success to estimate from";
         }
         long left = measured.usualMs() - elapsed;
-        return (left > 0 ? "about " + Terminal.duration(left) + " left of" : Terminal.duration(-left) + " over")
-                + " the usual " + Terminal.duration(measured.usualMs());
+        return (left > 0 ? "about " + Display.duration(left) + " left of" : Display.duration(-left) + " over")
+                + " the usual " + Display.duration(measured.usualMs());
     }
 
     public static String difference(Comparison comparison) {
         String first = "run " + comparison.first().masterId();
         String second = "Run " + comparison.second().masterId();
-        if (Measured.elapsedMs(comparison.first().progress()) == null
-                || Measured.elapsedMs(comparison.second().progress()) == null) {
+        if (comparison.first().progress().msSoFar() == null
+                || comparison.second().progress().msSoFar() == null) {
             return "One of the runs has no known duration.";
         }
         long change = comparison.changeMs();
         if (change == 0) {
             return second + " took as long as " + first + ".";
         }
-        return second + " took " + Terminal.duration(Math.abs(change)) + (change > 0 ? " more" : " less") + " than "
+        return second + " took " + Display.duration(Math.abs(change)) + (change > 0 ? " more" : " less") + " than "
                 + first + ". "
                 + comparison
                         .explanation()

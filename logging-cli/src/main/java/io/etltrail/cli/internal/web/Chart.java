@@ -1,8 +1,8 @@
 package io.etltrail.cli.internal.web;
 
 import io.etltrail.Count;
-import io.etltrail.cli.internal.insight.Measured;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.insight.MeasuredRun;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.jdbc.internal.read.Progress;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,11 +25,11 @@ record Chart(
         @Nullable Moment to) {
 
     static final Measure DURATION =
-            new Measure("Duration", Measured::elapsedMs, Terminal::duration, List.of(Measured.SLOW, Measured.FAST));
+            new Measure("Duration", Progress::msSoFar, Display::duration, List.of(MeasuredRun.SLOW, MeasuredRun.FAST));
     static final Measure ROWS =
-            new Measure("Rows", Measured::rows, Terminal::number, List.of(Measured.MANY_ROWS, Measured.FEW_ROWS));
+            new Measure("Rows", Progress::rows, Display::number, List.of(MeasuredRun.MANY_ROWS, MeasuredRun.FEW_ROWS));
     static final Measure REJECTS = new Measure(
-            "Rejected", run -> run.counts().get(Count.REJECTED), Terminal::number, List.of(Measured.MANY_REJECTS));
+            "Rejected", run -> run.counts().get(Count.REJECTED), Display::number, List.of(MeasuredRun.MANY_REJECTS));
 
     private static final int LEAST_SLOTS = 30;
 
@@ -46,7 +46,7 @@ record Chart(
     record Measure(
             String name, Function<Progress, @Nullable Long> value, Function<Long, String> words, List<String> marks) {}
 
-    static Chart of(List<Measured> newestFirst, Measure measure, @Nullable Long usual) {
+    static Chart of(List<MeasuredRun> newestFirst, Measure measure, @Nullable Long usual) {
         List<Long> values = newestFirst.stream()
                 .map(each -> Objects.requireNonNullElse(
                         measure.value().apply(each.run().progress()), 0L))
@@ -58,7 +58,7 @@ record Chart(
         double slot = 1.0 / Math.max(LEAST_SLOTS, values.size());
         List<Bar> bars = new ArrayList<>();
         for (int i = values.size() - 1; i >= 0; i--) {
-            Measured each = newestFirst.get(i);
+            MeasuredRun each = newestFirst.get(i);
             double height = values.get(i) == 0 ? HEIGHT_OF_NOTHING : Math.max(LEAST_HEIGHT, values.get(i) * scale);
             bars.add(new Bar(
                     RunRow.of(each),

@@ -2,9 +2,8 @@ package io.etltrail.cli.internal.web;
 
 import io.etltrail.Count;
 import io.etltrail.Status;
-import io.etltrail.cli.internal.insight.Measured;
-import io.etltrail.cli.internal.output.Terminal;
-import io.etltrail.cli.internal.output.Views;
+import io.etltrail.cli.internal.output.Display;
+import io.etltrail.cli.internal.output.Words;
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.read.Progress;
 import org.jspecify.annotations.Nullable;
@@ -37,26 +36,26 @@ record Figures(Progress progress) {
     }
 
     String elapsed() {
-        return Views.elapsed(progress);
+        return Words.elapsed(progress);
     }
 
     String rows() {
-        return Terminal.number(Measured.rows(progress));
+        return Display.number(progress.rows());
     }
 
     String read() {
-        return Terminal.number(progress.counts().get(Count.READ));
+        return Display.number(progress.counts().get(Count.READ));
     }
 
     String written() {
-        return Terminal.number(progress.counts().get(Count.WRITTEN));
+        return Display.number(progress.counts().get(Count.WRITTEN));
     }
 
     /** Rejected, rolled back, lost and in doubt together, or null for none. */
     @Nullable
     String failures() {
         long failures = progress.counts().failures();
-        return failures == 0 ? null : Terminal.number(failures);
+        return failures == 0 ? null : Display.number(failures);
     }
 
     @Nullable

@@ -1,7 +1,7 @@
 package io.etltrail.cli.internal.web;
 
 import io.etltrail.cli.internal.insight.JobHealth;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +43,11 @@ record JobRow(JobHealth health) {
     }
 
     String usualTime() {
-        return Terminal.duration(health.latest().usualMs());
+        return Display.duration(health.latest().usualMs());
     }
 
     String usualRows() {
-        return Terminal.number(health.latest().usualRows());
+        return Display.number(health.latest().usualRows());
     }
 
     Chart history() {

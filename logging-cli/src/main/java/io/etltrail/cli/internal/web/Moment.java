@@ -1,6 +1,6 @@
 package io.etltrail.cli.internal.web;
 
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.Words;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
@@ -18,11 +18,11 @@ record Moment(Instant instant) {
     }
 
     String full() {
-        return FULL.format(instant.atZone(Terminal.zone()));
+        return FULL.format(instant.atZone(Display.zone()));
     }
 
     String brief() {
-        return SHORT.format(instant.atZone(Terminal.zone()));
+        return SHORT.format(instant.atZone(Display.zone()));
     }
 
     String ago() {

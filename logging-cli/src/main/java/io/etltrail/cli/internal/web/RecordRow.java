@@ -1,6 +1,6 @@
 package io.etltrail.cli.internal.web;
 
-import io.etltrail.cli.internal.output.Views;
+import io.etltrail.cli.internal.output.Words;
 import io.etltrail.jdbc.internal.read.RecordInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 record RecordRow(RecordInfo info) {
 
     String key() {
-        return Views.keyOf(info);
+        return Words.keyOf(info);
     }
 
     @Nullable
@@ -29,12 +29,12 @@ record RecordRow(RecordInfo info) {
     }
 
     String attributes() {
-        return Views.pairs(info.attributes());
+        return Words.pairs(info.attributes());
     }
 
     @Nullable
     String reason() {
-        String reason = Views.reason(info);
+        String reason = Words.reason(info);
         return reason != null
                 ? reason
                 : switch (info.outcome()) {

@@ -1,8 +1,8 @@
 package io.etltrail.cli.internal.web;
 
 import io.etltrail.cli.internal.insight.Causes;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.Listing;
-import io.etltrail.cli.internal.output.Terminal;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.cli.internal.output.Words;
 import io.etltrail.jdbc.internal.read.RecordInfo;
@@ -77,7 +77,7 @@ final class RejectsPage {
         List<CauseRow> rows = causes.list().stream()
                 .limit(CAUSES_SHOWN)
                 .map(cause -> new CauseRow(
-                        Terminal.number(cause.records()),
+                        Display.number(cause.records()),
                         new RecordRow(cause.example()),
                         link(run, cause.id(), null),
                         cause.id().equals(chosen)))
@@ -91,12 +91,12 @@ final class RejectsPage {
         long missing = run.progress().counts().failures() - causes.records();
         String all = " 'etltrail rejects " + run.masterId() + " --by-cause' groups them all.";
         if (missing > 0 && causes.records() == MOST_GROUPED) {
-            return "These are the causes of the first " + Terminal.number(causes.records()) + " records." + all;
+            return "These are the causes of the first " + Display.number(causes.records()) + " records." + all;
         }
         if (causes.list().size() > CAUSES_SHOWN) {
             return "These are the most frequent of " + causes.list().size() + " causes." + all;
         }
-        return missing > 0 ? Terminal.number(missing) + " were counted and have no row: " + Words.whyNoRows(run) : null;
+        return missing > 0 ? Display.number(missing) + " were counted and have no row: " + Words.whyNoRows(run) : null;
     }
 
     private static boolean matches(RecordInfo record, @Nullable String cause) {

@@ -3,8 +3,8 @@ package io.etltrail.cli.internal.web;
 import io.etltrail.Count;
 import io.etltrail.Counts;
 import io.etltrail.Status;
-import io.etltrail.cli.internal.insight.Measured;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.insight.MeasuredRun;
+import io.etltrail.cli.internal.output.Display;
 import io.etltrail.cli.internal.output.Words;
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.read.EventInfo;
@@ -58,7 +58,7 @@ final class RunPage {
         Runs runs = new Runs(session);
         RunInfo run = runs.resolve(query.require("id"), null);
         Progress progress = run.progress();
-        Measured measured = Measured.of(runs, run);
+        MeasuredRun measured = MeasuredRun.of(runs, run);
         List<StepTree.Node> steps = StepTree.of(runs.steps(run));
         List<Timeline.Lane> lanes = Timeline.of(progress, steps);
         String failedStep = progress.error() == null
@@ -70,7 +70,7 @@ final class RunPage {
                 .with("wrappers", afterFirstLine(progress.error()))
                 .with("unresponsive", progress.status() == Status.UNRESPONSIVE)
                 .with("estimate", progress.status() == Status.RUNNING ? Words.estimate(measured) : null)
-                .with("usualTime", measured.usualMs() == null ? null : Terminal.duration(measured.usualMs()))
+                .with("usualTime", measured.usualMs() == null ? null : Display.duration(measured.usualMs()))
                 .with("compareLink", compareLink(runs, run))
                 .with("counts", counts(progress.counts()))
                 .with("facts", facts(run))
@@ -108,7 +108,7 @@ final class RunPage {
                                         .substring(1)
                                         .toLowerCase(Locale.ROOT)
                                         .replace('_', ' '),
-                        Terminal.number(counts.get(count))))
+                        Display.number(counts.get(count))))
                 .toList();
     }
 

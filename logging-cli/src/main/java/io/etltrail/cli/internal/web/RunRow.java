@@ -1,6 +1,6 @@
 package io.etltrail.cli.internal.web;
 
-import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.insight.MeasuredRun;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import java.util.List;
 
@@ -11,7 +11,7 @@ record RunRow(RunInfo info, List<String> unusual) {
         return new RunRow(run, List.of());
     }
 
-    static RunRow of(Measured measured) {
+    static RunRow of(MeasuredRun measured) {
         return new RunRow(measured.run(), measured.unusual());
     }
 

@@ -3,7 +3,7 @@ package io.etltrail.cli.internal.web;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Status;
 import io.etltrail.cli.internal.insight.JobHealth;
-import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.insight.MeasuredRun;
 import io.etltrail.jdbc.internal.read.RunFilter;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
@@ -61,11 +61,11 @@ final class RunsPage {
             return list.fill(page, list.shown().stream().map(RunRow::of).toList())
                     .with("charts", charts(health.recent()));
         }
-        List<Measured> measured = Measured.all(list.runs, list.shown());
+        List<MeasuredRun> measured = MeasuredRun.all(list.runs, list.shown());
         return list.fill(page, measured.stream().map(RunRow::of).toList()).with("charts", charts(measured));
     }
 
-    private static List<Chart> charts(List<Measured> runs) {
+    private static List<Chart> charts(List<MeasuredRun> runs) {
         return List.of(
                 Chart.of(runs, Chart.DURATION, runs.get(0).usualMs()),
                 Chart.of(runs, Chart.ROWS, runs.get(0).usualRows()),

@@ -2,7 +2,7 @@ package io.etltrail.cli.internal.web;
 
 import io.etltrail.Status;
 import io.etltrail.cli.internal.insight.JobHealth;
-import io.etltrail.cli.internal.insight.Measured;
+import io.etltrail.cli.internal.insight.MeasuredRun;
 import io.etltrail.jdbc.internal.read.Marks;
 import io.etltrail.jdbc.internal.read.Progress;
 import io.etltrail.jdbc.internal.read.RunInfo;
@@ -54,7 +54,7 @@ final class StoreMetrics {
                 .ifPresent(last -> addLast(gauges, runs, last));
     }
 
-    private static void addLast(Gauges gauges, Runs runs, Measured last) {
+    private static void addLast(Gauges gauges, Runs runs, MeasuredRun last) {
         RunInfo run = last.run();
         Progress progress = run.progress();
         gauges.lastRun(

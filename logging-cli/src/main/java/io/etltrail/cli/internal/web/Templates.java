@@ -2,7 +2,7 @@ package io.etltrail.cli.internal.web;
 
 import com.samskivert.mustache.Mustache;
 import com.samskivert.mustache.Template;
-import io.etltrail.cli.internal.output.Terminal;
+import io.etltrail.cli.internal.output.Display;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringReader;
@@ -38,7 +38,7 @@ final class Templates {
     }
 
     String render(Page page) {
-        page.with("store", store).with("now", Moment.of(Instant.now())).with("zone", Terminal.zone());
+        page.with("store", store).with("now", Moment.of(Instant.now())).with("zone", Display.zone());
         page.values.putIfAbsent("live", null);
         page.values.putIfAbsent("searched", null);
         return compiled.computeIfAbsent(page.template, name -> compiler.compile("{{>top}}{{>" + name + "}}{{>bottom}}"))
@@ -47,10 +47,6 @@ final class Templates {
 
     /** Controls that would hide or reverse text are spelt out, as in the terminal. */
     private static String visible(Object value) {
-        return value.toString()
-                .replace("\t", "    ")
-                .lines()
-                .map(Terminal::safe)
-                .collect(Collectors.joining("\n"));
+        return value.toString().replace("\t", "    ").lines().map(Display::safe).collect(Collectors.joining("\n"));
     }
 }

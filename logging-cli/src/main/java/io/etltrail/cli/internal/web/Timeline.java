@@ -1,12 +1,10 @@
 package io.etltrail.cli.internal.web;
 
 import io.etltrail.Status;
-import io.etltrail.cli.internal.insight.Measured;
 import io.etltrail.jdbc.internal.read.Progress;
 import io.etltrail.jdbc.internal.read.StepTree;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** A run's steps as bars on one axis of time. */
@@ -29,7 +27,7 @@ final class Timeline {
                 .toList();
         long from = timed.stream().mapToLong(each -> start(each, 0)).min().orElse(0);
         long to = timed.stream()
-                .mapToLong(each -> start(each, 0) + length(each))
+                .mapToLong(each -> start(each, 0) + each.msSoFarOrZero())
                 .max()
                 .orElse(0);
         double span = (double) Math.max(1, to - from);
@@ -37,7 +35,7 @@ final class Timeline {
         for (StepTree.Node node : steps) {
             Progress step = node.step().progress();
             if (lanes.size() < (step.status() == Status.SUCCEEDED ? MOST_STEPS : 2 * MOST_STEPS)) {
-                double width = Math.max(LEAST_WIDTH, length(step) / span);
+                double width = Math.max(LEAST_WIDTH, step.msSoFarOrZero() / span);
                 lanes.add(new Lane(
                         node.step().name(),
                         indent(node.depth()),
@@ -56,9 +54,5 @@ final class Timeline {
 
     private static long start(Progress progress, long otherwise) {
         return progress.startedAt() == null ? otherwise : progress.startedAt().toEpochMilli();
-    }
-
-    private static long length(Progress progress) {
-        return Objects.requireNonNullElse(Measured.elapsedMs(progress), 0L);
     }
 }

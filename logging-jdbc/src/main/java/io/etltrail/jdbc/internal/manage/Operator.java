@@ -38,8 +38,10 @@ public final class Operator {
     /** Deletes every record row with this key, with its attributes and error text, and returns how many. */
     public long erase(String key, boolean dryRun) {
         String stored = Text.key(key);
-        boolean sqlite = !dryRun && session.dialect() == Dialect.SQLITE;
-        session.execute(sqlite ? "PRAGMA secure_delete = ON" : "");
+        boolean overwrites = !dryRun && session.dialect() == Dialect.SQLITE;
+        if (overwrites) {
+            session.execute("PRAGMA secure_delete = ON");
+        }
         long erased = 0;
         for (String table : List.of("etl_record_log", "etl_refused")) {
             String rows = " FROM ${s}" + table + " WHERE ${isKey}";
@@ -47,7 +49,9 @@ public final class Operator {
                     ? session.number("SELECT COUNT(*)" + rows, stored, stored).orElse(0L)
                     : session.update("DELETE" + rows, stored, stored);
         }
-        session.execute(sqlite ? "PRAGMA wal_checkpoint(TRUNCATE)" : "");
+        if (overwrites) {
+            session.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+        }
         return erased;
     }
 }

@@ -120,7 +120,7 @@ public final class Watermarks implements WatermarkStore {
         }));
     }
 
-    public static Optional<Mark> find(Session session, String name) {
+    private static Optional<Mark> find(Session session, String name) {
         return session.first(
                 "SELECT value_kind, mark_value, mark_version FROM ${s}etl_watermark WHERE watermark_name = ?",
                 row -> new Mark(row.text("value_kind"), row.text("mark_value"), row.number("mark_version")),

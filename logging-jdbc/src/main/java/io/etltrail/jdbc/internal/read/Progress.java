@@ -1,9 +1,12 @@
 package io.etltrail.jdbc.internal.read;
 
+import io.etltrail.Count;
 import io.etltrail.Counts;
 import io.etltrail.Status;
 import io.etltrail.jdbc.internal.sql.Fields;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that runs and steps share. A row that plain SQL wrote may lack even its start. */
@@ -14,6 +17,26 @@ public record Progress(
         @Nullable Long elapsedMs,
         Counts counts,
         @Nullable String error) {
+
+    /** The duration, or for one that is running, the time since its start. */
+    public @Nullable Long msSoFar() {
+        if (status == Status.RUNNING && startedAt != null) {
+            return Math.max(0, Duration.between(startedAt, Instant.now()).toMillis());
+        }
+        return elapsedMs;
+    }
+
+    public long msSoFarOrZero() {
+        return Objects.requireNonNullElse(msSoFar(), 0L);
+    }
+
+    /** The rows that were read, or, for a job that does not say, those with an outcome. */
+    public @Nullable Long rows() {
+        if (counts.isKnown(Count.READ)) {
+            return counts.get(Count.READ);
+        }
+        return counts.isKnown(Count.WRITTEN) || counts.outcomes() > 0 ? counts.outcomes() : null;
+    }
 
     static Progress of(Fields row, boolean ofStep) {
         return new Progress(

@@ -23,7 +23,7 @@ public record RunInfo(
     static final String DERIVED_ID = "00000000-0000-8000-8000-";
 
     /** Whether a procedure or an older system wrote it, so that its id is derived from its master id. */
-    public boolean isOfPlainSql() {
+    boolean isOfPlainSql() {
         return runId.startsWith(DERIVED_ID);
     }
 

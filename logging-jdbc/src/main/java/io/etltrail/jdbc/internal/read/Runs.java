@@ -27,7 +27,7 @@ public final class Runs {
         pages = new RunPages(session);
     }
 
-    /** The newest first. */
+    /** The first page. An unknown job is an error. */
     public List<RunInfo> list(RunFilter filter, int limit) {
         List<RunInfo> runs = page(filter, null, limit);
         if (runs.isEmpty()) {

@@ -6,7 +6,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The current row of a query. */
@@ -53,11 +52,6 @@ public final class Fields {
 
     public Instant time(String column) {
         return Objects.requireNonNull(optionalTime(column), column);
-    }
-
-    public @Nullable UUID optionalId(String column) {
-        String id = optionalText(column);
-        return id == null ? null : UUID.fromString(id);
     }
 
     public byte @Nullable [] bytes(String column) {

@@ -47,8 +47,10 @@ public final class Schema {
 
     void prepare(Database.Access access, SchemaMode mode) {
         boolean writesLog = access == Database.Access.LOG;
-        if (session.dialect() == Dialect.SQLITE) {
-            prepareSqlite(access);
+        if (session.dialect() == Dialect.SQLITE && writesLog) {
+            switchToWal();
+        } else if (session.dialect() == Dialect.SQLITE && access == Database.Access.READ) {
+            session.execute("PRAGMA query_only = 1");
         }
         int version = version();
         if (version < VERSION && writesLog && mode == SchemaMode.CREATE) {
@@ -105,12 +107,9 @@ public final class Schema {
         }
     }
 
-    private void prepareSqlite(Database.Access access) {
-        if (access == Database.Access.READ) {
-            session.execute("PRAGMA query_only = 1");
-        }
-        // When processes switch a new file to WAL at once, SQLite refuses some without waiting.
-        for (int attempt = 1; access == Database.Access.LOG; attempt++) {
+    /** When processes switch a new file at once, SQLite refuses some without waiting. */
+    private void switchToWal() {
+        for (int attempt = 1; ; attempt++) {
             try {
                 session.execute("PRAGMA journal_mode = WAL");
                 return;

@@ -47,7 +47,7 @@ public final class Sql {
     }
 
     /** The statements of a script, in which a line with GO ends each. A script that does not exist has none. */
-    public List<String> script(String name) {
+    List<String> script(String name) {
         String text = resource("schema/" + name + ".sql");
         if (text == null) {
             return List.of();

@@ -1,13 +1,10 @@
 package io.etltrail.cli.internal.insight;
 
 import io.etltrail.Count;
-import io.etltrail.Counts;
 import io.etltrail.Status;
 import io.etltrail.jdbc.internal.read.Progress;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param unusual each way in which it stands out, such as "slow"
  */
-public record Measured(
+public record MeasuredRun(
         RunInfo run, @Nullable Long usualMs, @Nullable Long usualRows, List<String> unusual) {
 
     public static final String SLOW = "slow";
@@ -32,18 +29,18 @@ public record Measured(
     private static final long FLOOR_MS = 1_000;
     private static final long FLOOR_ROWS = 10;
 
-    public static Measured of(Runs runs, RunInfo run) {
+    public static MeasuredRun of(Runs runs, RunInfo run) {
         return against(run, runs.successesBefore(run, Baseline.RUNS));
     }
 
     /** Measures runs of one job, which follow each other and are given newest first, with one query for them all. */
-    public static List<Measured> all(Runs runs, List<RunInfo> newestFirst) {
+    public static List<MeasuredRun> all(Runs runs, List<RunInfo> newestFirst) {
         if (newestFirst.isEmpty()) {
             return List.of();
         }
         List<RunInfo> earlier =
                 new ArrayList<>(runs.successesBefore(newestFirst.get(newestFirst.size() - 1), Baseline.RUNS));
-        Measured[] measured = new Measured[newestFirst.size()];
+        MeasuredRun[] measured = new MeasuredRun[newestFirst.size()];
         for (int i = measured.length - 1; i >= 0; i--) {
             RunInfo run = newestFirst.get(i);
             measured[i] = against(run, earlier);
@@ -55,37 +52,19 @@ public record Measured(
         return List.of(measured);
     }
 
-    /** For one that is running, the time so far. */
-    public static @Nullable Long elapsedMs(Progress progress) {
-        if (progress.status() == Status.RUNNING && progress.startedAt() != null) {
-            return Math.max(
-                    0, Duration.between(progress.startedAt(), Instant.now()).toMillis());
-        }
-        return progress.elapsedMs();
-    }
-
-    /** The rows that were read, or, for a job that does not say, those with an outcome. */
-    public static @Nullable Long rows(Progress progress) {
-        Counts counts = progress.counts();
-        if (counts.isKnown(Count.READ)) {
-            return counts.get(Count.READ);
-        }
-        return counts.isKnown(Count.WRITTEN) || counts.outcomes() > 0 ? counts.outcomes() : null;
-    }
-
-    private static Measured against(RunInfo run, List<RunInfo> successes) {
+    private static MeasuredRun against(RunInfo run, List<RunInfo> successes) {
         Progress progress = run.progress();
         Optional<Baseline> time = baseline(successes, Progress::elapsedMs);
-        Optional<Baseline> size = baseline(successes, Measured::rows);
+        Optional<Baseline> size = baseline(successes, Progress::rows);
         // It is no news that a run which broke off, or which resumed another, was short.
         boolean whole = run.restartOf() == null
                 && (progress.status() == Status.SUCCEEDED || progress.status() == Status.COMPLETED_WITH_ERRORS);
         List<String> unusual = new ArrayList<>();
-        mark(unusual, time, elapsedMs(progress), FLOOR_MS, SLOW, whole ? FAST : null);
-        mark(unusual, size, rows(progress), FLOOR_ROWS, MANY_ROWS, whole ? FEW_ROWS : null);
+        mark(unusual, time, progress.msSoFar(), FLOOR_MS, SLOW, whole ? FAST : null);
+        mark(unusual, size, progress.rows(), FLOOR_ROWS, MANY_ROWS, whole ? FEW_ROWS : null);
         Function<Progress, @Nullable Long> rejected = each -> each.counts().orZero(Count.REJECTED);
         mark(unusual, baseline(successes, rejected), rejected.apply(progress), FLOOR_ROWS, MANY_REJECTS, null);
-        return new Measured(
+        return new MeasuredRun(
                 run,
                 time.map(Baseline::usual).orElse(null),
                 size.map(Baseline::usual).orElse(null),

@@ -6,14 +6,14 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Values as a person reads them. What is not known is a hyphen. */
-public final class Terminal {
+/** Values as a person reads them, in a terminal or on a page. What is not known is a hyphen. */
+public final class Display {
 
     static final String UNKNOWN = "-";
 
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ssXXX");
 
-    private Terminal() {}
+    private Display() {}
 
     public static ZoneId zone() {
         return ZoneId.systemDefault();
@@ -60,7 +60,7 @@ public final class Terminal {
 
     /** How many columns the text takes: East Asian letters and emoji take two, accents none. */
     static int width(String text) {
-        return text.codePoints().map(Terminal::width).sum();
+        return text.codePoints().map(Display::width).sum();
     }
 
     private static int width(int point) {
