@@ -2,10 +2,13 @@ package io.etltrail.jdbc.internal.read;
 
 import io.etltrail.Status;
 import io.etltrail.jdbc.internal.sql.Session;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -15,11 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunPages {
 
-    private static final String WITHOUT_COMPANION =
-            "NOT EXISTS (SELECT 1 FROM ${s}etl_run_log l WHERE l.master_id = r.master_id)";
-
-    /** Ids are given out in order of arrival, so a run that started later has at most a slightly lower one. */
-    private static final int ID_SLACK = 1_000;
+    /** The classic table's times are local, and no zone is this far from UTC. */
+    private static final Duration BEYOND_ANY_ZONE = Duration.ofHours(15);
 
     private static final int IDS_PER_QUERY = 500;
 
@@ -37,14 +37,31 @@ final class RunPages {
     /** The page starts behind {@code after}, or at the newest run. */
     List<RunInfo> page(RunFilter filter, @Nullable RunInfo after, int limit, boolean withPlainSql) {
         List<RunInfo> runs = ours(filter, after, limit);
-        if (withPlainSql) {
-            // The classic table has no index but its id, so a full page bounds the search by that.
-            Long lowestId = runs.size() < limit
-                    ? null
-                    : runs.stream().mapToLong(RunInfo::masterId).min().orElseThrow() - ID_SLACK;
-            runs.addAll(ofPlainSql(filter, after, lowestId, limit));
+        runs.sort(NEWEST_FIRST);
+        if (withPlainSql && runs.size() < limit) {
+            runs.addAll(ofPlainSql(filter, after, null, limit));
+        } else if (withPlainSql) {
+            Instant oldest =
+                    Objects.requireNonNull(runs.get(limit - 1).progress().startedAt());
+            lowestPlainSqlIdSince(oldest).ifPresent(id -> runs.addAll(ofPlainSql(filter, after, id, limit)));
         }
         return runs.stream().sorted(NEWEST_FIRST).limit(limit).toList();
+    }
+
+    /** The condition that plain SQL wrote the master with this id. */
+    static String withoutCompanion(String masterId) {
+        return "NOT EXISTS (SELECT 1 FROM ${s}etl_run_log l WHERE l.master_id = " + masterId + ")";
+    }
+
+    /**
+     * Bounds the search of the view, whose times are costly to compare. The page's own ids are no bound, since a run that
+     * is delivered late has a higher id than runs that started after it.
+     */
+    private Optional<Long> lowestPlainSqlIdSince(Instant start) {
+        return session.number(
+                "SELECT MIN(m.process_log_master_id) FROM ${s}ProcessLogMaster m WHERE m.datetime_start >= ? AND "
+                        + withoutCompanion("m.process_log_master_id"),
+                start.minus(BEYOND_ANY_ZONE));
     }
 
     private List<RunInfo> ours(RunFilter filter, @Nullable RunInfo after, int limit) {
@@ -79,7 +96,7 @@ final class RunPages {
     private List<RunInfo> ofPlainSql(RunFilter filter, @Nullable RunInfo after, @Nullable Long lowestId, int limit) {
         Where where = matching(filter)
                 .andIn("r.status", filter.statuses())
-                .and(WITHOUT_COMPANION)
+                .and(withoutCompanion("r.master_id"))
                 .andIfGiven("r.master_id >= ?", lowestId);
         if (after != null) {
             Instant start = after.progress().startedAt();

@@ -47,6 +47,13 @@ public final class Runs {
         return pages.page(RunFilter.ofSuccesses(run.job()), run, limit, run.isOfPlainSql());
     }
 
+    /** The runs that have a heartbeat, which those of plain SQL never have. */
+    public List<RunInfo> alive() {
+        return viaMasterIds(
+                "SELECT r.master_id FROM ${s}etl_run_log r JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id"
+                        + " WHERE c.log_name = 'store' AND c.alive_until >= ${utcNow} AND r.status = 'RUNNING'");
+    }
+
     /** The ids of the runs that arrived last, highest first. */
     public List<Integer> masterIdsAbove(long masterId, int limit) {
         return session.list(
@@ -63,8 +70,8 @@ public final class Runs {
     /** By name. Those of plain SQL take one pass over the classic table, which has no index on names. */
     public List<String> jobs() {
         jobsOfPlainSql = Set.copyOf(session.list(
-                "SELECT DISTINCT ${asName:m.process_master_name} AS job_name FROM ${s}ProcessLogMaster m WHERE NOT EXISTS"
-                        + " (SELECT 1 FROM ${s}etl_run_log l WHERE l.master_id = m.process_log_master_id)",
+                "SELECT DISTINCT ${asName:m.process_master_name} AS job_name FROM ${s}ProcessLogMaster m WHERE "
+                        + RunPages.withoutCompanion("m.process_log_master_id"),
                 row -> row.text("job_name")));
         Set<String> jobs = new TreeSet<>(jobsOfPlainSql);
         // One seek for each job, however many runs it has.
@@ -83,7 +90,10 @@ public final class Runs {
 
     /** A misspelt job must not look like one that never failed. */
     public void requireJob(@Nullable String job) {
-        if (job != null && page(RunFilter.ofJob(job), null, 1).isEmpty()) {
+        if (job == null || !pages.page(RunFilter.ofJob(job), null, 1, false).isEmpty()) {
+            return; // Our own runs are found by index.
+        }
+        if (page(RunFilter.ofJob(job), null, 1).isEmpty()) {
             throw new EtlTrailException("The log has no job '" + job + "'. " + Names.hint(job, jobs()));
         }
     }

@@ -6,10 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.etltrail.Chunk;
 import io.etltrail.EtlTrail;
 import io.etltrail.Run;
+import io.etltrail.SchemaMode;
 import io.etltrail.Status;
-import io.etltrail.internal.setup.Settings;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.StoreSettings;
 import io.etltrail.testing.Db;
 import io.etltrail.testing.Product;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -36,12 +38,7 @@ class PagingTest {
     void pagesOfRunsAndRecordsMissNothingAndRepeatNothing(Product product) {
         Db db = product.newDatabase(home);
         fill(db);
-        Settings settings = new Settings();
-        settings.url = db.url();
-        settings.username = db.user();
-        settings.password = db.password();
-
-        try (Session session = new Database(settings.store()).open(Database.Access.READ)) {
+        try (Session session = read(db)) {
             Runs runs = new Runs(session);
             assertRuns(db, runs, RunFilter.ofJob(null), "1 = 1");
             assertRuns(db, runs, RunFilter.ofJob("both"), "job_name = 'both'");
@@ -78,16 +75,41 @@ class PagingTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aRunOfPlainSqlStaysFirstWhenOlderRunsArriveAfterIt(Product product) {
+        Db db = product.newDatabase(home);
+        logAt(db, "2026-01-10T12:00:00Z").close();
+        db.execute(
+                "INSERT INTO ProcessLogMaster (process_master_name, datetime_start) VALUES ('newest', '2026-01-12 08:00:00')");
+        db.execute("INSERT INTO ProcessLogMaster (process_master_name, datetime_start) VALUES "
+                + String.join(", ", Collections.nCopies(1_000, "('imported', '2019-01-01 08:00:00')")));
+        try (EtlTrail trail = logAt(db, "2026-01-10T12:00:00Z")) {
+            trail.run("late", run -> {});
+        }
+        try (Session session = read(db)) {
+            assertThat(new Runs(session).resolve("last", null).job()).isEqualTo("newest");
+        }
+    }
+
+    private EtlTrail logAt(Db db, String time) {
+        return EtlTrail.builder()
+                .home(home)
+                .jdbc(db.url(), db.user(), db.password())
+                .clock(Clock.fixed(Instant.parse(time), ZoneOffset.UTC))
+                .open();
+    }
+
+    private Session read(Db db) {
+        return new Database(new StoreSettings(home, db.url(), db.user(), db.password(), null, SchemaMode.VALIDATE))
+                .open(Database.Access.READ);
+    }
+
     /** Runs that arrive out of order and share their starts, among rows of plain SQL, some with no start. */
     private void fill(Db db) {
         Random random = new Random(8);
         for (int day : new int[] {12, 10, 14}) {
-            Clock clock = Clock.fixed(Instant.parse("2026-01-" + day + "T12:00:00Z"), ZoneOffset.UTC);
-            try (EtlTrail trail = EtlTrail.builder()
-                    .home(home)
-                    .jdbc(db.url(), db.user(), db.password())
-                    .clock(clock)
-                    .open()) {
+            try (EtlTrail trail = logAt(db, "2026-01-" + day + "T12:00:00Z")) {
                 for (int i = 0; i < 5; i++) {
                     Run run = trail.job(i % 2 == 0 ? "both" : "Both").start();
                     reject(run);
