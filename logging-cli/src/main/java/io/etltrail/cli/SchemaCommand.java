@@ -44,6 +44,10 @@ final class SchemaCommand extends StoreCommand {
 
     @Override
     public Integer call() {
+        if (apply && (adf || sysssislog || !adfSettings.isEmpty())) {
+            throw mistake(
+                    "--apply makes only the store. For the tables of other logs, give --dialect NAME and run the script.");
+        }
         if (apply) {
             return withStore(
                     Database.Access.LOG,

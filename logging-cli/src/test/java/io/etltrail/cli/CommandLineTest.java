@@ -133,6 +133,7 @@ class CommandLineTest {
                     purge --runs 6m           | 2 | minutes or months
                     watermark ids --reset 1,5 | 2 | digits alone
                     schema --dialect oracle   | 2 | sqlserver
+            schema --apply --adf      | 2 | makes only the store
                     """)
     void aMistakeGetsOneLineThatSaysWhatToDo(String command, int code, String advice) {
         Result result = run(command.split(" "));

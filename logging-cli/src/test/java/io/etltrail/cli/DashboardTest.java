@@ -148,6 +148,22 @@ class DashboardTest {
         }
     }
 
+    @Test
+    void metricsKeepALongRunActiveAndGuessNoRetries() throws Exception {
+        try (Served served = Served.on(home);
+                EtlTrail trail = EtlTrail.builder().home(home).open()) {
+            trail.run("load", longRun -> {
+                for (int i = 0; i < 40; i++) {
+                    trail.run("load", run -> {});
+                }
+                trail.flush();
+                assertThat(served.get("metrics").body())
+                        .contains("etl_run_active{job_name=\"load\"} 1.0", "etl_commits_total")
+                        .doesNotContain("etl_retries");
+            });
+        }
+    }
+
     private static String login(String pair) {
         return "Host: localhost\r\nAuthorization: Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
     }

@@ -90,7 +90,9 @@ class PrometheusTest {
             while (json.nextToken() != null) {
                 if (json.currentToken() == JsonToken.VALUE_STRING && "expr".equals(json.currentName())) {
                     String query = json.getText().replace("$job_name", ".*").replaceAll("\\$__\\w+", "1m");
-                    queries.add(query.replace("$source", "etltrail"));
+                    if (!query.contains("etl_retries")) {
+                        queries.add(query.replace("$source", "etltrail"));
+                    }
                     if (!NEEDS_THE_STORE.matcher(query).find()) {
                         queries.add(query.replace("$source", "application"));
                     }

@@ -9,14 +9,23 @@ import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.micrometer.internal.Gauges;
+import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** The meters of a job's own process, worked out from the store for jobs that exit before any scrape. */
 final class StoreMetrics {
 
     private final PrometheusMeterRegistry growing = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final RunCounter counter = new RunCounter(growing);
+    private final RunCounter counter;
+
+    StoreMetrics() {
+        // The store does not keep retries, and a 0 would say that there were none.
+        growing.config().meterFilter(MeterFilter.denyNameStartsWith("etl.retries"));
+        counter = new RunCounter(growing);
+    }
 
     synchronized String scrape(Session session) {
         Runs runs = new Runs(session);
@@ -25,7 +34,12 @@ final class StoreMetrics {
         PrometheusMeterRegistry current = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             Gauges gauges = new Gauges(current);
-            JobHealth.all(runs, null).forEach(job -> add(gauges, runs, job));
+            List<RunInfo> alive = runs.alive();
+            for (JobHealth health : JobHealth.all(runs, null)) {
+                long active = active(health, alive);
+                gauges.active(health.job(), () -> (double) active);
+                add(gauges, runs, health);
+            }
             new Marks(session).list().forEach(mark -> gauges.watermark(mark.name(), mark.value(), mark.changedAt()));
             return growing.scrape() + current.scrape();
         } finally {
@@ -33,12 +47,18 @@ final class StoreMetrics {
         }
     }
 
+    /** An open run of plain SQL counts only while it is recent: years of history hold many that never got an end. */
+    private static long active(JobHealth health, List<RunInfo> alive) {
+        return Stream.concat(alive.stream(), health.recent().stream().map(MeasuredRun::run))
+                .filter(run -> run.job().equals(health.job()) && run.progress().status() == Status.RUNNING)
+                .map(RunInfo::masterId)
+                .distinct()
+                .count();
+    }
+
     private static void add(Gauges gauges, Runs runs, JobHealth health) {
         String job = health.job();
-        long running = health.recent().stream()
-                .filter(each -> each.run().progress().status() == Status.RUNNING)
-                .count();
-        gauges.active(job, () -> (double) running);
+
         boolean unresponsive = health.verdict() == JobHealth.Verdict.UNRESPONSIVE;
         gauges.ofJob(job, "etl.run.unresponsive", null, unresponsive ? 1 : 0);
         if (health.lastSuccess() != null) {
