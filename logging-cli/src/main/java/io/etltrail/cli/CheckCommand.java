@@ -1,9 +1,9 @@
 package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.cli.insight.JobHealth;
-import io.etltrail.cli.output.InsightViews;
-import io.etltrail.cli.output.Listing;
+import io.etltrail.cli.internal.insight.JobHealth;
+import io.etltrail.cli.internal.output.InsightViews;
+import io.etltrail.cli.internal.output.Listing;
 import io.etltrail.jdbc.internal.read.Runs;
 import io.etltrail.jdbc.internal.sql.Database;
 import java.time.Duration;
@@ -41,10 +41,9 @@ final class CheckCommand extends StoreCommand {
     @Override
     public Integer call() {
         List<JobHealth> checked = database().call(Database.Access.READ, session -> check(new Runs(session)));
-        try (Listing<JobHealth> listing =
-                json ? Listing.json(out(), InsightViews.HEALTH) : Listing.table(out(), InsightViews.HEALTH)) {
-            checked.forEach(listing::add);
-        }
+        Listing<JobHealth> listing =
+                json ? Listing.json(out(), InsightViews.HEALTH) : Listing.table(out(), InsightViews.HEALTH);
+        listing.print(checked);
         return checked.stream().allMatch(JobHealth::isOk) ? ExitCode.OK : ExitCode.SOFTWARE;
     }
 

@@ -1,7 +1,7 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.output.Follower;
-import io.etltrail.cli.output.RunReport;
+import io.etltrail.cli.internal.output.Follower;
+import io.etltrail.cli.internal.output.RunReport;
 import io.etltrail.jdbc.internal.read.RunInfo;
 import io.etltrail.jdbc.internal.read.Runs;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "show", description = "Show one run: why it failed, and its steps with their times and counts.")
 final class ShowCommand extends StoreCommand {
 
-    @Parameters(paramLabel = "RUN", arity = "0..1", description = RUN)
+    @Parameters(paramLabel = "RUN", arity = "0..1", description = RUN_FORMS)
     String run = "last";
 
     @Option(names = "--job", paramLabel = "JOB", description = "Take 'last' from this job.")

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.etltrail.EtlTrail;
 import io.etltrail.Run;
-import io.etltrail.cli.web.Gate;
+import io.etltrail.cli.internal.web.Gate;
 import io.etltrail.internal.scope.Launcher;
 import io.etltrail.internal.scope.StepScope;
 import io.etltrail.testing.Db;
@@ -145,6 +145,22 @@ class DashboardTest {
                             "etl_rows_total{job_name=\"parent\",outcome=\"INSERTED\",step_name=\"own\"} 2.0",
                             "etl_run_last_rows{job_name=\"child\",outcome=\"INSERTED\"} 7.0",
                             "etl_run_last_rows{job_name=\"parent\",outcome=\"INSERTED\"} 2.0");
+        }
+    }
+
+    @Test
+    void metricsKeepALongRunActiveAndGuessNoRetries() throws Exception {
+        try (Served served = Served.on(home);
+                EtlTrail trail = EtlTrail.builder().home(home).open()) {
+            trail.run("load", longRun -> {
+                for (int i = 0; i < 40; i++) {
+                    trail.run("load", run -> {});
+                }
+                trail.flush();
+                assertThat(served.get("metrics").body())
+                        .contains("etl_run_active{job_name=\"load\"} 1.0", "etl_commits_total")
+                        .doesNotContain("etl_retries");
+            });
         }
     }
 
