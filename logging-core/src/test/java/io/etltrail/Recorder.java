@@ -1,5 +1,8 @@
 package io.etltrail;
 
+import io.etltrail.internal.store.Store;
+import io.etltrail.internal.store.StoreFactory;
+import io.etltrail.internal.store.WatermarkStore;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.Entry;
 import io.etltrail.spi.EventEntry;
@@ -7,10 +10,7 @@ import io.etltrail.spi.RecordRow;
 import io.etltrail.spi.RecordsEntry;
 import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.StepEntry;
-import io.etltrail.spi.Store;
-import io.etltrail.spi.StoreFactory;
 import io.etltrail.spi.StoreSettings;
-import io.etltrail.spi.WatermarkStore;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.time.Duration;

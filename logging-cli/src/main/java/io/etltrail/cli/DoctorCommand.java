@@ -9,7 +9,7 @@ import io.etltrail.internal.setup.Doctor;
 import io.etltrail.internal.setup.Logs;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.internal.setup.Setup;
-import io.etltrail.spi.Store;
+import io.etltrail.internal.store.Store;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

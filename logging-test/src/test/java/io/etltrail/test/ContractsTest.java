@@ -3,8 +3,8 @@ package io.etltrail.test;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.etltrail.SchemaMode;
+import io.etltrail.internal.store.StoreFactory;
 import io.etltrail.spi.LogProvider;
-import io.etltrail.spi.StoreFactory;
 import io.etltrail.spi.StoreSettings;
 import io.etltrail.testing.Db;
 import java.nio.file.Path;

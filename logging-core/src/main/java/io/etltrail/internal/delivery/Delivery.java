@@ -5,7 +5,7 @@ import io.etltrail.internal.Notices;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.policy.Redactor;
-import io.etltrail.spi.Store;
+import io.etltrail.internal.store.Store;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;

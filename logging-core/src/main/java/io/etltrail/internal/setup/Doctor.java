@@ -5,7 +5,7 @@ import io.etltrail.internal.Text;
 import io.etltrail.internal.journal.JournalFolder;
 import io.etltrail.internal.journal.Manifest;
 import io.etltrail.internal.policy.Redactor;
-import io.etltrail.spi.Store;
+import io.etltrail.internal.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package io.etltrail.jdbc.internal.manage;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.internal.Text;
+import io.etltrail.internal.store.WatermarkStore;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;
-import io.etltrail.spi.WatermarkStore;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

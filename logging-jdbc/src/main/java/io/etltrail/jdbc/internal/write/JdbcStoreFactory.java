@@ -1,8 +1,8 @@
 package io.etltrail.jdbc.internal.write;
 
+import io.etltrail.internal.store.Store;
+import io.etltrail.internal.store.StoreFactory;
 import io.etltrail.jdbc.internal.sql.Database;
-import io.etltrail.spi.Store;
-import io.etltrail.spi.StoreFactory;
 import io.etltrail.spi.StoreSettings;
 
 /** How the core finds the store. */

@@ -1,7 +1,9 @@
-package io.etltrail.spi;
+package io.etltrail.internal.store;
 
 import io.etltrail.Finding;
 import io.etltrail.Retention;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.RunEntry;
 import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;

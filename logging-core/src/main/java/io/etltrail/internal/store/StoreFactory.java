@@ -1,4 +1,6 @@
-package io.etltrail.spi;
+package io.etltrail.internal.store;
+
+import io.etltrail.spi.StoreSettings;
 
 /** Makes the store. Found through {@link java.util.ServiceLoader}; {@code logging-jdbc} has the one implementation. */
 public interface StoreFactory {

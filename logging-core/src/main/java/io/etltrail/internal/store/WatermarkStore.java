@@ -1,4 +1,4 @@
-package io.etltrail.spi;
+package io.etltrail.internal.store;
 
 import java.util.List;
 import java.util.UUID;
