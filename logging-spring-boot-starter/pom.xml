@@ -55,6 +55,7 @@
       <version>3.5.16</version>
       <scope>provided</scope>
     </dependency>
+    <!-- The health classes bear its annotations, which the compiler warns of if it cannot find them. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-annotations</artifactId>

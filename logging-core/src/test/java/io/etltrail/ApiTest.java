@@ -12,10 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -35,7 +35,11 @@ class ApiTest {
     @BeforeEach
     void open() {
         home = folder.resolve("home");
-        trail = EtlTrail.builder().home(home).clock(new SettableClock()).open();
+        InstantSource time = () -> Instant.now().plusMillis(clockOffsetMs.get());
+        trail = EtlTrail.builder()
+                .home(home)
+                .clock(time.withZone(ZoneOffset.UTC))
+                .open();
     }
 
     @AfterEach
@@ -160,13 +164,13 @@ class ApiTest {
                 run -> run.step(
                         "step",
                         step -> IntStream.range(0, 8)
-                                .mapToObj(thread -> java.util.concurrent.CompletableFuture.runAsync(
+                                .mapToObj(thread -> CompletableFuture.runAsync(
                                         () -> IntStream.range(0, 2_000)
                                                 .forEach(i -> step.record(thread + "-" + i)
                                                         .written()),
                                         work -> new Thread(work).start()))
                                 .toList()
-                                .forEach(java.util.concurrent.CompletableFuture::join)));
+                                .forEach(CompletableFuture::join)));
 
         assertThat(log().rows().stream().map(RecordRow::position).distinct()).hasSize(16_000);
         assertThat(log().steps().get("step").counts().get(Count.WRITTEN)).isEqualTo(16_000);
@@ -229,23 +233,6 @@ class ApiTest {
         try (EtlTrail homeless = EtlTrail.builder().enabled(false).open()) {
             assertThatThrownBy(() -> homeless.run("job", run -> run.window(Watermark.of("ids", 0, 0), () -> 1L)))
                     .hasMessageContaining("needs etltrail.home");
-        }
-    }
-
-    private final class SettableClock extends Clock {
-        @Override
-        public Instant instant() {
-            return Instant.now().plusMillis(clockOffsetMs.get());
-        }
-
-        @Override
-        public ZoneId getZone() {
-            return ZoneOffset.UTC;
-        }
-
-        @Override
-        public Clock withZone(ZoneId zone) {
-            return this;
         }
     }
 }

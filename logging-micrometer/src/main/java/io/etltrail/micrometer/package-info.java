@@ -1,5 +1,5 @@
 /**
- * Meters and traces of runs and steps, through Micrometer. It depends on the core's SPI alone.
+ * Meters and traces of runs and steps, through Micrometer. It depends on the core's model, SPI and small helpers.
  */
 @NullMarked
 package io.etltrail.micrometer;

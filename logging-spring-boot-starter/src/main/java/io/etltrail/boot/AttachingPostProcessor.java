@@ -4,6 +4,7 @@ import io.etltrail.EtlTrail;
 import io.etltrail.batch.DeltaLoad;
 import io.etltrail.batch.internal.batch6.Batch6;
 import io.etltrail.batch.internal.tracking.Binding;
+import io.etltrail.batch.internal.tracking.Members;
 import io.etltrail.batch.internal.tracking.Tracker;
 import io.etltrail.batch5.internal.Batch5;
 import java.lang.reflect.Modifier;
@@ -35,18 +36,18 @@ final class AttachingPostProcessor implements BeanPostProcessor {
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (Tracker.isJobOrStep(bean) && isWanted()) {
+        if (isJobOrStep(bean) && isWanted()) {
             tracker.obtain().attach(bean);
-        } else if (Tracker.isLauncher(bean) && isWanted()) {
+        } else if ((Members.is(bean, "JobLauncher") || Members.is(bean, "JobOperator")) && isWanted()) {
             return advised(bean, call -> {
                 for (Object argument : call.getArguments()) {
-                    if (argument != null && Tracker.isJobOrStep(argument)) {
+                    if (argument != null && isJobOrStep(argument)) {
                         tracker.obtain().attach(argument);
                     }
                 }
                 return call.proceed();
             });
-        } else if (Tracker.isRepository(bean) && bean instanceof Advised && isWanted()) {
+        } else if (Members.is(bean, "JobRepository") && bean instanceof Advised && isWanted()) {
             return advised(bean, call -> {
                 Object result = call.proceed();
                 if (call.getMethod().getName().equals("update") && call.getArguments()[0] != null) {
@@ -56,6 +57,10 @@ final class AttachingPostProcessor implements BeanPostProcessor {
             });
         }
         return bean;
+    }
+
+    private static boolean isJobOrStep(Object bean) {
+        return Members.is(bean, "Job") || Members.is(bean, "Step");
     }
 
     /** With the log switched off, a delta load still needs its window. */

@@ -2,42 +2,36 @@ package io.etltrail.batch5;
 
 import io.etltrail.EtlTrail;
 import io.etltrail.batch.DeltaLoad;
-import io.etltrail.batch.internal.tracking.ListenerSupport;
+import io.etltrail.batch.internal.tracking.Hook;
+import io.etltrail.batch.internal.tracking.Tracker;
 import io.etltrail.batch5.internal.Batch5;
-import org.springframework.batch.core.ExitStatus;
-import org.springframework.batch.core.JobExecution;
-import org.springframework.batch.core.JobExecutionListener;
-import org.springframework.batch.core.StepExecution;
-import org.springframework.batch.core.StepExecutionListener;
+import io.etltrail.batch5.internal.ScopeListener;
 
 /**
  * Logs Spring Batch 5.2 jobs: a job is a run, its steps are steps, and each item gets one outcome. The starter attaches it
  * by itself. Without Spring Boot, give each job to {@link #attach}. Registering it more than once logs nothing twice.
  */
-public final class EtlTrailListener extends ListenerSupport implements JobExecutionListener, StepExecutionListener {
+public final class EtlTrailListener extends ScopeListener {
+
+    private final Tracker tracker;
 
     public EtlTrailListener(EtlTrail trail, DeltaLoad<?>... deltaLoads) {
-        super(trail, new Batch5(), deltaLoads);
+        this(Hook.ofPublicListener(trail, new Batch5(), deltaLoads));
     }
 
-    @Override
-    public void beforeJob(JobExecution execution) {
-        hook().beforeJob(execution);
+    private EtlTrailListener(Hook hook) {
+        super(hook);
+        tracker = hook.tracker();
     }
 
-    @Override
-    public void afterJob(JobExecution execution) {
-        hook().afterJob(execution);
+    /** Registers the listener on a job or a step, on every step inside it, and on their items. Returns its argument. */
+    public <T> T attach(T jobOrStep) {
+        tracker.attach(jobOrStep);
+        return jobOrStep;
     }
 
-    @Override
-    public void beforeStep(StepExecution execution) {
-        hook().beforeStep(execution);
-    }
-
-    @Override
-    public ExitStatus afterStep(StepExecution execution) {
-        hook().afterStep(execution);
-        return execution.getExitStatus();
+    /** The item listener, to give to a step builder's {@code listener(Object)} where {@link #attach} cannot reach. */
+    public Object items() {
+        return tracker.itemsByHand();
     }
 }

@@ -1,9 +1,9 @@
 package io.etltrail.cli.insight;
 
+import io.etltrail.internal.Partitions;
 import io.etltrail.jdbc.internal.read.RecordInfo;
 import io.etltrail.jdbc.internal.read.Records;
 import io.etltrail.jdbc.internal.read.RunInfo;
-import io.etltrail.micrometer.internal.JobMeters;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -74,6 +74,6 @@ public final class Unresolved {
 
     /** A key may fall into another partition the next time. */
     private static String stepOf(RecordInfo record) {
-        return record.step().contains(": ") ? record.step() : JobMeters.withoutPartition(record.step());
+        return record.step().contains(": ") ? record.step() : Partitions.workerOf(record.step());
     }
 }

@@ -1,11 +1,14 @@
 package io.etltrail.internal.policy;
 
 import io.etltrail.internal.Names;
+import io.etltrail.internal.Partitions;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,15 @@ public final class Policy {
         return Collections.unmodifiableMap(levels);
     }
 
+    /** The names of the logs that any level sends its events to. */
+    public Set<String> chosenLogs() {
+        Set<String> chosen = new TreeSet<>();
+        for (Rules rules : levels.values()) {
+            chosen.addAll(Objects.requireNonNullElse(rules.events().givenLogs(), Set.of()));
+        }
+        return chosen;
+    }
+
     public Rules forJob(String job) {
         Rules all = levels.getOrDefault(Selector.ALL, new Rules());
         return narrow(new Rules(all.records().annotationFirst(), new EventRule().under(all.events())), job, null);
@@ -34,7 +46,7 @@ public final class Policy {
 
     /** The rules of a flow or step, from those of what holds it. */
     public Rules narrow(Rules inherited, String job, @Nullable String step) {
-        noteName(step == null ? job : step.split(":", 2)[0], step != null);
+        noteName(step == null ? job : Partitions.workerOf(step), step != null);
         for (Selector selector : Selector.naming(job, step)) {
             Rules level = levels.get(selector);
             inherited = level == null ? inherited : inherited.under(level);

@@ -4,8 +4,6 @@ import io.etltrail.Phase;
 import io.etltrail.internal.Text;
 import io.etltrail.spi.RecordRow.Rejection;
 import java.nio.charset.StandardCharsets;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +23,6 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
     /** Bounds the cost of the patterns. It is far above every limit, so that no secret is cut in two and kept. */
     private static final int SEARCHED = 64_000;
 
-    private static final int MAX_CAUSES = 100;
     private static final int MAX_FRAMES = 40;
 
     public Redactor learn(Map<String, String> named) {
@@ -61,12 +58,12 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
     }
 
     public Rejection rejection(Phase phase, Throwable error) {
-        return new Rejection(phase, code(error), error(error, Text.VALUE_LIMIT));
+        return new Rejection(phase, Causes.code(error), error(error, Text.VALUE_LIMIT));
     }
 
     /** The root cause on the first line, then a line for each exception that wrapped it. */
     public String error(Throwable error, int limit) {
-        List<Throwable> chain = rootFirst(error);
+        List<Throwable> chain = Causes.rootFirst(error);
         List<String> messages = chain.stream().map(Redactor::messageOf).toList();
         Secrets known = secrets.learn(String.join("\n", messages));
         List<String> fields = messages.stream()
@@ -74,16 +71,16 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
                 .toList();
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < chain.size(); i++) {
-            String own = ownWords(chain, messages, i);
+            String own = Causes.ownWords(chain, messages, i);
             own = keepRowData
                     ? own
                     : RowData.drop(own, RowData.fieldsOfRawLine(messages.get(i)).isEmpty() ? fields : List.of());
-            text.append(i == 0 ? "" : "\nwrapped in ").append(typeOf(chain.get(i)));
+            text.append(i == 0 ? "" : "\nwrapped in ").append(Causes.typeOf(chain.get(i)));
             if (!own.isEmpty()) {
                 text.append(": ").append(known.mask(own).strip().replaceAll("\\R\\s*+", " "));
             }
             if (i == 0) {
-                text.append(sqlCodes(chain));
+                text.append(Causes.sqlCodes(chain));
             }
         }
         return Text.fit(text.toString(), limit);
@@ -92,7 +89,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
     /** As {@link #error}, followed by the root cause's stack. */
     public String errorWithStack(Throwable error) {
         StringBuilder text = new StringBuilder(error(error, Text.MESSAGE_LIMIT / 2));
-        StackTraceElement[] frames = rootFirst(error).get(0).getStackTrace();
+        StackTraceElement[] frames = Causes.rootFirst(error).get(0).getStackTrace();
         for (int i = 0; i < Math.min(frames.length, MAX_FRAMES); i++) {
             text.append("\n\tat ").append(frames[i]);
         }
@@ -104,43 +101,8 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         return Text.firstLine(error(error, Text.VALUE_LIMIT));
     }
 
-    /** The SQLState if there is one, else the root cause's type. */
-    private static String code(Throwable error) {
-        List<Throwable> chain = rootFirst(error);
-        SQLException sql = sqlCause(chain);
-        String state = sql == null ? null : sql.getSQLState();
-        return Text.fit(state != null ? state : typeOf(chain.get(0)), Text.CODE_LIMIT);
-    }
-
-    public static List<Throwable> rootFirst(Throwable error) {
-        List<Throwable> chain = new ArrayList<>();
-        for (Throwable t = error; t != null && chain.size() < MAX_CAUSES && !chain.contains(t); t = causeOf(t)) {
-            chain.add(0, t);
-        }
-        return chain;
-    }
-
     private String withoutRowData(String message) {
         return keepRowData ? message : RowData.drop(message);
-    }
-
-    /** Wrappers tend to repeat their cause's message, which is said once. */
-    private static String ownWords(List<Throwable> chain, List<String> messages, int index) {
-        String own = messages.get(index);
-        for (int inner = index - 1; inner >= 0; inner--) {
-            String said = messages.get(inner);
-            own = own.replace(chain.get(inner).getClass().getName() + ": " + said, "");
-            if (said.length() > 12 || own.equals(said)) {
-                own = own.replace(said, "");
-            }
-        }
-        return index == 0 ? own : own.replaceFirst("[;:\\s]{1,9}$", "");
-    }
-
-    private static @Nullable Throwable causeOf(Throwable error) {
-        return error.getCause() == null && error instanceof SQLException sql
-                ? sql.getNextException()
-                : error.getCause();
     }
 
     private static String messageOf(Throwable error) {
@@ -149,28 +111,5 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         } catch (RuntimeException broken) {
             return "";
         }
-    }
-
-    private static String typeOf(Throwable error) {
-        String simple = error.getClass().getSimpleName();
-        return simple.isEmpty() ? error.getClass().getName() : simple;
-    }
-
-    private static String sqlCodes(List<Throwable> chain) {
-        SQLException sql = sqlCause(chain);
-        if (sql == null) {
-            return "";
-        }
-        String state = sql.getSQLState() == null ? "" : "SQLState " + sql.getSQLState() + ", ";
-        return " [" + state + "vendor code " + sql.getErrorCode() + "]";
-    }
-
-    private static @Nullable SQLException sqlCause(List<Throwable> rootFirst) {
-        for (Throwable error : rootFirst) {
-            if (error instanceof SQLException sql && (sql.getSQLState() != null || sql.getErrorCode() != 0)) {
-                return sql;
-            }
-        }
-        return null;
     }
 }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 /** Finds secrets by name and by URL form, and masks their values wherever else they turn up. Immutable. */
 public final class Secrets {
 
-    public static final String MASK = "****";
+    static final String MASK = "****";
     public static final Secrets NONE = new Secrets(List.of());
 
     /** Shorter values would mask ordinary words. */

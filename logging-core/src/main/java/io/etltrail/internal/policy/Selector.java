@@ -1,5 +1,6 @@
 package io.etltrail.internal.policy;
 
+import io.etltrail.internal.Partitions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,7 @@ public record Selector(@Nullable String job, @Nullable String step) {
         if (step == null) {
             return List.of(new Selector(job, null));
         }
-        // Spring Batch names a partition "worker:partition3"; what is set for the worker holds for each.
-        int colon = step.indexOf(':');
-        String worker = colon < 0 ? step : step.substring(0, colon);
+        String worker = Partitions.workerOf(step); // What is set for it holds for each partition.
         return List.of(
                 new Selector(null, worker),
                 new Selector(job, worker),

@@ -7,8 +7,8 @@ import io.etltrail.Watermark;
 import io.etltrail.Window;
 import io.etltrail.Work;
 import io.etltrail.internal.Text;
+import io.etltrail.internal.policy.Causes;
 import io.etltrail.internal.policy.RecordRule;
-import io.etltrail.internal.policy.Redactor;
 import io.etltrail.internal.policy.Rules;
 import io.etltrail.spi.Entry;
 import io.etltrail.spi.EventEntry;
@@ -47,8 +47,8 @@ public abstract class Container extends EventSource {
     /** Journals the entries, followed by this container as it is now. */
     abstract void publish(List<Entry> before);
 
-    /** Does what is left to do before the end. Returns why it is no clean success, or null. */
-    abstract @Nullable String settle(boolean succeeded);
+    /** Does what is left to do. Returns why it is no clean success, or null. */
+    abstract @Nullable String beforeEnd(boolean succeeded);
 
     abstract void ended(@Nullable Trouble trouble);
 
@@ -173,7 +173,7 @@ public abstract class Container extends EventSource {
                 return;
             }
             Trouble inner = innerTroubleAfterEndingSteps(asked);
-            String own = settle(asked == Status.SUCCEEDED && inner == null);
+            String own = beforeEnd(asked == Status.SUCCEEDED && inner == null);
             Instant endedAt = at.isBefore(state.startedAt()) ? state.startedAt() : at;
             List<Entry> entries = new ArrayList<>();
             Trouble trouble = inner != null ? inner : own == null ? null : new Trouble(own, null);
@@ -228,7 +228,7 @@ public abstract class Container extends EventSource {
         Trouble trouble;
         if (error != null) {
             trouble = new Trouble(redactor().error(error, Text.MESSAGE_LIMIT), error);
-            if (inner == null || !Redactor.rootFirst(error).contains(inner.cause())) {
+            if (inner == null || !Causes.rootFirst(error).contains(inner.cause())) {
                 entries.addAll(
                         events.of(EventEntry.ERROR, at, at, () -> redactor().errorWithStack(error), code, null));
             }

@@ -49,7 +49,7 @@ interface Reporting extends Rows {
     }
 
     private void report(Outcome outcome, long rows) {
-        if (scope().isCount(rows)) {
+        if (scope().acceptsCount(rows)) {
             router().count(scope(), outcome, rows);
         }
         scope().run().requireAudited();

@@ -65,7 +65,7 @@ public final class RunScope extends Container implements Run {
     }
 
     /** Notes that procedures or other processes add steps, so that the store's totals are more than ours. */
-    public void hasOtherWriters() {
+    public void noteOtherWriters() {
         hasOtherWriters = true;
     }
 
@@ -82,7 +82,7 @@ public final class RunScope extends Container implements Run {
         }
         int id = engine.store().masterId(journal, entry(), procedureConnection);
         sharedMasterId = id;
-        hasOtherWriters();
+        noteOtherWriters();
         return id;
     }
 
@@ -151,7 +151,7 @@ public final class RunScope extends Container implements Run {
 
     @Override
     @Nullable
-    String settle(boolean succeeded) {
+    String beforeEnd(boolean succeeded) {
         String own = strictLoss();
         own = own == null && succeeded ? failureOfAProcedure() : own;
         String trouble = windows.close(succeeded && own == null);

@@ -89,7 +89,7 @@ public final class StepScope extends Container implements Step, Reporting {
 
     @Override
     public void read(long rows) {
-        if (isCount(rows)) {
+        if (acceptsCount(rows)) {
             owesOutcomes = true;
             log(new Tally().count(Count.READ, rows));
         }
@@ -112,7 +112,7 @@ public final class StepScope extends Container implements Step, Reporting {
         return warned.contains(topic);
     }
 
-    boolean isCount(long rows) {
+    boolean acceptsCount(long rows) {
         if (rows < 0) {
             warnOnce(
                     "negative",
@@ -204,7 +204,7 @@ public final class StepScope extends Container implements Step, Reporting {
 
     @Override
     @Nullable
-    String settle(boolean succeeded) {
+    String beforeEnd(boolean succeeded) {
         Counts known = counts();
         long unaccounted = known.orZero(Count.READ) - known.outcomes();
         if (known.isKnown(Count.READ) && known.isKnown(Count.WRITTEN) && unaccounted != 0) {

@@ -2,9 +2,7 @@ package io.etltrail.internal.setup;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Retention;
-import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Names;
-import io.etltrail.internal.Notices;
 import io.etltrail.internal.delivery.NamedLog;
 import io.etltrail.internal.delivery.Pipeline;
 import io.etltrail.internal.delivery.Sink;
@@ -20,9 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /** Checks all settings, and only then starts anything. */
 public final class Setup {
@@ -53,9 +48,8 @@ public final class Setup {
                         place.home(),
                         placeIsChosen,
                         settings.strict));
-        Retention retention = settings.retention;
-        if (settings.enabled && !retention.equals(Retention.FOREVER)) {
-            Jvm.startDaemon("etltrail-purge", () -> purgeHourly(engine, retention));
+        if (settings.enabled && !settings.retention.equals(Retention.FOREVER)) {
+            HourlyPurge.start(engine, settings.retention);
         }
         return engine;
     }
@@ -95,14 +89,12 @@ public final class Setup {
             logs.add(log);
         }
         List<String> names = logs.stream().map(NamedLog::name).toList();
-        settings.policy.levels().values().stream()
-                .flatMap(rules -> Objects.requireNonNullElse(rules.events().givenLogs(), Set.<String>of()).stream())
-                .filter(chosen -> !names.contains(chosen))
-                .findFirst()
-                .ifPresent(unknown -> {
-                    throw new EtlTrailException(
-                            "There is no log '" + unknown + "' to send events to. " + Names.hint(unknown, names));
-                });
+        for (String chosen : settings.policy.chosenLogs()) {
+            if (!names.contains(chosen)) {
+                throw new EtlTrailException(
+                        "There is no log '" + chosen + "' to send events to. " + Names.hint(chosen, names));
+            }
+        }
         return logs;
     }
 
@@ -117,24 +109,5 @@ public final class Setup {
             }
         }
         return new Observers(all);
-    }
-
-    /** Starts at once: a job that exits soon leaves the rest to the next one. */
-    private static void purgeHourly(Engine engine, Retention retention) {
-        long due = System.nanoTime();
-        while (!engine.isClosed()) {
-            if (System.nanoTime() - due >= 0) {
-                try {
-                    engine.store().purge(retention, () -> !engine.isClosed());
-                } catch (RuntimeException e) {
-                    if (!engine.isClosed()) {
-                        Notices.warn("Old runs could not be purged: "
-                                + engine.options().redactor().rootCause(e));
-                    }
-                }
-                due = System.nanoTime() + TimeUnit.HOURS.toNanos(1);
-            }
-            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
-        }
     }
 }

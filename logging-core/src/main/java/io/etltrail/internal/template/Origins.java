@@ -2,7 +2,6 @@ package io.etltrail.internal.template;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.internal.Names;
-import io.etltrail.internal.policy.Rules;
 import io.etltrail.internal.setup.LogDefinition;
 import io.etltrail.internal.setup.Logs;
 import io.etltrail.internal.setup.Settings;
@@ -11,7 +10,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +41,7 @@ public final class Origins {
     public Optional<String> firstUnknownLog(Settings settings) {
         Set<String> known = new HashSet<>(Set.of(Logs.STORE));
         settings.logs.forEach(log -> known.add(log.name()));
-        Set<String> stillChosen = new HashSet<>();
-        for (Rules rules : settings.policy.levels().values()) {
-            stillChosen.addAll(Objects.requireNonNullElse(rules.events().givenLogs(), Set.of()));
-        }
+        Set<String> stillChosen = settings.policy.chosenLogs();
         return chosenLogs.entrySet().stream()
                 .filter(chosen -> stillChosen.contains(chosen.getKey()) && !known.contains(chosen.getKey()))
                 .findFirst()

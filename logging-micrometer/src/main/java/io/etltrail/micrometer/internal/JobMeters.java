@@ -1,6 +1,7 @@
 package io.etltrail.micrometer.internal;
 
 import io.etltrail.Status;
+import io.etltrail.internal.Partitions;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -24,12 +25,6 @@ public final class JobMeters {
         steps = new Capped<>(MOST_STEPS, step -> new StepMeters(registry, tags.and("step.name", step)));
     }
 
-    /** Spring Batch names a partition, which is always inside another step, as in "worker:partition3". */
-    public static String withoutPartition(String step) {
-        int colon = step.indexOf(':');
-        return colon > 0 ? step.substring(0, colon) : step;
-    }
-
     public String name() {
         return name;
     }
@@ -39,8 +34,9 @@ public final class JobMeters {
         return active;
     }
 
+    /** Partitions, which are always inside another step, share the meters of their worker. */
     public StepMeters step(String step, boolean isInsideStep) {
-        return steps.get(isInsideStep ? withoutPartition(step) : step);
+        return steps.get(isInsideStep ? Partitions.workerOf(step) : step);
     }
 
     public void ended(Status status, @Nullable Long elapsedMs) {

@@ -7,15 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.ChunkListener;
-import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.ItemProcessListener;
 import org.springframework.batch.core.ItemReadListener;
 import org.springframework.batch.core.ItemWriteListener;
 import org.springframework.batch.core.JobExecution;
-import org.springframework.batch.core.JobExecutionListener;
 import org.springframework.batch.core.SkipListener;
-import org.springframework.batch.core.StepExecution;
-import org.springframework.batch.core.StepExecutionListener;
 import org.springframework.batch.core.annotation.BeforeWrite;
 import org.springframework.batch.core.scope.context.ChunkContext;
 import org.springframework.batch.core.scope.context.StepContext;
@@ -28,7 +24,7 @@ public final class Batch5 implements Binding {
 
     @Override
     public Object scopeListener(Hook hook) {
-        return new Scopes(hook);
+        return new ScopeListener(hook);
     }
 
     @Override
@@ -55,35 +51,6 @@ public final class Batch5 implements Binding {
                 .getParameters()
                 .forEach((name, each) -> values.put(name, each.getValue()));
         return values;
-    }
-
-    private record Scopes(Hook hook) implements JobExecutionListener, StepExecutionListener, Ordered {
-
-        @Override
-        public void beforeJob(JobExecution execution) {
-            hook.beforeJob(execution);
-        }
-
-        @Override
-        public void afterJob(JobExecution execution) {
-            hook.afterJob(execution);
-        }
-
-        @Override
-        public void beforeStep(StepExecution execution) {
-            hook.beforeStep(execution);
-        }
-
-        @Override
-        public ExitStatus afterStep(StepExecution execution) {
-            hook.afterStep(execution);
-            return execution.getExitStatus();
-        }
-
-        @Override
-        public int getOrder() {
-            return HIGHEST_PRECEDENCE;
-        }
     }
 
     /** Public, and with one annotation, so that a step builder's {@code listener(Object)} takes it. */

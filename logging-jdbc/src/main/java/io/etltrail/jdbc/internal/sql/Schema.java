@@ -2,7 +2,7 @@ package io.etltrail.jdbc.internal.sql;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.SchemaMode;
-import io.etltrail.internal.policy.Redactor;
+import io.etltrail.internal.policy.Causes;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,7 +124,7 @@ public final class Schema {
     }
 
     private static int vendorCode(DataAccessException e) {
-        return Redactor.rootFirst(e).get(0) instanceof SQLException sql ? sql.getErrorCode() : -1;
+        return Causes.rootFirst(e).get(0) instanceof SQLException sql ? sql.getErrorCode() : -1;
     }
 
     private String mismatch(int version) {

@@ -3,6 +3,7 @@ package io.etltrail.jdbc.internal.write;
 import io.etltrail.internal.Notices;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.journal.Entries;
+import io.etltrail.internal.policy.Causes;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.sql.Session;
@@ -48,7 +49,7 @@ final class Refusals {
     }
 
     static boolean isRefusal(RuntimeException error) {
-        for (Throwable cause : Redactor.rootFirst(error)) {
+        for (Throwable cause : Causes.rootFirst(error)) {
             if (cause instanceof SQLException sql) {
                 String state = sql.getSQLState();
                 if (state == null

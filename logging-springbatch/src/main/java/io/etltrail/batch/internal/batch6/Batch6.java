@@ -6,20 +6,16 @@ import io.etltrail.batch.internal.tracking.ItemEvents;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.annotation.BeforeWrite;
 import org.springframework.batch.core.job.JobExecution;
 import org.springframework.batch.core.listener.ChunkListener;
 import org.springframework.batch.core.listener.ItemProcessListener;
 import org.springframework.batch.core.listener.ItemReadListener;
 import org.springframework.batch.core.listener.ItemWriteListener;
-import org.springframework.batch.core.listener.JobExecutionListener;
 import org.springframework.batch.core.listener.SkipListener;
-import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.scope.context.ChunkContext;
 import org.springframework.batch.core.scope.context.StepContext;
 import org.springframework.batch.core.scope.context.StepSynchronizationManager;
-import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.infrastructure.item.Chunk;
 import org.springframework.core.Ordered;
 import org.springframework.core.retry.RetryListener;
@@ -31,7 +27,7 @@ public final class Batch6 implements Binding {
 
     @Override
     public Object scopeListener(Hook hook) {
-        return new Scopes(hook);
+        return new ScopeListener(hook);
     }
 
     @Override
@@ -66,35 +62,6 @@ public final class Batch6 implements Binding {
         Map<String, Object> values = new LinkedHashMap<>();
         ((JobExecution) jobExecution).getJobParameters().forEach(each -> values.put(each.name(), each.value()));
         return values;
-    }
-
-    private record Scopes(Hook hook) implements JobExecutionListener, StepExecutionListener, Ordered {
-
-        @Override
-        public void beforeJob(JobExecution execution) {
-            hook.beforeJob(execution);
-        }
-
-        @Override
-        public void afterJob(JobExecution execution) {
-            hook.afterJob(execution);
-        }
-
-        @Override
-        public void beforeStep(StepExecution execution) {
-            hook.beforeStep(execution);
-        }
-
-        @Override
-        public ExitStatus afterStep(StepExecution execution) {
-            hook.afterStep(execution);
-            return execution.getExitStatus();
-        }
-
-        @Override
-        public int getOrder() {
-            return HIGHEST_PRECEDENCE;
-        }
     }
 
     /** Public, and with one annotation, so that a step builder's {@code listener(Object)} takes it. */

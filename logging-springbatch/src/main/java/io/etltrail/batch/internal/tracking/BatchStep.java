@@ -2,6 +2,7 @@ package io.etltrail.batch.internal.tracking;
 
 import io.etltrail.Count;
 import io.etltrail.Counts;
+import io.etltrail.internal.Partitions;
 import java.util.Map;
 
 /** A StepExecution. */
@@ -24,9 +25,8 @@ final class BatchStep extends Execution {
         return Members.get(raw, "getStepName").toString();
     }
 
-    /** Batch names a partition "worker:partition3". */
     String nameWithoutPartition() {
-        return name().split(":", 2)[0];
+        return Partitions.workerOf(name());
     }
 
     boolean isPartition() {

@@ -36,7 +36,7 @@ final class Ledger {
     private final List<Item> givenUp = new ArrayList<>();
 
     /** The chunk engine's one lane, which the threads that process for it share. */
-    private @Nullable Lane only;
+    private @Nullable Lane sharedLane;
 
     private @Nullable Target target;
     private boolean closed;
@@ -73,10 +73,10 @@ final class Ledger {
         if (lane != null) {
             return lane;
         }
-        if (only == null) {
-            only = new Lane(this, log, () -> false);
+        if (sharedLane == null) {
+            sharedLane = new Lane(this, log, () -> false);
         }
-        return only;
+        return sharedLane;
     }
 
     /** For the callbacks of a transaction, which would fail the job if they threw. */

@@ -15,7 +15,7 @@ import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
 /** Reaches the types and members that have one name in every version of Spring Batch, though not one package. */
-final class Members {
+public final class Members {
 
     private static final ClassValue<Set<String>> BATCH_TYPES = new ClassValue<>() {
         @Override
@@ -37,7 +37,7 @@ final class Members {
     private Members() {}
 
     /** Whether it is an instance of the Spring Batch class or interface with that simple name. */
-    static boolean is(@Nullable Object object, String batchType) {
+    public static boolean is(@Nullable Object object, String batchType) {
         return object != null && BATCH_TYPES.get(object.getClass()).contains(batchType);
     }
 

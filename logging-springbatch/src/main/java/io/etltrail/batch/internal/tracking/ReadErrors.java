@@ -1,6 +1,6 @@
 package io.etltrail.batch.internal.tracking;
 
-import io.etltrail.internal.policy.Redactor;
+import io.etltrail.internal.policy.Causes;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,7 +19,7 @@ final class ReadErrors {
 
     /** The file's name and the line, such as "orders.csv:42". The error's text has the whole path. */
     static @Nullable String place(Throwable error) {
-        for (Throwable cause : Redactor.rootFirst(error)) {
+        for (Throwable cause : Causes.rootFirst(error)) {
             if (Members.is(cause, "FlatFileParseException")) {
                 Matcher resource = RESOURCE.matcher(String.valueOf(cause.getMessage()));
                 String path =
@@ -33,7 +33,7 @@ final class ReadErrors {
 
     /** Whether the file or the database failed, rather than one record in it. */
     static boolean isOfTheSource(@Nullable Throwable error) {
-        List<Throwable> causes = error == null ? List.of() : Redactor.rootFirst(error);
+        List<Throwable> causes = error == null ? List.of() : Causes.rootFirst(error);
         return causes.stream().noneMatch(cause -> Members.is(cause, "ParseException"))
                 && causes.stream()
                         .anyMatch(cause -> cause instanceof IOException

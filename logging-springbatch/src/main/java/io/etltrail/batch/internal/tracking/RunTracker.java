@@ -1,14 +1,11 @@
 package io.etltrail.batch.internal.tracking;
 
-import io.etltrail.Outcome;
 import io.etltrail.Status;
 import io.etltrail.batch.DeltaLoad;
 import io.etltrail.internal.scope.Container;
 import io.etltrail.internal.scope.Launcher;
-import io.etltrail.internal.scope.Router;
 import io.etltrail.internal.scope.RunScope;
 import io.etltrail.internal.scope.StepScope;
-import io.etltrail.spi.RecordRow;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One job execution: its run, and the true tree of its steps. */
-final class RunTracker implements Router {
+final class RunTracker {
 
     private static final String MANAGER_OF = "etltrail.manager.";
 
@@ -43,7 +40,7 @@ final class RunTracker implements Router {
         mdc = Mdc.put(scope.id().toString(), null);
         lateSteps = new LateSteps(tracker, job, scope, repository);
         windows = new DeltaWindows(job, scope, this::saveContext);
-        scope.route(this);
+        scope.route(new ReportRouter(open));
     }
 
     /** A job that is launched on the thread of a step, as by a JobStep, is a child of that step's run. */
@@ -136,7 +133,7 @@ final class RunTracker implements Router {
             tracker.guard(() -> lateSteps.logThoseIn(step));
         }
         if (step.workerName() != null && !step.hasLocalSteps()) {
-            scope.hasOtherWriters();
+            scope.noteOtherWriters();
         }
         tracker.guard(step::settle);
         if (!step.followsItems()) {
@@ -153,7 +150,6 @@ final class RunTracker implements Router {
         try {
             if (owned) {
                 tracker.guard(() -> lateSteps.logThoseIn(null));
-
                 endOwnRun();
             }
         } finally {
@@ -230,34 +226,5 @@ final class RunTracker implements Router {
                 // The repository is down, which the job is about to find out for itself.
             }
         }
-    }
-
-    @Override
-    public void count(StepScope step, Outcome outcome, long records) {
-        Ledger ledger = ledgerOf(step);
-        if (ledger == null) {
-            TransactionalWrites.ROUTER.count(step, outcome, records);
-        } else {
-            ledger.reported(outcome, records);
-        }
-    }
-
-    @Override
-    public void record(StepScope step, RecordRow row) {
-        Ledger ledger = ledgerOf(step);
-        if (ledger == null) {
-            TransactionalWrites.ROUTER.record(step, row);
-        } else {
-            ledger.reported(row);
-        }
-    }
-
-    private @Nullable Ledger ledgerOf(StepScope step) {
-        for (StepTracker each : open) {
-            if (each.scope() == step) {
-                return each.followsItems() ? each.ledger() : null;
-            }
-        }
-        return null;
     }
 }

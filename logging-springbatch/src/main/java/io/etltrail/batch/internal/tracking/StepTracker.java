@@ -47,7 +47,7 @@ public final class StepTracker {
         if (parent != null) {
             parent.hasLocalSteps = true;
         }
-        workerName = shape.isManager() ? shape.workerName() : null;
+        workerName = shape.workerName();
         followsItems = shape.followsItems();
         events = new StepEvents(scope, execution, shape);
         ledger = new Ledger(scope, shape, events);
@@ -63,7 +63,7 @@ public final class StepTracker {
         if (followsItems) {
             ledger.classify(item, operation);
         } else {
-            run.count(scope, operation.outcome(), 1);
+            TransactionalWrites.ROUTER.count(scope, operation.outcome(), 1);
         }
     }
 

@@ -53,18 +53,6 @@ public final class Tracker {
         return null;
     }
 
-    public static boolean isJobOrStep(Object bean) {
-        return Members.is(bean, "Job") || Members.is(bean, "Step");
-    }
-
-    public static boolean isLauncher(Object bean) {
-        return Members.is(bean, "JobLauncher") || Members.is(bean, "JobOperator");
-    }
-
-    public static boolean isRepository(Object bean) {
-        return Members.is(bean, "JobRepository");
-    }
-
     public void addDeltaLoads(Supplier<List<DeltaLoad<?>>> loads) {
         deltaLoads.add(loads);
     }
@@ -79,7 +67,7 @@ public final class Tracker {
             BatchJob job = new BatchJob(entity);
             guard(() -> {
                 if (job.batchStatus().equals("STARTED") && job.steps().isEmpty() && job.onRelease(() -> {})) {
-                    run(job, repository);
+                    startIfNew(job, repository);
                 }
             });
         }
@@ -89,7 +77,7 @@ public final class Tracker {
         guard(() -> attacher.attachStepsOf(job));
     }
 
-    Object itemsByHand() {
+    public Object itemsByHand() {
         return binding.itemListener(() -> {
             StepTracker step = currentStep();
             if (step == null || step.shape().followsItems()) {
@@ -103,13 +91,13 @@ public final class Tracker {
     }
 
     void jobStarted(BatchJob job, @Nullable Object repository) {
-        guard(() -> run(job, repository));
+        guard(() -> startIfNew(job, repository));
     }
 
     /** It comes without a start when the job's parameters are refused. */
     void jobEnded(BatchJob job) {
         guard(() -> {
-            if (!run(job, null).endsOnRelease()) {
+            if (!startIfNew(job, null).endsOnRelease()) {
                 end(job);
             }
         });
@@ -189,7 +177,7 @@ public final class Tracker {
         }
     }
 
-    private RunTracker run(BatchJob job, @Nullable Object repository) {
+    private RunTracker startIfNew(BatchJob job, @Nullable Object repository) {
         RunTracker run = runs.get(job);
         if (run == null) {
             run = RunTracker.start(this, job, repository, onThisThread.get());
@@ -208,7 +196,7 @@ public final class Tracker {
         }
         RunMark mark = RunMark.in(job);
         if (mark == null || !mark.isOf(job)) {
-            run = run(job, shape.repository());
+            run = startIfNew(job, shape.repository());
             run.startedBy(step);
             return run;
         }
