@@ -61,7 +61,7 @@ final class RowData {
             Rule.between("conversion of the ", "\\w+ value ", " overflowed "),
             // H2, which the samples of Spring Boot use
             Rule.between("Value too long for column ", "\"[^\"]*\": ", "; SQL statement:"),
-            Rule.between("primary key violation: ", "\"[^/]*?(?=/\\*| VALUES )", "; SQL statement:"),
+            Rule.between("primary key violation: ", "\"[^/]*?(?: VALUES |(?=(?:\\( )?/\\*))", "; SQL statement:"),
             Rule.between("integrity constraint violation: ", "\".*?REFERENCES [^)]*\\) ", "; SQL statement:"),
             Rule.between("Data conversion error converting ", "", "; SQL statement:"),
             Rule.between("Cannot parse ", "\"\\w+\" constant ", "; SQL statement:"));

@@ -107,6 +107,17 @@ class RedactorTest {
         assertThat(new Redactor(Secrets.NONE, true).error(error, 1_000)).contains("Ann");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '`', textBlock = """
+                    "PRIMARY KEY ON PUBLIC.T(ID) ( /* key:1 */ 1, 'Ann')" => "PRIMARY KEY ON PUBLIC.T(ID) [row data]
+                    "PUBLIC.PK ON PUBLIC.T(NAME) VALUES ( /* 1 */ 'Ann' )" => "PUBLIC.PK ON PUBLIC.T(NAME) VALUES [row data]
+                    """)
+    void aKeyViolationInH2KeepsItsIndexAndLosesItsRow(String quoted, String kept) {
+        String message = "Unique index or primary key violation: %s; SQL statement: insert";
+
+        assertThat(Redactor.PLAIN.message(message.formatted(quoted), 1_000)).isEqualTo(message.formatted(kept));
+    }
+
     @Test
     void aFieldOfAnUnreadableLineIsDroppedWhoeverQuotesIt() {
         Throwable error = new IllegalStateException(
