@@ -14,10 +14,12 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.springframework.batch.core.job.Job;
 import org.springframework.batch.core.job.JobExecution;
+import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.builder.JobBuilder;
 import org.springframework.batch.core.job.parameters.JobParametersBuilder;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.Step;
+import org.springframework.batch.core.step.StepExecution;
 import org.springframework.batch.core.step.builder.StepBuilder;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.batch.infrastructure.item.ItemWriter;
@@ -88,6 +90,21 @@ final class Bench implements AutoCloseable {
                         },
                         transactions)
                 .build();
+    }
+
+    /** Wraps the step in one of our own, which the listener cannot see into. */
+    static Step outOfReach(Step inner) {
+        return new Step() {
+            @Override
+            public String getName() {
+                return inner.getName();
+            }
+
+            @Override
+            public void execute(StepExecution execution) throws JobInterruptedException {
+                inner.execute(execution);
+            }
+        };
     }
 
     JobBuilder job(String name) {

@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.springframework.batch.core.job.Job;
-import org.springframework.batch.core.job.JobInterruptedException;
-import org.springframework.batch.core.step.Step;
-import org.springframework.batch.core.step.StepExecution;
 
 /** What is logged where the listener cannot reach, and what registering it by hand adds. */
 class ByHandTest extends BenchTest {
@@ -15,7 +12,7 @@ class ByHandTest extends BenchTest {
     void aStepOutOfReachHasBatchsCountsAndOneWarning(Engine engine) throws Exception {
         Script script = new Script();
         script.invalid.add(3);
-        Job job = bench.job(wrapped(script.plan(bench).on(engine)));
+        Job job = bench.job(Bench.outOfReach(script.plan(bench).on(engine)));
 
         bench.run(job);
         bench.runAsItIs(job, "2");
@@ -29,7 +26,7 @@ class ByHandTest extends BenchTest {
     @OnEachEngine
     void attachingTheInnerStepMendsThat(Engine engine) throws Exception {
         bench.run(bench.job(
-                wrapped(bench.listener.attach(Script.base().plan(bench).on(engine)))));
+                Bench.outOfReach(bench.listener.attach(Script.base().plan(bench).on(engine)))));
 
         bench.assertTruthful("job");
         assertThat(bench.runs()).containsExactly("SUCCEEDED|89|7|4");
@@ -80,19 +77,5 @@ class ByHandTest extends BenchTest {
         assertThat(bench.log("SELECT error_message FROM etl_runs WHERE master_id = 1")
                         .get(0))
                 .contains("the disk is full");
-    }
-
-    private static Step wrapped(Step inner) {
-        return new Step() {
-            @Override
-            public String getName() {
-                return inner.getName();
-            }
-
-            @Override
-            public void execute(StepExecution execution) throws JobInterruptedException {
-                inner.execute(execution);
-            }
-        };
     }
 }

@@ -11,7 +11,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.batch.core.BatchStatus;
+import org.springframework.batch.core.ExitStatus;
 import org.springframework.batch.core.job.Job;
+import org.springframework.batch.core.job.builder.SimpleJobBuilder;
 import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.step.Step;
 import org.springframework.batch.core.step.StepExecution;
@@ -19,31 +21,27 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.database.JdbcPagingItemReader;
 import org.springframework.batch.infrastructure.item.database.Order;
 import org.springframework.batch.infrastructure.item.database.builder.JdbcPagingItemReaderBuilder;
+import org.springframework.dao.DataIntegrityViolationException;
 
 /** A delta load never leaves a source row behind. */
 class DeltaLoadTest extends BenchTest {
 
     private final AtomicBoolean failsAt25 = new AtomicBoolean();
+    private final AtomicBoolean commitFailsAt25 = new AtomicBoolean();
     private DeltaLoad<Long> load;
 
     @BeforeEach
     void fillTheSource() {
         bench.jdbc.execute("CREATE TABLE source AS SELECT x AS id, 1 AS amount, x AS changed FROM SYSTEM_RANGE(1, 50)");
-        load = new DeltaLoad<>(
-                "load",
-                Watermark.of("source", 0, 0),
-                () -> bench.jdbc.queryForObject("SELECT MAX(changed) FROM source", Long.class));
+        load = windowOpenedBy("load");
     }
 
     @OnEachEngine
     void aFailureARestartAndAnotherRunLoadEveryRow(Engine engine) throws Exception {
         bench.jdbc.execute("UPDATE source SET amount = -1 WHERE id = 7");
-        failsAt25.set(true);
         Job job = bench.job(step(engine, 10));
 
-        assertThat(bench.run(job, "monday", load).getStatus()).isEqualTo(BatchStatus.FAILED);
-        bench.jdbc.execute("UPDATE source SET amount = 9, changed = 51 WHERE id = 3");
-        assertThat(bench.run(job, "monday", load).getStatus()).isEqualTo(BatchStatus.COMPLETED);
+        failChangeARowAndRestart(job);
         // Corrected behind the application's back, so that only a watermark that was held can find it.
         bench.jdbc.execute("UPDATE source SET amount = 7 WHERE id = 7");
         bench.run(job, "tuesday", load);
@@ -54,12 +52,9 @@ class DeltaLoadTest extends BenchTest {
 
     @OnEachEngine
     void aCleanRestartAdvances(Engine engine) throws Exception {
-        failsAt25.set(true);
         Job job = bench.job(step(engine, 10));
 
-        bench.run(job, "monday", load);
-        bench.jdbc.execute("UPDATE source SET amount = 9, changed = 51 WHERE id = 3");
-        bench.run(job, "monday", load);
+        failChangeARowAndRestart(job);
         bench.run(job, "tuesday", load);
 
         assertLoaded();
@@ -68,18 +63,55 @@ class DeltaLoadTest extends BenchTest {
 
     @OnEachEngine
     void aReaderThatResumesByCountingHoldsTheWatermark(Engine engine) throws Exception {
-        failsAt25.set(true);
-        Job job = bench.job(step(engine, 100));
+        assertTheRowThatARestartSkipsIsLoadedLater(bench.job(step(engine, 100)));
+    }
 
-        bench.run(job, "monday", load);
-        bench.jdbc.execute("UPDATE source SET amount = 9, changed = 51 WHERE id = 3");
-        bench.run(job, "monday", load);
-        assertThat(bench.jdbc.queryForList("SELECT id FROM target", int.class))
-                .as("Batch itself skips a row")
-                .doesNotContain(21);
+    @OnEachEngine
+    void soDoesOneInAStepAfterTheOneThatOpenedTheWindow(Engine engine) throws Exception {
+        assertTheRowThatARestartSkipsIsLoadedLater(afterOpeningTheWindow(step(engine, 100)));
+    }
+
+    @OnEachEngine
+    void soDoesOneInAStepOutOfReach(Engine engine) throws Exception {
+        assertTheRowThatARestartSkipsIsLoadedLater(afterOpeningTheWindow(Bench.outOfReach(step(engine, 100))));
+    }
+
+    @OnEachEngine
+    void soDoesOneInAChildJob(Engine engine) throws Exception {
+        Job child = bench.job("child").start(step(engine, 100)).build();
+
+        failChangeARowAndRestart(afterOpeningTheWindow(Version.jobStep(bench.repository, "call", child)));
+
+        assertThat(history()).containsExactly("0|50|FAILED", "0|50|HELD");
+    }
+
+    @Test
+    void aChunkThatAStepOutOfReachDropsIsLoadedLater() throws Exception {
+        commitFailsAt25.set(true);
+        Job job = afterOpeningTheWindow(Bench.outOfReach(step(Engine.TASKLET, 10)));
+
+        assertThat(bench.run(job, "monday", load).getStatus()).isEqualTo(BatchStatus.COMPLETED);
         bench.run(job, "tuesday", load);
 
         assertLoaded();
+        assertThat(history()).containsExactly("0|50|HELD", "0|50|ADVANCED");
+    }
+
+    @OnEachEngine
+    void aSkipThatOnlyBatchHasCountedHoldsTheWatermark(Engine engine) throws Exception {
+        StepPlan<?, ?> plan = plan(10);
+        // With remote chunking, the writer adds its workers' skips at this point.
+        plan.stepListeners.add(new StepExecutionListener() {
+            @Override
+            public ExitStatus afterStep(StepExecution execution) {
+                execution.setWriteSkipCount(1);
+                return execution.getExitStatus();
+            }
+        });
+
+        bench.run(bench.job(plan.on(engine)), "monday", load);
+
+        assertThat(history()).containsExactly("0|50|HELD");
     }
 
     @Test
@@ -100,20 +132,19 @@ class DeltaLoadTest extends BenchTest {
     @OnEachEngine
     void aFailedStepThatTheRestartPassesOverHoldsTheWatermark(Engine engine) throws Exception {
         failsAt25.set(true);
-        AtomicBoolean cleanUpFails = new AtomicBoolean(true);
-        Job job = bench.job("job")
-                .start(step(engine, 10))
-                .on("FAILED")
-                .to(bench.tasklet(
-                        "clean-up",
-                        () -> assertThat(cleanUpFails.getAndSet(false)).isFalse()))
-                .end()
-                .build();
 
-        bench.run(job, "monday", load);
-        bench.run(job, "monday", load);
+        assertARestartPastTheFailureHolds(bench.job("job").start(step(engine, 10)));
+    }
 
-        assertThat(bench.log("SELECT mark_value FROM etl_watermark")).containsExactly("0");
+    @Test
+    void soDoesAFailedStepOutOfReach() throws Exception {
+        load = windowOpenedBy("open");
+        Step merge = bench.tasklet("merge", () -> {
+            throw new IllegalStateException("the target is down");
+        });
+
+        assertARestartPastTheFailureHolds(
+                bench.job("job").start(bench.tasklet("open", () -> {})).next(Bench.outOfReach(merge)));
     }
 
     @OnEachEngine
@@ -144,7 +175,59 @@ class DeltaLoadTest extends BenchTest {
                 .contains("Cannot find the end of the window of 'source'");
     }
 
+    private DeltaLoad<Long> windowOpenedBy(String step) {
+        return new DeltaLoad<>(
+                step,
+                Watermark.of("source", 0, 0),
+                () -> bench.jdbc.queryForObject("SELECT MAX(changed) FROM source", Long.class));
+    }
+
+    private Job afterOpeningTheWindow(Step step) {
+        load = windowOpenedBy("open");
+        return bench.job("job")
+                .start(bench.tasklet("open", () -> {}))
+                .next(step)
+                .build();
+    }
+
+    private void failChangeARowAndRestart(Job job) throws Exception {
+        failsAt25.set(true);
+        assertThat(bench.run(job, "monday", load).getStatus()).isEqualTo(BatchStatus.FAILED);
+        bench.jdbc.execute("UPDATE source SET amount = 9, changed = 51 WHERE id = 3");
+        assertThat(bench.run(job, "monday", load).getStatus()).isEqualTo(BatchStatus.COMPLETED);
+    }
+
+    private void assertTheRowThatARestartSkipsIsLoadedLater(Job job) throws Exception {
+        failChangeARowAndRestart(job);
+        assertThat(bench.jdbc.queryForList("SELECT id FROM target", int.class))
+                .as("Batch itself skips a row")
+                .doesNotContain(21);
+        bench.run(job, "tuesday", load);
+
+        assertLoaded();
+    }
+
+    /** The last step fails and so does its clean-up, which is all that the restart runs again. */
+    private void assertARestartPastTheFailureHolds(SimpleJobBuilder steps) throws Exception {
+        AtomicBoolean cleanUpFails = new AtomicBoolean(true);
+        Job job = steps.on("FAILED")
+                .to(bench.tasklet(
+                        "clean-up",
+                        () -> assertThat(cleanUpFails.getAndSet(false)).isFalse()))
+                .end()
+                .build();
+
+        bench.run(job, "monday", load);
+        bench.run(job, "monday", load);
+
+        assertThat(bench.log("SELECT mark_value FROM etl_watermark")).containsExactly("0");
+    }
+
     private Step step(Engine engine, int pageSize) throws Exception {
+        return plan(pageSize).on(engine);
+    }
+
+    private StepPlan<?, ?> plan(int pageSize) throws Exception {
         JdbcPagingItemReader<Script.Line> reader = new JdbcPagingItemReaderBuilder<Script.Line>()
                 .name("source")
                 .dataSource(bench.dataSource)
@@ -161,16 +244,21 @@ class DeltaLoadTest extends BenchTest {
             if (chunk.getItems().contains(new Script.Line(25, 1)) && failsAt25.getAndSet(false)) {
                 throw new IllegalStateException("the target is down");
             }
+            if (chunk.getItems().contains(new Script.Line(25, 1)) && commitFailsAt25.getAndSet(false)) {
+                bench.transactions.refuseCommit(new DataIntegrityViolationException("a deferred constraint"));
+            }
             upsert.write(chunk);
         });
         plan.stepListeners.add(new StepExecutionListener() {
             @Override
             public void beforeStep(StepExecution execution) {
                 ExecutionContext job = execution.getJobExecution().getExecutionContext();
-                reader.setParameterValues(Map.of("from", job.get("source.from"), "to", job.get("source.to")));
+                // A child job lacks these keys, and reads the first window.
+                reader.setParameterValues(
+                        Map.of("from", job.getLong("source.from", 0), "to", job.getLong("source.to", 50)));
             }
         });
-        return plan.on(engine);
+        return plan;
     }
 
     private void assertLoaded() {

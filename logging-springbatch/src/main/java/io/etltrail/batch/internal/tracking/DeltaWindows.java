@@ -9,8 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** Opens the windows of a job's delta loads, and carries them over a restart. */
+/**
+ * Opens the windows of a job's delta loads, carries them over a restart, and holds them when a row may have been missed.
+ * Any step that runs while a window is open may be reading it, also one of a child job.
+ */
 final class DeltaWindows {
 
     /** In the job's context: the last run that has stored its windows. */
@@ -24,12 +28,14 @@ final class DeltaWindows {
     private final BatchJob job;
     private final RunScope run;
     private final Runnable saveContext;
+    private final @Nullable DeltaWindows ofCaller;
     private final boolean inherited;
 
-    DeltaWindows(BatchJob job, RunScope run, Runnable saveContext) {
+    DeltaWindows(BatchJob job, RunScope run, Runnable saveContext, @Nullable DeltaWindows ofCaller) {
         this.job = job;
         this.run = run;
         this.saveContext = saveContext;
+        this.ofCaller = ofCaller;
         UUID holder = job.contextValue(HOLDER) instanceof String id ? UUID.fromString(id) : null;
         inherited = holder != null;
         run.windows().inheritFrom(holder);
@@ -50,35 +56,34 @@ final class DeltaWindows {
                 Window<?> window = window(step, load);
                 job.putInContext(load.watermark().name() + ".from", window.from());
                 job.putInContext(load.watermark().name() + ".to", window.to());
-                step.readsWindow();
                 saveContext.run();
             }
         }
-        if (step.isInWindow() && resumesByPosition(step)) {
-            run.windows()
-                    .hold("the reader of '" + step.execution().name() + "' resumed by counting rows, which skips"
-                            + " some if the source has changed meanwhile");
+        if (resumesByPosition(step)) {
+            hold("the reader of '" + step.execution().name() + "' resumed by counting rows, which skips some if the"
+                    + " source has changed meanwhile");
         }
     }
 
     synchronized void stepEnded(StepTracker step) {
         BatchStep execution = step.execution();
-        if (step.workerName() != null) {
-            // Of workers in other processes, this one knows only Batch's sums.
-            run.windows()
-                    .rejectedElsewhere(
-                            Math.max(0, execution.skipCount() - run.totals().orZero(Count.REJECTED)));
-            if (!step.hasLocalSteps() && execution.dropsItems()) {
-                run.windows().hold("the workers of '" + execution.name() + "' read more rows than they accounted for");
-            }
+        // Of remote partitions and remote chunks, this process knows only Batch's sums.
+        rejectedElsewhere(Math.max(0, execution.skipCount() - run.totals().orZero(Count.REJECTED)));
+        if (step.hasRemoteWorkers()) {
+            checkUnseenReader(execution);
+        } else if (execution.isChunkOriented() && !step.followsItems()) {
+            checkBatchsCounts(execution);
         }
-        List<String> unfinished = unfinished();
-        boolean changed = unfinished.remove(execution.name());
-        if (step.scope().status() != Status.SUCCEEDED && !execution.isPartition()) {
-            changed = unfinished.add(execution.name());
+        noteEnd(execution, step.scope().status());
+    }
+
+    /** For a step that no listener of ours was on. Batch has saved the job's context already. */
+    synchronized void lateStepEnded(BatchStep step) {
+        if (step.isChunkOriented()) {
+            checkUnseenReader(step);
         }
-        if (changed) {
-            job.putInContext(UNFINISHED, String.join("\n", unfinished));
+        if (noteEnd(step, step.endStatus())) {
+            saveContext.run();
         }
     }
 
@@ -86,7 +91,7 @@ final class DeltaWindows {
     synchronized void jobEnds(boolean completed) {
         // Batch does not run a step again whose failure was routed to another step.
         if (completed && !unfinished().isEmpty()) {
-            run.windows().hold("the step '" + unfinished().get(0) + "' failed, and has not succeeded since");
+            hold("the step '" + unfinished().get(0) + "' failed, and has not succeeded since");
         }
         try {
             if (inherited) {
@@ -99,6 +104,52 @@ final class DeltaWindows {
         if (completed) {
             job.removeFromContext(HOLDER);
             job.removeFromContext(UNFINISHED);
+        }
+    }
+
+    private void checkUnseenReader(BatchStep step) {
+        if (resumesWindows()) {
+            hold("'" + step.name() + "' was not followed in a restart, and may have resumed by counting rows");
+        }
+        checkBatchsCounts(step);
+    }
+
+    private void checkBatchsCounts(BatchStep step) {
+        if (step.dropsItems()) {
+            hold("'" + step.name() + "' read more rows than it accounted for");
+        }
+    }
+
+    /** Tells whether the job's context has changed. */
+    private boolean noteEnd(BatchStep step, Status status) {
+        List<String> unfinished = unfinished();
+        boolean changed = unfinished.remove(step.name());
+        if (status != Status.SUCCEEDED && !step.isPartition()) {
+            changed = unfinished.add(step.name());
+        }
+        if (changed) {
+            job.putInContext(UNFINISHED, String.join("\n", unfinished));
+        }
+        return changed;
+    }
+
+    private boolean resumesWindows() {
+        return inherited || (ofCaller != null && ofCaller.resumesWindows());
+    }
+
+    private void hold(String because) {
+        if (job.contextValue(HOLDER) != null) {
+            run.windows().hold(because);
+        }
+        if (ofCaller != null) {
+            ofCaller.hold(because);
+        }
+    }
+
+    private void rejectedElsewhere(long rows) {
+        run.windows().rejectedElsewhere(rows);
+        if (ofCaller != null) {
+            ofCaller.rejectedElsewhere(rows);
         }
     }
 

@@ -28,13 +28,15 @@ final class LateSteps {
     private final BatchJob job;
     private final RunScope run;
     private final @Nullable Object repository;
+    private final DeltaWindows windows;
     private final Set<String> logged = ConcurrentHashMap.newKeySet();
 
-    LateSteps(Tracker tracker, BatchJob job, RunScope run, @Nullable Object repository) {
+    LateSteps(Tracker tracker, BatchJob job, RunScope run, @Nullable Object repository, DeltaWindows windows) {
         this.tracker = tracker;
         this.job = job;
         this.run = run;
         this.repository = repository;
+        this.windows = windows;
     }
 
     void followed(BatchStep step) {
@@ -63,6 +65,7 @@ final class LateSteps {
             manager = step.isOfType("PartitionStep") ? scope : manager;
         }
         started.forEach(each -> end(each.getKey(), each.getValue()));
+        late.forEach(windows::lateStepEnded);
     }
 
     void warnIfItemsWereMissed(BatchStep step, StepScope scope) {

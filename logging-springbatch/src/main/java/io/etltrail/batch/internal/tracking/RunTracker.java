@@ -31,15 +31,21 @@ final class RunTracker {
     private volatile boolean endsOnRelease;
     private volatile @Nullable BatchStep firstStep;
 
-    private RunTracker(Tracker tracker, BatchJob job, RunScope scope, @Nullable Object repository, boolean owned) {
+    private RunTracker(
+            Tracker tracker,
+            BatchJob job,
+            RunScope scope,
+            @Nullable Object repository,
+            @Nullable StepTracker caller,
+            boolean owned) {
         this.tracker = tracker;
         this.job = job;
         this.scope = scope;
         this.repository = repository;
         this.owned = owned;
         mdc = Mdc.put(scope.id().toString(), null);
-        lateSteps = new LateSteps(tracker, job, scope, repository);
-        windows = new DeltaWindows(job, scope, this::saveContext);
+        windows = new DeltaWindows(job, scope, this::saveContext, caller == null ? null : caller.run().windows);
+        lateSteps = new LateSteps(tracker, job, scope, repository, windows);
         scope.route(new ReportRouter(open));
     }
 
@@ -55,7 +61,7 @@ final class RunTracker {
         }
         RunScope scope = launcher.start();
         new RunMark(scope.id(), String.valueOf(job.id()), scope.startedAt()).putInto(job);
-        RunTracker run = new RunTracker(tracker, job, scope, repository, true);
+        RunTracker run = new RunTracker(tracker, job, scope, repository, caller, true);
         run.saveContext();
         return run;
     }
@@ -63,7 +69,7 @@ final class RunTracker {
     /** For one step of a run that another process owns. */
     static RunTracker join(Tracker tracker, BatchJob job, RunMark mark, BatchStep step) {
         RunScope scope = launcher(tracker, job).join(mark.runId(), mark.startedAt());
-        RunTracker run = new RunTracker(tracker, job, scope, null, false);
+        RunTracker run = new RunTracker(tracker, job, scope, null, null, false);
         run.startedBy(step);
         return run;
     }
@@ -132,7 +138,7 @@ final class RunTracker {
         if (execution.holdsSteps()) {
             tracker.guard(() -> lateSteps.logThoseIn(step));
         }
-        if (step.workerName() != null && !step.hasLocalSteps()) {
+        if (step.hasRemoteWorkers()) {
             scope.noteOtherWriters();
         }
         tracker.guard(step::settle);

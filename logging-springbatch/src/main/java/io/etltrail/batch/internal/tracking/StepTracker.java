@@ -15,7 +15,6 @@ public final class StepTracker {
     private final BatchStep execution;
     private final StepShape shape;
     private final StepScope scope;
-    private final @Nullable StepTracker parent;
     private final @Nullable StepTracker outer;
     private final @Nullable String workerName;
     private final Mdc mdc;
@@ -25,7 +24,6 @@ public final class StepTracker {
     private volatile boolean followsItems;
     private volatile boolean followsTransactions;
     private volatile boolean endsOnRelease;
-    private volatile boolean readsWindow;
     private volatile boolean hasLocalSteps;
     private long writesSeen;
     private boolean reportsItsOwnWrites;
@@ -42,7 +40,6 @@ public final class StepTracker {
         this.execution = execution;
         this.shape = shape;
         this.scope = scope;
-        this.parent = parent;
         this.outer = outer;
         if (parent != null) {
             parent.hasLocalSteps = true;
@@ -110,16 +107,9 @@ public final class StepTracker {
         endsOnRelease = arranged;
     }
 
-    void readsWindow() {
-        readsWindow = true;
-    }
-
-    boolean isInWindow() {
-        return readsWindow || (parent != null && parent.isInWindow());
-    }
-
-    boolean hasLocalSteps() {
-        return hasLocalSteps;
+    /** True also for a manager whose workers are in this process, but out of reach. */
+    boolean hasRemoteWorkers() {
+        return workerName != null && !hasLocalSteps;
     }
 
     boolean isOwnThread() {
