@@ -1,14 +1,11 @@
 package io.etltrail.batch.internal.tracking;
 
-import io.etltrail.Outcome;
 import io.etltrail.Status;
 import io.etltrail.batch.DeltaLoad;
 import io.etltrail.internal.scope.Container;
 import io.etltrail.internal.scope.Launcher;
-import io.etltrail.internal.scope.Router;
 import io.etltrail.internal.scope.RunScope;
 import io.etltrail.internal.scope.StepScope;
-import io.etltrail.spi.RecordRow;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One job execution: its run, and the true tree of its steps. */
-final class RunTracker implements Router {
+final class RunTracker {
 
     private static final String MANAGER_OF = "etltrail.manager.";
 
@@ -34,16 +31,22 @@ final class RunTracker implements Router {
     private volatile boolean endsOnRelease;
     private volatile @Nullable BatchStep firstStep;
 
-    private RunTracker(Tracker tracker, BatchJob job, RunScope scope, @Nullable Object repository, boolean owned) {
+    private RunTracker(
+            Tracker tracker,
+            BatchJob job,
+            RunScope scope,
+            @Nullable Object repository,
+            @Nullable StepTracker caller,
+            boolean owned) {
         this.tracker = tracker;
         this.job = job;
         this.scope = scope;
         this.repository = repository;
         this.owned = owned;
         mdc = Mdc.put(scope.id().toString(), null);
-        lateSteps = new LateSteps(tracker, job, scope, repository);
-        windows = new DeltaWindows(job, scope, this::saveContext);
-        scope.route(this);
+        windows = new DeltaWindows(job, scope, this::saveContext, caller == null ? null : caller.run().windows);
+        lateSteps = new LateSteps(tracker, job, scope, repository, windows);
+        scope.route(new ReportRouter(open));
     }
 
     /** A job that is launched on the thread of a step, as by a JobStep, is a child of that step's run. */
@@ -58,7 +61,7 @@ final class RunTracker implements Router {
         }
         RunScope scope = launcher.start();
         new RunMark(scope.id(), String.valueOf(job.id()), scope.startedAt()).putInto(job);
-        RunTracker run = new RunTracker(tracker, job, scope, repository, true);
+        RunTracker run = new RunTracker(tracker, job, scope, repository, caller, true);
         run.saveContext();
         return run;
     }
@@ -66,7 +69,7 @@ final class RunTracker implements Router {
     /** For one step of a run that another process owns. */
     static RunTracker join(Tracker tracker, BatchJob job, RunMark mark, BatchStep step) {
         RunScope scope = launcher(tracker, job).join(mark.runId(), mark.startedAt());
-        RunTracker run = new RunTracker(tracker, job, scope, null, false);
+        RunTracker run = new RunTracker(tracker, job, scope, null, null, false);
         run.startedBy(step);
         return run;
     }
@@ -135,8 +138,8 @@ final class RunTracker implements Router {
         if (execution.holdsSteps()) {
             tracker.guard(() -> lateSteps.logThoseIn(step));
         }
-        if (step.workerName() != null && !step.hasLocalSteps()) {
-            scope.hasOtherWriters();
+        if (step.hasRemoteWorkers()) {
+            scope.noteOtherWriters();
         }
         tracker.guard(step::settle);
         if (!step.followsItems()) {
@@ -153,7 +156,6 @@ final class RunTracker implements Router {
         try {
             if (owned) {
                 tracker.guard(() -> lateSteps.logThoseIn(null));
-
                 endOwnRun();
             }
         } finally {
@@ -230,34 +232,5 @@ final class RunTracker implements Router {
                 // The repository is down, which the job is about to find out for itself.
             }
         }
-    }
-
-    @Override
-    public void count(StepScope step, Outcome outcome, long records) {
-        Ledger ledger = ledgerOf(step);
-        if (ledger == null) {
-            TransactionalWrites.ROUTER.count(step, outcome, records);
-        } else {
-            ledger.reported(outcome, records);
-        }
-    }
-
-    @Override
-    public void record(StepScope step, RecordRow row) {
-        Ledger ledger = ledgerOf(step);
-        if (ledger == null) {
-            TransactionalWrites.ROUTER.record(step, row);
-        } else {
-            ledger.reported(row);
-        }
-    }
-
-    private @Nullable Ledger ledgerOf(StepScope step) {
-        for (StepTracker each : open) {
-            if (each.scope() == step) {
-                return each.followsItems() ? each.ledger() : null;
-            }
-        }
-        return null;
     }
 }
