@@ -140,6 +140,9 @@ class TemplateTest {
             job name       | job nmae         | 15 | needs the attribute 'name', not 'nmae'
             audit, store   | adit, store      | 7  | Did you mean 'audit'?
             paper          | papre            | 4  | Did you mean 'paper'?
+            paper          | xls              | 4  | type 'xls'. Known: paper.
+            paper          | text             | 4  | type 'text'. It needs the dependency io.etltrail:logging-providers
+            paper          | CSV              | 4  | 'text' writes CSV. It needs the dependency
             "file"         | "fiel"           | 5  | Did you mean 'file'?
             basic          | bsic             | 7  | Did you mean 'basic'?
             message-text   | mesage-text      | 8  | Did you mean 'message-text'?

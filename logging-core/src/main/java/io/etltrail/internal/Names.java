@@ -4,7 +4,9 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.ToIntFunction;
 
 /** Helps with a name that was typed wrongly. */
 public final class Names {
@@ -13,18 +15,28 @@ public final class Names {
 
     private Names() {}
 
-    /** A sentence that gives the nearest of the known names, and all of them if they are few. */
+    /** A sentence or two that give the nearest of the known names if one is near, and all of them if they are few. */
     public static String hint(String typed, Collection<String> known) {
         if (known.isEmpty()) {
             return "There are none.";
         }
-        String lower = Text.start(typed, 100).toLowerCase(Locale.ROOT);
         TreeSet<String> sorted = new TreeSet<>(known);
-        String nearest = sorted.stream()
-                .min(Comparator.comparingInt(name -> distance(lower, name.toLowerCase(Locale.ROOT))))
-                .orElseThrow();
-        boolean listed = known.size() > 1 && known.size() <= MOST_LISTED;
-        return "Did you mean '" + nearest + "'?" + (listed ? " Known: " + String.join(", ", sorted) + "." : "");
+        boolean few = sorted.size() <= MOST_LISTED;
+        String all = "Known: " + String.join(", ", sorted) + ".";
+        return nearest(typed, sorted)
+                .map(name -> "Did you mean '" + name + "'?" + (few && sorted.size() > 1 ? " " + all : ""))
+                .orElse(few ? all : "None of the " + sorted.size() + " known names is like it.");
+    }
+
+    /** Of the names that hold the typed one, or differ from it in two letters or a third of them, the nearest. */
+    public static Optional<String> nearest(String typed, Collection<String> known) {
+        String lower = Text.start(typed, 100).toLowerCase(Locale.ROOT);
+        int limit = Math.min(lower.length() - 1, Math.max(2, lower.length() / 3));
+        ToIntFunction<String> distance = name -> distance(lower, name.toLowerCase(Locale.ROOT));
+        return known.stream()
+                .filter(name -> distance.applyAsInt(name) <= limit
+                        || (lower.length() > 2 && name.toLowerCase(Locale.ROOT).contains(lower)))
+                .min(Comparator.comparingInt(distance));
     }
 
     /** Whether a slip or two of the fingers, and not only the letter case, sets the typed name apart from the other. */

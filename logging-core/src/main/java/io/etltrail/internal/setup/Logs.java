@@ -27,6 +27,9 @@ public final class Logs {
 
     public static final String APPLICATION = "application";
 
+    private static final Set<String> TYPES_OF_PROVIDERS =
+            Set.of("text", "xml", "jsonl", "eventlog", "syslog", "slf4j", "trace");
+
     private Logs() {}
 
     public static Store store(StoreSettings settings) {
@@ -96,9 +99,17 @@ public final class Logs {
         LogType type = types.get(typeName.toLowerCase(Locale.ROOT));
         if (type == null) {
             throw new EtlTrailException("The log '" + log + "' has the unknown type '" + typeName + "'. "
-                    + Names.hint(typeName, types.keySet()));
+                    + adviceOnType(typeName.toLowerCase(Locale.ROOT), types.keySet()));
         }
         return type;
+    }
+
+    private static String adviceOnType(String typed, Set<String> present) {
+        String module = "It needs the dependency io.etltrail:logging-providers.";
+        if (typed.equals("csv")) {
+            return "The type 'text' writes CSV." + (present.contains("text") ? "" : " " + module);
+        }
+        return TYPES_OF_PROVIDERS.contains(typed) ? module : Names.hint(typed, present);
     }
 
     /** The type's own spelling of a setting. */
