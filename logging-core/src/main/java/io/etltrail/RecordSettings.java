@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RecordSettings {
 
-    /** Names the property that is the business key. Without a key, only rejected and lost records get a row. */
+    /**
+     * Names the property that is the business key. Several, with commas between them, make a composite key, whose parts
+     * are joined with a slash. Without a key, only rejected and lost records get a row.
+     */
     RecordSettings key(String property);
 
     /** Takes the business key from the items of a type. */

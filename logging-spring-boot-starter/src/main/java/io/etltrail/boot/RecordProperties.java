@@ -8,20 +8,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * How records are logged.
  *
- * @param key Property of the items that is their business key.
+ * @param key Property of the items that is their business key, or the parts of a composite key.
  * @param attributes Properties of the items to keep with each outcome.
  * @param operation What every write does, where that cannot be worked out.
  * @param failuresOnly Whether written and filtered records are only counted.
  */
 record RecordProperties(
-        @Nullable String key,
+        @Nullable List<String> key,
         @Nullable List<String> attributes,
         @Nullable Operation operation,
         @Nullable Boolean failuresOnly) {
 
     void applyTo(RecordSettings settings) {
-        if (EtlTrailProperties.isSet(key)) {
-            settings.key(key);
+        if (key != null && key.stream().anyMatch(EtlTrailProperties::isSet)) {
+            settings.key(String.join(",", key));
         }
         if (attributes != null) {
             settings.attributes(EtlTrailProperties.names(attributes));

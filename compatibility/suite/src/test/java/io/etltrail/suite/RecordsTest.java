@@ -10,10 +10,13 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.EntityManagerFactory;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.batch.infrastructure.item.ItemWriter;
 import org.springframework.batch.infrastructure.item.database.Order;
 import org.springframework.batch.infrastructure.item.database.builder.JdbcBatchItemWriterBuilder;
@@ -30,6 +33,10 @@ import org.springframework.orm.jpa.vendor.HibernateJpaVendorAdapter;
 class RecordsTest extends BenchTest {
 
     record Tagged(@RecordKey String code, int id) {}
+
+    record Account(String iban) {}
+
+    record Payment(Account account, Integer entry) {}
 
     record Plain(String name) {
         @Override
@@ -94,6 +101,33 @@ class RecordsTest extends BenchTest {
         assertThat(bench.warnings())
                 .filteredOn(warning -> warning.contains("the property 'id'"))
                 .hasSize(1);
+    }
+
+    @Test
+    void aCompositeKeyJoinsItsParts() throws Exception {
+        reopen(builder -> builder.records(records -> records.key("account.iban, entry")));
+
+        run(Engine.TASKLET, List.of(new Payment(new Account("NZ1"), 7), new Payment(null, 8)), chunk -> {});
+
+        assertThat(bench.keys("WRITTEN")).containsExactly("NZ1/7", "null");
+        assertThat(bench.warnings()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            acount.iban       | do not have. Did you mean 'account.iban'?
+            account.iban,entr | do not have. Did you mean 'entry'?
+            id                | was null for all
+            """)
+    void aKeyThatGivesNothingIsExplained(String key, String advice) throws Exception {
+        reopen(builder -> builder.records(records -> records.key(key)));
+        StepPlan<Payment, Object> plan =
+                bench.plan(new ListItemReader<>(List.of(new Payment(new Account("NZ1"), 7))), chunk -> {});
+        plan.processor = payment -> Collections.singletonMap("id", null);
+
+        bench.run(bench.job(plan.on(Engine.TASKLET)));
+
+        assertThat(bench.warnings()).singleElement().asString().contains("$Payment, then java.util.", advice);
     }
 
     @OnEachEngine

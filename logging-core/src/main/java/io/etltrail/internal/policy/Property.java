@@ -1,6 +1,7 @@
 package io.etltrail.internal.policy;
 
 import io.etltrail.RecordKey;
+import io.etltrail.internal.Text;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -8,6 +9,7 @@ import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -48,6 +50,26 @@ public interface Property {
                 return whole.read(item); // A map's key may hold a dot.
             }
             return value == null ? null : rest.read(value);
+        };
+    }
+
+    /** The parts' values with a slash between them. It is absent if any part is, and else null if any part is. */
+    static Property joined(List<Property> parts) {
+        if (parts.size() == 1) {
+            return parts.get(0);
+        }
+        return item -> {
+            StringJoiner joined = new StringJoiner("/");
+            boolean whole = true;
+            for (Property part : parts) {
+                Object value = part.read(item);
+                if (value == ABSENT) {
+                    return ABSENT;
+                }
+                whole &= value != null;
+                joined.add(value == null ? "" : Text.of(value));
+            }
+            return whole ? joined.toString() : null;
         };
     }
 

@@ -4,6 +4,7 @@ import io.etltrail.EtlTrailException;
 import io.etltrail.Operation;
 import io.etltrail.RecordSettings;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -22,8 +23,9 @@ public final class RecordRule implements RecordSettings {
 
     @Override
     public RecordSettings key(String property) {
-        keyName = "the property '" + property.strip() + "'";
-        key = named(property);
+        List<String> parts = partsOf(property);
+        keyName = (parts.size() == 1 ? "the property '" : "the composite '") + property.strip() + "'";
+        key = Property.joined(parts.stream().map(RecordRule::named).toList());
         keyPath = property.strip();
         return this;
     }
@@ -94,6 +96,11 @@ public final class RecordRule implements RecordSettings {
         return keyName;
     }
 
+    /** The properties that make up the key. There are none for a function or an annotation. */
+    public List<String> keyParts() {
+        return keyPath == null ? List.of() : partsOf(keyPath);
+    }
+
     public Map<String, Property> attributeProperties() {
         return attributes == null ? Map.of() : attributes;
     }
@@ -129,12 +136,17 @@ public final class RecordRule implements RecordSettings {
         RecordRule keyed = narrower.key != null ? narrower : this;
         rule.key = keyed.key;
         rule.keyName = keyed.keyName;
+        rule.keyPath = keyed.keyPath;
         RecordRule classified = narrower.operation != null ? narrower : this;
         rule.operation = classified.operation;
         rule.declaredOperation = classified.declaredOperation;
         rule.attributes = narrower.attributes != null ? narrower.attributes : attributes;
         rule.failuresOnly = narrower.failuresOnly != null ? narrower.failuresOnly : failuresOnly;
         return rule;
+    }
+
+    private static List<String> partsOf(String key) {
+        return List.of(key.strip().split("\\s*,\\s*", -1));
     }
 
     private static Property named(String property) {

@@ -13,9 +13,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a step's items into rows and counts, as its record settings say. What a user's getter throws stops here. */
@@ -28,7 +30,10 @@ final class ItemLog {
     private final Set<String> attributesFound = new HashSet<>();
     private @Nullable Operation certain;
     private boolean keyFound;
-    private @Nullable Class<?> writtenType;
+    private boolean keyHadAValue;
+
+    /** The first item that was written, as it was read and as it was written. */
+    private List<Object> sample = List.of();
 
     ItemLog(StepScope step) {
         this.step = step;
@@ -68,6 +73,7 @@ final class ItemLog {
             item.keyed |= key != Property.ABSENT;
             item.key = key instanceof String text ? Text.key(text) : null;
             keyFound |= item.keyed;
+            keyHadAValue |= item.key != null;
         }
         Map<String, Property> wanted = rule.attributeProperties();
         if (item.attributes.size() < wanted.size()) {
@@ -89,7 +95,9 @@ final class ItemLog {
     void written(Item item, Object output, boolean classify) {
         Object form = output instanceof Future<?> future ? resultOf(future) : output;
         form = form == null ? output : form;
-        writtenType = form.getClass();
+        if (sample.isEmpty()) {
+            sample = List.of(item.input == null ? form : item.input, form);
+        }
         describe(item, form);
         if (item.operation == null && classify) {
             item.operation = operationOf(item, form);
@@ -120,21 +128,32 @@ final class ItemLog {
 
     /** Only a written item has been through all its forms, so only then is a property known to be missing. */
     void warnOfMissingProperties() {
-        if (writtenType == null) {
+        if (sample.isEmpty()) {
             return;
         }
+        String items = sample.stream()
+                .map(form -> form.getClass().getName())
+                .distinct()
+                .collect(Collectors.joining(", then ", "items (", ")"));
+        String key = "The record key is " + Objects.requireNonNullElse(rule.keyName(), "the member marked @RecordKey");
         if (!keyFound && rule.keyName() != null) {
             step.warnOnce(
                     "no key",
-                    "The record key is " + rule.keyName() + ", which its items (" + writtenType.getName()
-                            + ") do not have. Its rejects are logged by position, and its other records are only counted.");
+                    key + ", which its " + items + " do not have." + PropertyHints.of(rule.keyParts(), sample)
+                            + " Its rejects are logged by position, and its other records are only counted.");
+        } else if (keyFound && !keyHadAValue) {
+            // Under the topic of a getter that threw, which has said why already.
+            step.warnOnce(
+                    "key",
+                    key + ", which was null for all its " + items + ", so its records are logged without a key.");
         }
         List<String> missing = rule.attributeProperties().keySet().stream()
                 .filter(name -> !attributesFound.contains(name))
                 .toList();
         if (keyFound && !missing.isEmpty()) {
             step.warnOnce(
-                    "no attribute", "Its items (" + writtenType.getName() + ") lack the attributes " + missing + ".");
+                    "no attribute",
+                    "Its " + items + " lack the attributes " + missing + "." + PropertyHints.of(missing, sample));
         }
     }
 
