@@ -12,7 +12,10 @@ public interface Chunk extends Rows, AutoCloseable {
      */
     <E extends Exception> void commit(Commit<E> commit) throws E;
 
-    /** Forgets the writes since the last commit, because they were rolled back and will be tried again. */
+    /**
+     * Forgets the writes since the last commit, because they were rolled back and will be tried again. The rejected and
+     * filtered records stay, and are not logged twice if the retry reports them again.
+     */
     void discard();
 
     /** Logs the writes since the last commit as ROLLED_BACK. */

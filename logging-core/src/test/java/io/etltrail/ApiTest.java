@@ -17,6 +17,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -138,6 +139,41 @@ class ApiTest {
         assertThat(log().steps().get("step").counts())
                 .hasToString("1 written, 1 inserted, 1 rejected, 1 rolled back, 1 in doubt");
         assertThat(log().lastRun().state().status()).isEqualTo(Status.COMPLETED_WITH_ERRORS);
+    }
+
+    @Test
+    void whatARetryRejectsOrFiltersAgainIsLoggedOnce() {
+        Consumer<Chunk> attempt = chunk -> {
+            chunk.record("bad").rejected("E1", "bad");
+            chunk.record("twice in the input").filtered();
+            chunk.record("twice in the input").filtered();
+            chunk.filtered(10);
+        };
+
+        trail.run(
+                "job",
+                run -> run.step("step", step -> {
+                    try (Chunk chunk = step.chunk()) {
+                        chunk.record("left out of the retry").rejected("E1", "bad");
+                        chunk.record("retried alone").rejected("E1", "bad");
+                        chunk.rejected(100);
+                        attempt.accept(chunk);
+                        chunk.discard();
+                        attempt.accept(chunk);
+                        chunk.discard();
+                    }
+                    try (Chunk chunk = step.chunk()) {
+                        attempt.accept(chunk);
+                        chunk.commit(() -> {});
+                        chunk.record("retried alone").rejected("E1", "bad");
+                        chunk.commit(() -> {});
+                        chunk.record("bad").rejected("E2", "a further record with that key");
+                        chunk.rejected(100);
+                    }
+                }));
+
+        assertThat(log().steps().get("step").counts()).hasToString("12 filtered, 204 rejected");
+        assertThat(log().rows()).hasSize(6);
     }
 
     @Test

@@ -1,13 +1,21 @@
 package io.etltrail.internal;
 
 import java.lang.System.Logger.Level;
+import java.util.function.BiConsumer;
 
 /** What we tell the application's own log about ourselves. */
 public final class Notices {
 
-    private static final System.Logger LOGGER = System.getLogger("io.etltrail");
+    public static final String LOGGER = "io.etltrail";
+
+    private static volatile BiConsumer<Level, String> target = System.getLogger(LOGGER)::log;
 
     private Notices() {}
+
+    /** For a framework that has a surer way to the application's log than {@link System.Logger}. */
+    public static void sendTo(BiConsumer<Level, String> logger) {
+        target = logger;
+    }
 
     public static void info(String message) {
         log(Level.INFO, message);
@@ -22,7 +30,7 @@ public final class Notices {
             // java.util.logging drops its handlers in a shutdown hook of its own.
             System.err.println("EtlTrail " + level + ": " + message);
         } else {
-            LOGGER.log(level, message);
+            target.accept(level, message);
         }
     }
 }

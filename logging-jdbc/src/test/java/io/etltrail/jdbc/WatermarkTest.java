@@ -82,7 +82,33 @@ class WatermarkTest extends OnEachDatabase {
         }
         trail.flush();
         assertThat(db.row("SELECT message FROM etl_events WHERE event = 'OnWarning'"))
-                .contains("stays where it is", "rejected");
+                .contains("stays where it is", "the step 'load' rejected 1", "passingRejects()");
+    }
+
+    @Test
+    void aStepHoldsOnlyTheWindowsThatWereOpenBeforeItEnded() {
+        trail.run("job", run -> {
+            run.window(Watermark.of("earlier", 0, 0), () -> 7L);
+            run.step("import", step -> step.rejected(4));
+            run.window(IDS, () -> 120L);
+        });
+
+        assertThat(db.rows("SELECT mark_value FROM etl_watermark ORDER BY watermark_name"))
+                .containsExactly("0", "120");
+    }
+
+    @Test
+    void everyStepOfARestartMayBeWorkingOnTheWindowThatItInherits() {
+        Run failed = trail.job("job").start();
+        failed.window(IDS, () -> 120L);
+        failed.fail(new IllegalStateException());
+
+        trail.job("job").restartOf(failed.id()).run(run -> {
+            run.step("merge what was staged", step -> step.rejected(1));
+            run.window(IDS, () -> 120L);
+        });
+
+        assertThat(mark()).isEqualTo("100");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.etltrail.batch.internal.tracking.Binding;
 import io.etltrail.batch.internal.tracking.Members;
 import io.etltrail.batch.internal.tracking.Tracker;
 import io.etltrail.batch5.internal.Batch5;
+import io.etltrail.internal.setup.Engines;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.function.Supplier;
@@ -14,6 +15,7 @@ import org.aopalliance.intercept.MethodInterceptor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -21,7 +23,7 @@ import org.springframework.util.function.SingletonSupplier;
  * Attaches the listener to jobs and steps that are beans, to jobs that are built at run time and given to a launcher
  * bean, and, through the repository, to any other job at the level of runs and steps.
  */
-final class AttachingPostProcessor implements BeanPostProcessor {
+final class AttachingPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
 
     private final ListableBeanFactory beans;
     private final boolean enabled;
@@ -59,13 +61,25 @@ final class AttachingPostProcessor implements BeanPostProcessor {
         return bean;
     }
 
+    /** Stops the start, rather than a job whose first steps have committed. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        if (hasDeltaLoads()) {
+            Engines.of(beans.getBean(EtlTrail.class)).requirePlaceForWatermarks();
+        }
+    }
+
     private static boolean isJobOrStep(Object bean) {
         return Members.is(bean, "Job") || Members.is(bean, "Step");
     }
 
     /** With the log switched off, a delta load still needs its window. */
     private boolean isWanted() {
-        return enabled || beans.getBeanNamesForType(DeltaLoad.class, true, false).length > 0;
+        return enabled || hasDeltaLoads();
+    }
+
+    private boolean hasDeltaLoads() {
+        return beans.getBeanNamesForType(DeltaLoad.class, true, false).length > 0;
     }
 
     private Tracker createTracker() {

@@ -2,9 +2,12 @@ package io.etltrail.boot;
 
 import io.etltrail.EtlTrail;
 import io.etltrail.EtlTrailBuilder;
+import io.etltrail.internal.Notices;
 import io.etltrail.spi.LogProvider;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -24,6 +27,18 @@ import org.springframework.core.io.ResourceLoader;
 @EnableConfigurationProperties(EtlTrailProperties.class)
 class EtlTrailAutoConfiguration {
 
+    // Boot takes its bridge from java.util.logging away before it closes the trail, which then has most to say.
+    static {
+        Log log = LogFactory.getLog(Notices.LOGGER);
+        Notices.sendTo((level, message) -> {
+            if (level == System.Logger.Level.INFO) {
+                log.info(message);
+            } else {
+                log.warn(message);
+            }
+        });
+    }
+
     @Bean
     @ConditionalOnMissingBean
     EtlTrail etlTrail(
@@ -34,6 +49,7 @@ class EtlTrailAutoConfiguration {
             ObjectProvider<EtlTrailCustomizer> customizers) {
         Map<String, String> values = valuesOf(environment);
         NameKeys.check(values.keySet());
+        UnknownNames.check(environment);
         EtlTrailBuilder builder = EtlTrail.builder()
                 .application(environment.getProperty("spring.application.name", "application"))
                 .secretsIn(values);

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.etltrail.EventLevel;
 import io.etltrail.Template;
+import io.etltrail.internal.Notices;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,6 +36,7 @@ class PropertiesTest {
     Path home;
 
     private final Map<String, Object> variables = new HashMap<>();
+    private final Map<String, Object> systemProperties = new HashMap<>();
 
     @Test
     void eventsAreSetAtEveryLevelOfTheTree() {
@@ -89,6 +93,44 @@ class PropertiesTest {
         variables.put("ETLTRAIL_LOGS_AUDIT_TYPE", "adf");
         variables.put("ETLTRAIL_LOGS_AUDIT_KEYCOLUMN", "Sku");
         assertThat(bound()).contains("<job name=\"nightly\">", "<log name=\"audit\" type=\"adf\">");
+    }
+
+    @Test
+    void anUnknownEnvironmentVariableGetsAWarning() {
+        variables.putAll(Map.of(
+                "ETLTRAIL_JDBC_UR", "jdbc:sqlite:log.db",
+                "ETLTRAIL_HOME", "overridden",
+                "ETLTRAIL_JDBC_USERNAME", "etl",
+                "ETLTRAIL_JDBC_SCHEMA_MODE", "create",
+                "ETLTRAIL_RECORDS_ATTRIBUTES_0", "name",
+                "ETLTRAIL_JOBS_NIGHTLY_EVENTS_LEVEL", "errors",
+                "ETLTRAIL_DASHBOARD_PASSWORD", "open sesame",
+                "ETLTRAIL_TEST_REQUIRE", "all"));
+        List<String> said = new CopyOnWriteArrayList<>();
+        bound(); // The first start sets where notices go.
+        Notices.sendTo((level, message) -> said.add(message));
+
+        bound();
+
+        assertThat(said).contains("These environment variables are not settings of EtlTrail: [ETLTRAIL_JDBC_UR].");
+    }
+
+    @Test
+    void anUnknownSystemPropertyStopsTheStart() {
+        systemProperties.putAll(Map.of(
+                "etltrail.keepRowData", "true",
+                "etltrail.quota", "overridden",
+                "etltrail.strict", "",
+                "etltrail.version", "1.0",
+                "etltrail.records.attributes[0]", "name",
+                "etltrail.logs.audit.type", "adf",
+                "etltrail.jobs.Refresh_All.events.properties.OnError", "computer",
+                "etltrail.steps[a.b].records.key", "id.statement, id.entry"));
+        assertThat(bound("etltrail.quota=5MB")).contains("key=\"id.statement,id.entry\"");
+
+        systemProperties.putAll(Map.of("etltrail.jdbc.ur", "jdbc:sqlite:log.db", "etltrail.record.key", "id"));
+        assertThatThrownBy(() -> bound("etltrail.quota=5MB"))
+                .hasStackTraceContaining("[etltrail.jdbc.ur, etltrail.record.key]");
     }
 
     @Test
@@ -166,6 +208,9 @@ class PropertiesTest {
             context.getEnvironment()
                     .getPropertySources()
                     .addLast(new SystemEnvironmentPropertySource("systemEnvironment", variables));
+            context.getEnvironment()
+                    .getPropertySources()
+                    .replace("systemProperties", new MapPropertySource("systemProperties", systemProperties));
             ConfigurationPropertySources.attach(context.getEnvironment());
             context.registerBean(
                     EtlTrailCustomizer.class,

@@ -1,13 +1,18 @@
 package io.etltrail.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.etltrail.EtlTrail;
 import io.etltrail.Watermark;
 import io.etltrail.batch.DeltaLoad;
+import io.etltrail.batch.EtlTrailListener;
 import io.etltrail.batch.Upsert;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.batch.core.BatchStatus;
@@ -21,6 +26,7 @@ import org.springframework.batch.infrastructure.item.ExecutionContext;
 import org.springframework.batch.infrastructure.item.database.JdbcPagingItemReader;
 import org.springframework.batch.infrastructure.item.database.Order;
 import org.springframework.batch.infrastructure.item.database.builder.JdbcPagingItemReaderBuilder;
+import org.springframework.batch.infrastructure.item.validator.ValidationException;
 import org.springframework.dao.DataIntegrityViolationException;
 
 /** A delta load never leaves a source row behind. */
@@ -48,6 +54,11 @@ class DeltaLoadTest extends BenchTest {
 
         assertLoaded();
         assertThat(history()).containsExactly("0|50|FAILED", "0|50|HELD", "0|51|ADVANCED");
+        assertThat(bench.warnings())
+                .filteredOn(warning -> warning.contains("stays where it is"))
+                .singleElement()
+                .asString()
+                .contains("in run " + runIds().get(0) + " the step 'load' rejected 1 of its rows", "passingRejects()");
     }
 
     @OnEachEngine
@@ -59,6 +70,137 @@ class DeltaLoadTest extends BenchTest {
 
         assertLoaded();
         assertThat(history()).containsExactly("0|50|FAILED", "0|50|ADVANCED", "50|51|ADVANCED");
+    }
+
+    @OnEachEngine
+    void rejectsOfAStepThatEndedBeforeTheWindowDoNotHoldIt(Engine engine) throws Exception {
+        Job job = bench.job("job")
+                .start(skipping(engine, "import"))
+                .next(Bench.outOfReach(skipping(engine, "unseen")))
+                .next(Version.jobStep(
+                        bench.repository,
+                        "call",
+                        bench.job("child").start(skipping(engine, "inner")).build()))
+                .next(step(engine, 10))
+                .build();
+
+        failChangeARowAndRestart(job);
+        bench.run(job, "tuesday", load);
+
+        assertLoaded();
+        assertThat(history()).containsExactly("0|50|FAILED", "0|50|ADVANCED", "50|51|ADVANCED");
+    }
+
+    @OnEachEngine
+    void thoseOfALaterStepDoAlsoInAChildJobOrOutOfReach(Engine engine) throws Exception {
+        Job child = bench.job("child").start(skipping(engine, "inner")).build();
+
+        bench.run(afterOpeningTheWindow(Version.jobStep(bench.repository, "call", child)), "monday", load);
+        bench.run(afterOpeningTheWindow(Bench.outOfReach(skipping(engine, "unseen"))), "tuesday", load);
+
+        assertThat(history()).containsExactly("0|50|HELD", "0|50|HELD");
+        assertThat(String.join("\n", bench.warnings())).contains("step 'inner' rejected", "step 'unseen' rejected");
+    }
+
+    @OnEachEngine
+    void aRejectThatFailedItsStepIsReadAgainAndDoesNotHoldIt(Engine engine) throws Exception {
+        for (boolean tolerant : List.of(false, true)) {
+            AtomicBoolean locked = new AtomicBoolean(true);
+            StepPlan<Script.Line, Script.Line> plan = plan(10);
+            plan.faultTolerant = tolerant;
+            plan.processor = line -> {
+                if (line.id() == 25 && locked.getAndSet(false)) {
+                    throw new IllegalStateException("the row is locked");
+                }
+                return line;
+            };
+            Job job = bench.job(plan.on(engine));
+
+            bench.run(job, "tolerant " + tolerant, load);
+            bench.run(job, "tolerant " + tolerant, load);
+
+            assertLoaded();
+            bench.jdbc.execute("UPDATE source SET amount = 2, changed = changed + 50");
+        }
+
+        assertThat(bench.keys("REJECTED")).containsExactly("25", "25");
+        assertThat(history()).containsExactly("0|50|FAILED", "0|50|ADVANCED", "50|100|FAILED", "50|100|ADVANCED");
+    }
+
+    @OnEachEngine
+    void norDoesALineThatWasUnreadableOnceInAChildJob(Engine engine) throws Exception {
+        AtomicBoolean garbled = new AtomicBoolean(true);
+        StepPlan<Object, Object> plan = bench.plan(
+                () -> {
+                    if (garbled.getAndSet(false)) {
+                        throw new IllegalStateException("a garbled line");
+                    }
+                    return null;
+                },
+                chunk -> {});
+        plan.faultTolerant = false;
+        Job child = bench.job("child").start(plan.on(engine)).build();
+        Job job = afterOpeningTheWindow(Version.jobStep(bench.repository, "call", child));
+
+        bench.run(job, "monday", load);
+        bench.run(job, "monday", load);
+
+        assertThat(bench.keys("REJECTED")).hasSize(1);
+        assertThat(history()).containsExactly("0|50|FAILED", "0|50|ADVANCED");
+    }
+
+    @Test
+    void aStepThatWasPassedOverBeforeTheWindowDoesNotHoldIt() throws Exception {
+        Step optional = bench.tasklet("optional", () -> {
+            throw new IllegalStateException("the mail server is down");
+        });
+
+        failChangeARowAndRestart(bench.job("job")
+                .start(optional)
+                .on("*")
+                .to(step(Engine.TASKLET, 10))
+                .end()
+                .build());
+
+        assertThat(history()).containsExactly("0|50|FAILED", "0|50|ADVANCED");
+    }
+
+    @Test
+    void aLoadThatFindsNoStepGetsOneWarning() throws Exception {
+        Step extract = bench.tasklet("extract", () -> {});
+        Job job = bench.job("job")
+                .start(extract)
+                .on("FAILED")
+                .to(bench.tasklet("clean-up", () -> {}))
+                .from(extract)
+                .on("*")
+                .to(Bench.outOfReach(bench.tasklet("unseen", () -> {})))
+                .end()
+                .build();
+        DeltaLoad<?>[] loads = {
+            windowOpenedBy("extrat"),
+            windowOpenedBy("unseen"),
+            windowOpenedBy("clean-up"),
+            new DeltaLoad<>("jbo", "extract", load.watermark(), load.newest()),
+            new DeltaLoad<>("another", "load", load.watermark(), load.newest())
+        };
+
+        bench.run(job, "monday", loads);
+        bench.run(job, "tuesday", loads);
+
+        assertThat(bench.warnings())
+                .satisfiesExactly(
+                        misspelt -> assertThat(misspelt).contains("no step 'extrat'", "Did you mean 'extract'?"),
+                        unseen -> assertThat(unseen).contains("'unseen' is out of the listener's reach"),
+                        ofNoJob -> assertThat(ofNoJob).contains("no job 'jbo'"));
+    }
+
+    @Test
+    void aListenerWithALoadNeedsAHomeThatWasChosen() {
+        assumeTrue(System.getenv("ETLTRAIL_HOME") == null);
+        try (EtlTrail homeless = EtlTrail.builder().enabled(false).open()) {
+            assertThatThrownBy(() -> new EtlTrailListener(homeless, load)).hasMessageContaining("needs etltrail.home");
+        }
     }
 
     @OnEachEngine
@@ -74,6 +216,27 @@ class DeltaLoadTest extends BenchTest {
     @OnEachEngine
     void soDoesOneInAStepOutOfReach(Engine engine) throws Exception {
         assertTheRowThatARestartSkipsIsLoadedLater(afterOpeningTheWindow(Bench.outOfReach(step(engine, 100))));
+    }
+
+    @Test
+    void soDoesAStepWhoseOtherThreadsMayHaveSavedAPlacePastTheFailure() throws Exception {
+        AtomicBoolean locked = new AtomicBoolean(true);
+        StepPlan<Script.Line, Script.Line> plan = plan(10);
+        plan.faultTolerant = false;
+        plan.threads = true;
+        plan.processor = line -> {
+            if (line.id() == 25 && locked.getAndSet(false)) {
+                Thread.sleep(500);
+                throw new IllegalStateException("the row is locked");
+            }
+            return line;
+        };
+        Job job = bench.job(plan.on(Engine.TASKLET));
+
+        bench.run(job, "monday", load);
+        bench.run(job, "monday", load);
+
+        assertThat(history()).containsExactly("0|50|FAILED", "0|50|HELD");
     }
 
     @OnEachEngine
@@ -109,7 +272,13 @@ class DeltaLoadTest extends BenchTest {
             }
         });
 
-        bench.run(bench.job(plan.on(engine)), "monday", load);
+        bench.run(
+                bench.job("job")
+                        .start(skipping(engine, "import"))
+                        .next(plan.on(engine))
+                        .build(),
+                "monday",
+                load);
 
         assertThat(history()).containsExactly("0|50|HELD");
     }
@@ -221,13 +390,35 @@ class DeltaLoadTest extends BenchTest {
         bench.run(job, "monday", load);
 
         assertThat(bench.log("SELECT mark_value FROM etl_watermark")).containsExactly("0");
+        assertThat(bench.warnings()).anyMatch(warning -> warning.contains("failed in run " + runIds().get(0)));
     }
 
     private Step step(Engine engine, int pageSize) throws Exception {
         return plan(pageSize).on(engine);
     }
 
-    private StepPlan<?, ?> plan(int pageSize) throws Exception {
+    /** Skips its only row, each time that it runs. */
+    private Step skipping(Engine engine, String name) {
+        AtomicInteger reads = new AtomicInteger();
+        StepPlan<Object, Object> plan = bench.plan(
+                () -> {
+                    if (reads.incrementAndGet() == 1) {
+                        throw new ValidationException("a bad payment");
+                    }
+                    return null;
+                },
+                chunk -> {});
+        plan.name = name;
+        plan.stepListeners.add(new StepExecutionListener() {
+            @Override
+            public void beforeStep(StepExecution execution) {
+                reads.set(0);
+            }
+        });
+        return plan.on(engine);
+    }
+
+    private StepPlan<Script.Line, Script.Line> plan(int pageSize) throws Exception {
         JdbcPagingItemReader<Script.Line> reader = new JdbcPagingItemReaderBuilder<Script.Line>()
                 .name("source")
                 .dataSource(bench.dataSource)
@@ -264,6 +455,10 @@ class DeltaLoadTest extends BenchTest {
     private void assertLoaded() {
         assertThat(bench.jdbc.queryForList("SELECT id, amount FROM source EXCEPT SELECT id, amount FROM target"))
                 .isEmpty();
+    }
+
+    private List<String> runIds() {
+        return bench.log("SELECT run_id FROM etl_runs ORDER BY master_id");
     }
 
     private List<String> history() {

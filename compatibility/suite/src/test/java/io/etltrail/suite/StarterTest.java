@@ -2,11 +2,13 @@ package io.etltrail.suite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.etltrail.EtlTrail;
 import io.etltrail.Watermark;
 import io.etltrail.batch.DeltaLoad;
 import io.etltrail.batch.EtlTrailListener;
+import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,9 +17,11 @@ import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.configuration.annotation.JobScope;
 import org.springframework.batch.core.configuration.annotation.StepScope;
@@ -35,6 +39,7 @@ import org.springframework.batch.infrastructure.item.database.builder.JdbcBatchI
 import org.springframework.batch.infrastructure.item.support.ListItemReader;
 import org.springframework.batch.infrastructure.repeat.RepeatStatus;
 import org.springframework.beans.factory.annotation.Value;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -135,7 +140,7 @@ class StarterTest {
 
         @Bean
         DeltaLoad<Long> window() {
-            return new DeltaLoad<>("delta", Watermark.of("ids", 10, 0), () -> 12L);
+            return new DeltaLoad<>("delta", "delta", Watermark.of("ids", 10, 0), () -> 12L);
         }
 
         @Bean
@@ -227,6 +232,7 @@ class StarterTest {
                     etltrail.jdbc.url=postgres://127.0.0.1/log   | must start with jdbc:
                     etltrail.jdbc.url=jdbc:postgresql://a:b:c/x/ | is malformed
                     etltrail.logs.audit.type=afd                 | Did you mean 'adf'?
+                    etltrail.logs.audit.type=csv                 | The type 'text' writes CSV.
                     """)
     void aMistakeInTheSettingsStopsTheStartAndIsNamed(String setting, String named) {
         assertThatThrownBy(() -> start(setting, "logging.level.org.springframework.boot=off")
@@ -234,15 +240,52 @@ class StarterTest {
                 .hasStackTraceContaining(named);
     }
 
+    @Test
+    void soDoesADeltaLoadWithNoHome() {
+        assumeTrue(System.getenv("ETLTRAIL_HOME") == null);
+        List<String> settings = List.of("etltrail.enabled=false", "logging.level.org.springframework.boot=off");
+
+        assertThatThrownBy(() -> startWith(settings.stream()).close()).hasMessageContaining("needs etltrail.home");
+    }
+
+    static final class Main {
+
+        private Main() {}
+
+        public static void main(String[] arguments) throws Exception {
+            ConfigurableApplicationContext context = startWith(Stream.of(
+                    "etltrail.home=home",
+                    "etltrail.jdbc.schema-mode=validate", // The store has no tables, so it takes nothing.
+                    "etltrail.steps.copyLeger.records.key=x"));
+            context.getBean(EtlTrail.class).run("job", run -> run.step("copyLedger", step -> {}));
+            if (arguments[0].equals("exit")) {
+                System.exit(SpringApplication.exit(context));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"exit", "return"})
+    void whatIsSaidAtTheCloseAppearsOnce(String endOfMain) {
+        try (Child application = Child.java(home, Main.class, endOfMain)) {
+            assertThat(application.awaitSuccess())
+                    .containsOnlyOnce("Did you mean 'copyLedger'?")
+                    .containsOnlyOnce("Not all has reached the log 'store'");
+        }
+    }
+
     private ConfigurableApplicationContext start(String... settings) {
+        return startWith(Stream.concat(Stream.of("etltrail.home=" + home), Stream.of(settings)));
+    }
+
+    private static ConfigurableApplicationContext startWith(Stream<String> settings) {
         Stream<String> usual = Stream.of(
-                "etltrail.home=" + home,
                 "etltrail.records.key=id",
                 "spring.batch.job.enabled=false",
                 "spring.main.banner-mode=off",
                 "spring.autoconfigure.exclude=org.springframework.boot.autoconfigure.orm.jpa.HibernateJpaAutoConfiguration");
         return new SpringApplicationBuilder(Application.class)
-                .run(Stream.concat(usual, Stream.of(settings))
+                .run(Stream.concat(usual, settings)
                         .map(setting -> "--" + setting)
                         .toArray(String[]::new));
     }

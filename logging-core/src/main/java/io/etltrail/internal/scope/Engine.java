@@ -75,11 +75,16 @@ public final class Engine {
         return type.cast(attachments.computeIfAbsent(type, unused -> create.apply(this)));
     }
 
-    WatermarkStore watermarks() {
+    /** Throws unless the settings allow watermarks. */
+    public void requirePlaceForWatermarks() {
         if (!options.placeIsChosen()) {
             throw new EtlTrailException("A watermark needs etltrail.home or etltrail.jdbc.url to be set: with the"
                     + " default home, a start from another working folder would load everything again.");
         }
+    }
+
+    WatermarkStore watermarks() {
+        requirePlaceForWatermarks();
         return store.watermarks();
     }
 

@@ -6,16 +6,22 @@ import io.etltrail.Outcome;
 import io.etltrail.internal.journal.Verdict;
 import io.etltrail.spi.Observer.ChunkSpan;
 import io.etltrail.spi.RecordRow;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The writes of one transaction of the Java API. */
 final class OpenChunk implements Chunk, Reporting, Router {
 
     private final StepScope step;
+    private final Repeats repeats;
+    private final Map<Repeats.Report, Long> unwritten = new HashMap<>();
     private Tally writes = new Tally();
     private ChunkSpan span;
 
-    OpenChunk(StepScope step) {
+    OpenChunk(StepScope step, Repeats repeats) {
         this.step = step;
+        this.repeats = repeats;
         span = step.spans().chunk();
     }
 
@@ -34,7 +40,7 @@ final class OpenChunk implements Chunk, Reporting, Router {
         if (outcome.isWritten()) {
             writes.count(outcome, records);
         } else {
-            Router.DIRECT.count(step, outcome, records);
+            Router.DIRECT.count(step, outcome, notYetLogged(outcome, null, records));
         }
     }
 
@@ -42,7 +48,7 @@ final class OpenChunk implements Chunk, Reporting, Router {
     public synchronized void record(StepScope scope, RecordRow row) {
         if (row.outcome().isWritten()) {
             writes.add(row);
-        } else {
+        } else if (notYetLogged(row.outcome(), row.key(), 1) > 0) {
             Router.DIRECT.record(step, row);
         }
     }
@@ -62,12 +68,20 @@ final class OpenChunk implements Chunk, Reporting, Router {
             throw e;
         }
         step.settle(pending, Verdict.Kind.COMMITTED);
+        synchronized (this) {
+            unwritten.clear();
+            repeats.committed();
+        }
         endSpan(true, pending.held().counts().orZero(Count.WRITTEN));
     }
 
     @Override
     public void discard() {
-        take();
+        synchronized (this) {
+            take();
+            repeats.expect(unwritten);
+            unwritten.clear();
+        }
         rolledBack();
         step.spans().tell(each -> each.retried());
     }
@@ -79,6 +93,12 @@ final class OpenChunk implements Chunk, Reporting, Router {
             step.logAs(Outcome.ROLLED_BACK, undone);
             rolledBack();
         }
+    }
+
+    private long notYetLogged(Outcome outcome, @Nullable String key, long records) {
+        Repeats.Report report = Repeats.Report.of(outcome, key);
+        unwritten.merge(report, records, Long::sum);
+        return records - repeats.take(report, records);
     }
 
     private void rolledBack() {

@@ -43,7 +43,7 @@ public final class RunScope extends Container implements Run {
         this.start = start;
         this.caller = caller;
         this.owned = owned;
-        windows = new Windows(this, start.restartOf());
+        windows = new Windows(this, start.restartOf(), caller == null ? null : caller.run().windows);
     }
 
     @Override

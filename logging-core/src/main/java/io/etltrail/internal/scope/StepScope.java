@@ -33,7 +33,12 @@ public final class StepScope extends Container implements Step, Reporting {
     private final @Nullable UUID parentStepId;
     private final AtomicLong positions = new AtomicLong();
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
+    private final Repeats repeats = new Repeats();
     private Counts counts = Counts.UNKNOWN;
+
+    /** The part of the counts that holds no watermark: a child run's, which speaks for itself, and rejects to be read again. */
+    private Counts excused = Counts.UNKNOWN;
+
     private volatile boolean owesOutcomes;
 
     /** Writes in the journal that await the verdict on their commit. */
@@ -97,7 +102,37 @@ public final class StepScope extends Container implements Step, Reporting {
 
     @Override
     public Chunk chunk() {
-        return new OpenChunk(this);
+        return new OpenChunk(this, repeats);
+    }
+
+    /** Notes that a reject failed the step before the reader's place was saved, so that a restart reads it again. */
+    public void rejectIsReadAgain() {
+        excuse(Counts.UNKNOWN.plus(Count.REJECTED, 1));
+    }
+
+    private synchronized void excuse(Counts more) {
+        excused = excused.plus(more);
+    }
+
+    private synchronized void tellWindows() {
+        Windows windows = run().windows();
+        long lost = unexcused(Count.LOST);
+        long rolledBack = unexcused(Count.ROLLED_BACK);
+        long rejected = unexcused(Count.REJECTED);
+        if (lost > 0) {
+            windows.hold("the step '" + name() + "' lost " + lost + " of its rows");
+        }
+        if (rolledBack > 0) {
+            windows.note(
+                    Windows.Doubt.ROLLED_BACK, "the step '" + name() + "' rolled back " + rolledBack + " of its rows");
+        }
+        if (rejected > 0) {
+            windows.rejected(name(), rejected);
+        }
+    }
+
+    private long unexcused(Count count) {
+        return counts.orZero(count) - excused.orZero(count);
     }
 
     /** Warns in this log and in the application's, once for each topic. */
@@ -171,6 +206,9 @@ public final class StepScope extends Container implements Step, Reporting {
     private void journal(Counts more, List<RecordRow> rows, @Nullable Verdict verdict) {
         add(more, rows, verdict);
         spans().tell(span -> span.counted(more));
+        if (status().hasEnded()) {
+            tellWindows();
+        }
     }
 
     private synchronized void add(Counts more, List<RecordRow> rows, @Nullable Verdict verdict) {
@@ -199,6 +237,7 @@ public final class StepScope extends Container implements Step, Reporting {
             }
         }
         add(totals.counts(), List.of(), null);
+        excuse(totals.counts());
         innerEnded(child, trouble);
     }
 
@@ -224,6 +263,7 @@ public final class StepScope extends Container implements Step, Reporting {
 
     @Override
     void ended(@Nullable Trouble trouble) {
+        tellWindows();
         spans().tell(span -> span.end(state(), counts()));
         parent.innerEnded(this, trouble);
     }

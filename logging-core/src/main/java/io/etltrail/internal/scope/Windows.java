@@ -1,6 +1,5 @@
 package io.etltrail.internal.scope;
 
-import io.etltrail.Count;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Watermark;
 import io.etltrail.Window;
@@ -14,24 +13,41 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The delta windows of one run. They belong to the run and not to a step, because a later step may still fail to take
- * in what an earlier one extracted.
+ * in what an earlier one extracted. A step's reasons to hold are told as it ends, and reach only the windows that are open
+ * by then.
  */
 public final class Windows {
 
+    private static final String WAY_OUT = ", and the watermark was not made with passingRejects()";
+
     private final RunScope run;
+    private final @Nullable Windows ofCaller;
     private final Map<String, Attempt> open = new LinkedHashMap<>();
     private final Map<String, Watermark<?>> definitions = new HashMap<>();
+
+    // The first reason of each kind. An inherited window has been open since before this run's start.
+    private final Map<Doubt, String> sinceStart = new ConcurrentHashMap<>();
+    private final Map<String, Map<Doubt, String>> sinceOpened = new ConcurrentHashMap<>();
+
     private @Nullable UUID toResume;
-    private @Nullable String heldBecause;
-    private long rejectsElsewhere;
     private Runnable onOpen = () -> {};
 
-    Windows(RunScope run, @Nullable UUID restartOf) {
+    /** Why a row of a window may not be in the target. */
+    enum Doubt {
+        MISSED,
+        /** A restart reads these rows again. */
+        ROLLED_BACK,
+        REJECTED
+    }
+
+    Windows(RunScope run, @Nullable UUID restartOf, @Nullable Windows ofCaller) {
         this.run = run;
+        this.ofCaller = ofCaller;
         toResume = restartOf;
     }
 
@@ -51,7 +67,7 @@ public final class Windows {
             if (unfinished && !open.containsKey(earlier.watermark())) {
                 boolean mayHideRejects = earlier.result() == Result.OPEN && !earlier.passesRejects();
                 String held = mayHideRejects && earlier.heldBecause() == null
-                        ? "an earlier attempt died, and may have rejected rows"
+                        ? "run " + earlier.runId() + " died and may have rejected rows" + WAY_OUT
                         : earlier.heldBecause();
                 start(store, earlier.as(run.id(), Result.OPEN, held));
             }
@@ -87,20 +103,30 @@ public final class Windows {
                     watermark.passesRejects(),
                     Result.OPEN,
                     null);
+            sinceOpened.put(watermark.name(), new ConcurrentHashMap<>());
             start(store, attempt);
             onOpen.run();
         }
         return new Window<>(watermark.parse(attempt.from()), watermark.parse(attempt.to()));
     }
 
-    /** Keeps every watermark of this run where it is, because some rows of the window may not have been read. */
-    public synchronized void hold(String because) {
-        heldBecause = because;
+    /** Keeps the watermarks of the open windows where they are, because some of their rows may have been missed. */
+    public void hold(String because) {
+        note(Doubt.MISSED, because);
     }
 
-    /** Tells of rows that were rejected under this run in another process. */
-    public synchronized void rejectedElsewhere(long rows) {
-        rejectsElsewhere += rows;
+    /** Tells of rows that a step has rejected and gone past. */
+    public void rejected(String step, long rows) {
+        note(Doubt.REJECTED, "the step '" + step + "' rejected " + rows + " of its rows" + WAY_OUT);
+    }
+
+    /** A child run may be working on its caller's windows. */
+    void note(Doubt doubt, String because) {
+        sinceStart.putIfAbsent(doubt, because);
+        sinceOpened.values().forEach(doubts -> doubts.putIfAbsent(doubt, because));
+        if (ofCaller != null) {
+            ofCaller.note(doubt, because);
+        }
     }
 
     /** Tells the listener each time that this run has stored windows. */
@@ -131,7 +157,8 @@ public final class Windows {
         WatermarkStore store = run.engine.watermarks();
         String held = reasonToHold(attempt, succeeded);
         if (!succeeded) {
-            store.close(attempt.as(run.id(), Result.FAILED, held));
+            boolean isOwn = held != null && attempt.heldBecause() == null;
+            store.close(attempt.as(run.id(), Result.FAILED, isOwn ? "in run " + run.id() + " " + held : held));
         } else if (held != null) {
             store.close(attempt.as(run.id(), Result.HELD, held));
             warn(name + " stays where it is, because " + held + ". The next run reads this window again.");
@@ -152,14 +179,12 @@ public final class Windows {
         if (attempt.heldBecause() != null) {
             return attempt.heldBecause();
         }
-        // A restart reads rolled-back rows again, but not lost ones, nor any that a successful run rolled back.
-        long missed =
-                run.totals().orZero(Count.LOST) + (succeeded ? run.totals().orZero(Count.ROLLED_BACK) : 0);
-        if (missed > 0) {
-            return missed + " of its rows did not reach the target";
+        Map<Doubt, String> doubts = sinceOpened.getOrDefault(attempt.watermark(), sinceStart);
+        String reason = doubts.get(Doubt.MISSED);
+        if (reason == null && succeeded) {
+            reason = doubts.get(Doubt.ROLLED_BACK);
         }
-        long rejected = run.totals().orZero(Count.REJECTED) + rejectsElsewhere;
-        return rejected > 0 && !attempt.passesRejects() ? "rows were rejected (" + rejected + ")" : heldBecause;
+        return reason != null || attempt.passesRejects() ? reason : doubts.get(Doubt.REJECTED);
     }
 
     private void start(WatermarkStore store, Attempt attempt) {

@@ -31,6 +31,7 @@ final class Attacher {
 
     // Weak, since jobs may be built at run time. Jobs and steps are equal only to themselves.
     private final Set<Object> jobs = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Set<Object> startedJobs = Collections.newSetFromMap(new WeakHashMap<>());
     private final Map<Object, StepShape> steps = new WeakHashMap<>();
 
     Attacher(Tracker tracker, Binding binding) {
@@ -47,10 +48,30 @@ final class Attacher {
 
     /** Done as the job starts, when its flows are complete. */
     synchronized void attachStepsOf(Object job) {
+        startedJobs.add(job);
         Walk walk = new Walk();
         Place top = Place.topOf(String.valueOf(Members.call(job, "getName")));
         Members.list(Members.field(job, "steps")).forEach(step -> walk.visit(step, top));
         walk.visit(Members.field(job, "flow"), top);
+    }
+
+    synchronized List<String> jobNames() {
+        return namesOf(jobs);
+    }
+
+    synchronized List<String> stepNames() {
+        return namesOf(steps.keySet());
+    }
+
+    /** The steps of a job that has not started may be unknown. */
+    synchronized boolean allJobsHaveStarted() {
+        return startedJobs.containsAll(jobs);
+    }
+
+    private static List<String> namesOf(Set<Object> jobsOrSteps) {
+        return jobsOrSteps.stream()
+                .map(each -> String.valueOf(Members.call(each, "getName")))
+                .toList();
     }
 
     private synchronized void attachTarget(@Nullable Object target, @Nullable Place place) {

@@ -1,6 +1,5 @@
 package io.etltrail.batch.internal.tracking;
 
-import io.etltrail.Count;
 import io.etltrail.Status;
 import io.etltrail.Window;
 import io.etltrail.batch.DeltaLoad;
@@ -8,7 +7,9 @@ import io.etltrail.internal.scope.RunScope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,7 @@ final class DeltaWindows {
     /** In the job's context: the last run that has stored its windows. */
     private static final String HOLDER = "etltrail.windows";
 
-    /** In the job's context: the steps that have failed and not succeeded since, one on each line. */
+    /** In the job's context: the steps that have failed and not succeeded since, each on a line after its run and a blank. */
     private static final String UNFINISHED = "etltrail.unfinished";
 
     private static final String POSITION = ".read.count";
@@ -30,6 +31,7 @@ final class DeltaWindows {
     private final Runnable saveContext;
     private final @Nullable DeltaWindows ofCaller;
     private final boolean inherited;
+    private final Set<StepTracker> resumedByPosition = ConcurrentHashMap.newKeySet();
 
     DeltaWindows(BatchJob job, RunScope run, Runnable saveContext, @Nullable DeltaWindows ofCaller) {
         this.job = job;
@@ -40,6 +42,9 @@ final class DeltaWindows {
         inherited = holder != null;
         run.windows().inheritFrom(holder);
         run.windows().onOpen(() -> {
+            if (job.contextValue(HOLDER) == null && ofCaller == null) {
+                job.removeFromContext(UNFINISHED); // They ended before there was any window.
+            }
             job.putInContext(HOLDER, run.id().toString());
             saveContext.run();
         });
@@ -51,24 +56,26 @@ final class DeltaWindows {
             run.windows().resume();
         }
         for (DeltaLoad<?> load : loads) {
-            if (load.step().equals(step.execution().name())
-                    && (load.job() == null || load.job().equals(job.name()))) {
-                Window<?> window = window(step, load);
-                job.putInContext(load.watermark().name() + ".from", window.from());
-                job.putInContext(load.watermark().name() + ".to", window.to());
-                saveContext.run();
-            }
+            Window<?> window = window(step, load);
+            job.putInContext(load.watermark().name() + ".from", window.from());
+            job.putInContext(load.watermark().name() + ".to", window.to());
+            saveContext.run();
         }
         if (resumesByPosition(step)) {
-            hold("the reader of '" + step.execution().name() + "' resumed by counting rows, which skips some if the"
-                    + " source has changed meanwhile");
+            resumedByPosition.add(step);
         }
     }
 
     synchronized void stepEnded(StepTracker step) {
         BatchStep execution = step.execution();
+        if (resumedByPosition.remove(step)) {
+            hold("the reader of '" + execution.name() + "' resumed by counting rows, which skips some if the"
+                    + " source has changed meanwhile");
+        }
         // Of remote partitions and remote chunks, this process knows only Batch's sums.
-        rejectedElsewhere(Math.max(0, execution.skipCount() - run.totals().orZero(Count.REJECTED)));
+        if (execution.skipCount() > 0) {
+            run.windows().rejected(execution.name(), execution.skipCount());
+        }
         if (step.hasRemoteWorkers()) {
             checkUnseenReader(execution);
         } else if (execution.isChunkOriented() && !step.followsItems()) {
@@ -91,7 +98,8 @@ final class DeltaWindows {
     synchronized void jobEnds(boolean completed) {
         // Batch does not run a step again whose failure was routed to another step.
         if (completed && !unfinished().isEmpty()) {
-            hold("the step '" + unfinished().get(0) + "' failed, and has not succeeded since");
+            String[] runAndStep = unfinished().get(0).split(" ", 2);
+            hold("the step '" + runAndStep[1] + "' failed in run " + runAndStep[0] + ", and has not succeeded since");
         }
         try {
             if (inherited) {
@@ -109,23 +117,24 @@ final class DeltaWindows {
 
     private void checkUnseenReader(BatchStep step) {
         if (resumesWindows()) {
-            hold("'" + step.name() + "' was not followed in a restart, and may have resumed by counting rows");
+            hold("the step '" + step.name() + "' was not followed in a restart, and may have resumed by counting rows");
         }
         checkBatchsCounts(step);
     }
 
     private void checkBatchsCounts(BatchStep step) {
         if (step.dropsItems()) {
-            hold("'" + step.name() + "' read more rows than it accounted for");
+            hold("the step '" + step.name() + "' read more rows than it accounted for");
         }
     }
 
     /** Tells whether the job's context has changed. */
     private boolean noteEnd(BatchStep step, Status status) {
         List<String> unfinished = unfinished();
-        boolean changed = unfinished.remove(step.name());
+        boolean changed = unfinished.removeIf(
+                line -> line.substring(line.indexOf(' ') + 1).equals(step.name()));
         if (status != Status.SUCCEEDED && !step.isPartition()) {
-            changed = unfinished.add(step.name());
+            changed = unfinished.add(run.id() + " " + step.name());
         }
         if (changed) {
             job.putInContext(UNFINISHED, String.join("\n", unfinished));
@@ -138,19 +147,7 @@ final class DeltaWindows {
     }
 
     private void hold(String because) {
-        if (job.contextValue(HOLDER) != null) {
-            run.windows().hold(because);
-        }
-        if (ofCaller != null) {
-            ofCaller.hold(because);
-        }
-    }
-
-    private void rejectedElsewhere(long rows) {
-        run.windows().rejectedElsewhere(rows);
-        if (ofCaller != null) {
-            ofCaller.rejectedElsewhere(rows);
-        }
+        run.windows().hold(because);
     }
 
     private List<String> unfinished() {
@@ -166,13 +163,14 @@ final class DeltaWindows {
 
     /**
      * A row that changes leaves the window, and every row after it moves up by one. Only a paging reader that stopped
-     * between two pages resumes by key.
+     * between two pages resumes by key, and only on one thread is that key sure to be before all that was rolled back.
      */
     private static boolean resumesByPosition(StepTracker step) {
         for (Map.Entry<String, Object> entry : step.execution().contextEntries()) {
             if (entry.getKey().endsWith(POSITION) && entry.getValue() instanceof Number read && read.longValue() > 0) {
                 Object reader = step.shape().reader();
                 if (reader == null
+                        || step.shape().readsOnThreads()
                         || !Members.is(reader, "JdbcPagingItemReader")
                         || read.longValue() % ((Number) Members.get(reader, "getPageSize")).longValue() != 0) {
                     return true;

@@ -22,6 +22,7 @@ public final class Hook {
     public static Hook ofPublicListener(EtlTrail trail, Binding binding, DeltaLoad<?>... deltaLoads) {
         Tracker tracker = Tracker.of(trail, binding);
         if (deltaLoads.length > 0) {
+            tracker.engine().requirePlaceForWatermarks();
             tracker.addDeltaLoads(() -> List.of(deltaLoads));
         }
         return new Hook(tracker, null, null);

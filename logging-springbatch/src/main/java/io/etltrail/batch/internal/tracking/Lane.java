@@ -220,9 +220,12 @@ final class Lane {
     }
 
     /** The step has ended. A read that failed it is a rejected record, unless the source itself broke. */
-    void close() {
+    void close(boolean restartReadsIt) {
         if (unreadable != null && !ReadErrors.isOfTheSource(unreadable.error)) {
             log.settle(unreadable, Outcome.REJECTED, settled);
+            if (restartReadsIt) {
+                ledger.rejectIsReadAgain();
+            }
         }
         unreadable = null;
         if (transaction != null) {

@@ -48,7 +48,20 @@ final class LateSteps {
 
     /** Logs those of a step that holds steps, or with null all that are left. */
     void logThoseIn(@Nullable StepTracker holder) {
-        List<BatchStep> late = job.steps().stream()
+        log(job.steps(), holder);
+    }
+
+    /** Logs all so far, unless one is still running and may be the manager of others. The open steps come innermost first. */
+    void catchUp(List<StepTracker> open) {
+        List<BatchStep> steps = job.steps();
+        if (steps.stream().allMatch(step -> step.endTime() != null || logged.contains(key(step)))) {
+            open.forEach(holder -> log(steps, holder));
+            log(steps, null);
+        }
+    }
+
+    private synchronized void log(List<BatchStep> steps, @Nullable StepTracker holder) {
+        List<BatchStep> late = steps.stream()
                 .filter(step -> step.id() != null && !logged.contains(key(step)))
                 .filter(step -> holder == null || isIn(holder, step))
                 .map(this::newest)

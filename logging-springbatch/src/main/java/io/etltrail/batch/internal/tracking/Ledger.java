@@ -127,6 +127,10 @@ final class Ledger {
                         + " The log has the keys as they were read, and the target may not. Return a new object for each record.");
     }
 
+    void rejectIsReadAgain() {
+        step.rejectIsReadAgain();
+    }
+
     void retried() {
         step.spans().tell(span -> span.retried());
     }
@@ -154,7 +158,7 @@ final class Ledger {
     synchronized void reported(RecordRow row) {
         if (!lane().reported(row)) {
             step.warnOnce(
-                    "key", "record(key) named no item of the current chunk. Set the step's record key to match it.");
+                    "record", "record(key) named no item of the current chunk. Set the step's record key to match it.");
             if (row.outcome().isWritten()) {
                 reported(row.outcome(), 1);
             }
@@ -168,7 +172,7 @@ final class Ledger {
             log.begin(null);
         }
         for (Lane lane : lanes) {
-            lane.close();
+            lane.close(status != Status.SUCCEEDED);
             step.log(lane.takeSettled());
             givenUp.addAll(lane.takeItems());
         }
@@ -186,6 +190,9 @@ final class Ledger {
             Outcome outcome;
             if (item.error != null) {
                 outcome = Outcome.REJECTED;
+                if (restartReadsThem && item.undone) {
+                    step.rejectIsReadAgain();
+                }
             } else if (item.mayBeInTarget || (batchIsUnsure && item.offered)) {
                 outcome = Outcome.IN_DOUBT;
             } else {

@@ -126,8 +126,13 @@ final class RunTracker {
         return started;
     }
 
-    void openWindows(StepTracker step, List<DeltaLoad<?>> loads) {
+    void openWindows(StepTracker step) {
         if (owned) {
+            List<DeltaLoad<?>> loads = tracker.deltaLoads().of(job, step.execution());
+            if (!loads.isEmpty()) {
+                // Steps that have ended must say so before the window opens, or they could hold it.
+                tracker.guard(() -> lateSteps.catchUp(openSteps()));
+            }
             windows.open(step, loads);
         }
     }
@@ -156,6 +161,7 @@ final class RunTracker {
         try {
             if (owned) {
                 tracker.guard(() -> lateSteps.logThoseIn(null));
+                tracker.guard(() -> tracker.deltaLoads().warnOfUnused(job, scope));
                 endOwnRun();
             }
         } finally {

@@ -81,6 +81,11 @@ record StepShape(WeakReference<@Nullable Object> step, boolean followsItems, Map
         return Boolean.FALSE.equals(Members.field(Members.field(step.get(), "tasklet"), "buffering"));
     }
 
+    /** Whether several threads read, so that one may save the reader's place past a chunk that another has yet to commit. */
+    boolean readsOnThreads() {
+        return Members.is(Members.field(step.get(), "stepOperations"), "TaskExecutorRepeatTemplate");
+    }
+
     private @Nullable Object part(String taskletPart, String name) {
         Object tasklet = Members.field(step.get(), "tasklet");
         return Members.unscoped(

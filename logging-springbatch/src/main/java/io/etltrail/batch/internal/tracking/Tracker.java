@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -25,7 +24,7 @@ public final class Tracker {
     private final Engine engine;
     private final Binding binding;
     private final Attacher attacher;
-    private final List<Supplier<List<DeltaLoad<?>>>> deltaLoads = new CopyOnWriteArrayList<>();
+    private final DeltaLoads deltaLoads;
     private final Map<Execution, RunTracker> runs = new ConcurrentHashMap<>();
     private final Map<Execution, StepTracker> steps = new ConcurrentHashMap<>();
     private final Set<String> reported = ConcurrentHashMap.newKeySet();
@@ -37,6 +36,7 @@ public final class Tracker {
         this.engine = engine;
         this.binding = binding;
         attacher = new Attacher(this, binding);
+        deltaLoads = new DeltaLoads(attacher);
     }
 
     public static Tracker of(EtlTrail trail, Binding binding) {
@@ -121,12 +121,7 @@ public final class Tracker {
         StepTracker step = steps.get(execution);
         if (step != null) {
             UnauditedError.throwIfUnaudited(step.scope());
-            step.run()
-                    .openWindows(
-                            step,
-                            deltaLoads.stream()
-                                    .flatMap(loads -> loads.get().stream())
-                                    .toList());
+            step.run().openWindows(step);
         }
     }
 
@@ -152,6 +147,10 @@ public final class Tracker {
 
     Engine engine() {
         return engine;
+    }
+
+    DeltaLoads deltaLoads() {
+        return deltaLoads;
     }
 
     Binding binding() {
