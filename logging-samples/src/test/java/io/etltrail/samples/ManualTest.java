@@ -134,6 +134,23 @@ class ManualTest {
                 .isEqualTo("2020-01-04T00:00:00Z|3");
     }
 
+    @Test
+    void aBuilderAndAWatermarkThatPassesRejects() {
+        EtlTrail trail = EtlTrail.builder().home(home).strict(true).open();
+        try (trail) {
+            Watermark<Long> orders = Watermark.of("orders", 0, 0).passingRejects();
+            trail.run(
+                    "load_orders",
+                    run -> run.step("extract", step -> {
+                        step.window(orders, () -> 7L);
+                        step.rejected(1);
+                    }));
+        }
+
+        assertThat(Db.embedded(home).row("SELECT mark_value FROM etl_watermark"))
+                .isEqualTo("7");
+    }
+
     @EnableAutoConfiguration
     static class Beans {
 
