@@ -19,8 +19,6 @@ import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import io.etltrail.spi.StepEntry;
-import io.etltrail.spi.Store;
-import io.etltrail.spi.StoreSettings;
 import io.etltrail.testing.Product;
 import io.etltrail.testing.Server;
 import java.nio.charset.StandardCharsets;
