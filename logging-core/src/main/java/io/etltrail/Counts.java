@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Counts {
 
     private static final List<Count> ALL = List.of(Count.values());
+    private static final List<Count> KINDS = List.of(Count.INSERTED, Count.UPDATED, Count.DELETED);
     private static final long NOT_KNOWN = -1;
 
     public static final Counts UNKNOWN =
@@ -62,6 +63,23 @@ public final class Counts {
         return new Counts(sum);
     }
 
+    /** The written records that are not known to be inserted, updated or deleted. */
+    public long ofUnknownKind() {
+        return Math.max(0, orZero(Count.WRITTEN) - KINDS.stream().mapToLong(this::orZero).sum());
+    }
+
+    /**
+     * This sum of steps as a run states it. While some written records are of unknown kind, a 0 for the inserted,
+     * updated or deleted would be a guess, and so is unknown.
+     */
+    public Counts asTotal() {
+        long[] total = values.clone();
+        if (ofUnknownKind() > 0) {
+            KINDS.stream().filter(kind -> orZero(kind) == 0).forEach(kind -> total[kind.ordinal()] = NOT_KNOWN);
+        }
+        return new Counts(total);
+    }
+
     /** The records that were rejected, rolled back, lost or left in doubt. */
     public long failures() {
         return orZero(Count.REJECTED) + orZero(Count.ROLLED_BACK) + orZero(Count.LOST) + orZero(Count.IN_DOUBT);
@@ -82,17 +100,34 @@ public final class Counts {
         return Arrays.hashCode(values);
     }
 
-    /** The row counts in words, such as "100 read, 98 written, 2 rejected". */
+    /** The row counts in words, such as "100 read, 98 written (90 inserted, 8 updated), 2 rejected". */
     @Override
     public String toString() {
         StringJoiner words = new StringJoiner(", ").setEmptyValue("no counts");
         for (Count count : ALL) {
             boolean worthAZero = count == Count.READ || count == Count.WRITTEN;
-            if (count.isRows() && (worthAZero ? isKnown(count) : orZero(count) > 0)) {
-                String label = count.name().toLowerCase(Locale.ROOT).replace('_', ' ');
-                words.add(String.format(Locale.ROOT, "%,d %s", orZero(count), label));
+            boolean isInBrackets = KINDS.contains(count) && isKnown(Count.WRITTEN);
+            if (count.isRows() && !isInBrackets && (worthAZero ? isKnown(count) : orZero(count) > 0)) {
+                words.add(inWords(count) + (count == Count.WRITTEN ? kindsInBrackets() : ""));
             }
         }
         return words.toString();
+    }
+
+    private String kindsInBrackets() {
+        long rest = ofUnknownKind();
+        StringJoiner words = new StringJoiner(", ", " (", ")").setEmptyValue("");
+        KINDS.stream()
+                .filter(kind -> rest > 0 ? isKnown(kind) : orZero(kind) > 0)
+                .forEach(kind -> words.add(inWords(kind)));
+        if (rest > 0 && words.length() > 0) {
+            words.add(String.format(Locale.ROOT, "%,d of unknown kind", rest));
+        }
+        return words.toString();
+    }
+
+    private String inWords(Count count) {
+        String label = count.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return String.format(Locale.ROOT, "%,d %s", orZero(count), label);
     }
 }

@@ -132,7 +132,7 @@ class ApiTest {
                 .extracting(row -> row.key() + " " + row.outcome())
                 .containsExactly("retried INSERTED", "unsure IN_DOUBT", "bad REJECTED", "undone ROLLED_BACK");
         assertThat(log().steps().get("step").counts())
-                .hasToString("1 written, 1 inserted, 1 rejected, 1 rolled back, 1 in doubt");
+                .hasToString("1 written (1 inserted), 1 rejected, 1 rolled back, 1 in doubt");
         assertThat(log().lastRun().state().status()).isEqualTo(Status.COMPLETED_WITH_ERRORS);
     }
 
@@ -148,7 +148,7 @@ class ApiTest {
         });
 
         assertThat(log().steps().get("extract").counts()).hasToString("100 read");
-        assertThat(log().steps().get("load").counts()).hasToString("100 read, 90 written, 90 inserted, 10 lost");
+        assertThat(log().steps().get("load").counts()).hasToString("100 read, 90 written (90 inserted), 10 lost");
         assertThat(log().steps().get("load").counts().get(Count.UPDATED)).isNull();
         assertThat(log().lastRun().state().error()).contains("'load' lost 10");
     }

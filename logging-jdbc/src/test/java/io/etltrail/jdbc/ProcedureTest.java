@@ -40,7 +40,7 @@ class ProcedureTest extends OnEachDatabase {
         RunInfo run = session(session -> new Runs(session).resolve("last", null));
         assertThat(run.job() + " " + run.progress().status() + " "
                         + run.progress().counts())
-                .isEqualTo("refresh_all SUCCEEDED 26 written, 20 inserted, 6 updated");
+                .isEqualTo("refresh_all SUCCEEDED 26 written (20 inserted, 6 updated)");
         List<StepInfo> steps =
                 session(session -> new Runs(session).steps(new Runs(session).resolve(run.runId(), null)));
         assertThat(steps).extracting(StepInfo::name).containsExactly("load_a", "load_b");

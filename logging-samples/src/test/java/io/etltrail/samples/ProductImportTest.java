@@ -28,7 +28,7 @@ class ProductImportTest {
                 .contains(
                         "Logging to the embedded store",
                         "ended SUCCEEDED",
-                        "50 read, 40 written, 40 inserted, 4 filtered, 6 rejected");
+                        "50 read, 40 written (40 inserted), 4 filtered, 6 rejected");
         assertThat(
                         log().rows(
                                         "SELECT record_key, phase FROM etl_records WHERE outcome = 'REJECTED' ORDER BY record_position"))

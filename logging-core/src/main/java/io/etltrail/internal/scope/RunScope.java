@@ -56,7 +56,7 @@ public final class RunScope extends Container implements Run {
     }
 
     public Counts totals() {
-        return Objects.requireNonNull(totals.get());
+        return Objects.requireNonNull(totals.get()).asTotal();
     }
 
     /** Lets a framework that owns the transactions decide when what users report to a step is final. */

@@ -4,6 +4,7 @@ import io.etltrail.Counts;
 import io.etltrail.Outcome;
 import io.etltrail.Status;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.time.Instant;
@@ -47,8 +48,12 @@ public final class Gauges {
                 .forEach(each -> set(
                         "etl.run.last.status", null, tags.and("status", each.name()), () -> each == status ? 1 : 0));
         for (Outcome outcome : Outcome.values()) {
-            set("etl.run.last.rows", null, tags.and("outcome", outcome.name()), () ->
-                    (double) Totals.rows(own, outcome));
+            Key rows = new Key("etl.run.last.rows", tags.and("outcome", outcome.name()));
+            if (outcome.isWritten() && own.ofUnknownKind() > 0 && !own.asTotal().isKnown(outcome.count())) {
+                remove(rows); // NaN would spoil a sum over the outcomes.
+            } else {
+                set(rows.name(), null, rows.tags(), () -> (double) Totals.rows(own, outcome));
+            }
         }
         ofJob(job, "etl.run.last.duration", SECONDS, elapsedMs == null ? Double.NaN : elapsedMs / 1000.0);
     }
@@ -77,6 +82,12 @@ public final class Gauges {
                     .baseUnit(unit)
                     .tags(tags)
                     .register(registry);
+        }
+    }
+
+    private void remove(Key key) {
+        if (values.remove(key) != null) {
+            registry.removeByPreFilterId(new Meter.Id(key.name(), key.tags(), null, null, Meter.Type.GAUGE));
         }
     }
 

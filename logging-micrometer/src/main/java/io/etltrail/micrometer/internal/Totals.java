@@ -1,6 +1,5 @@
 package io.etltrail.micrometer.internal;
 
-import io.etltrail.Count;
 import io.etltrail.Counts;
 import io.etltrail.Outcome;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -25,7 +24,6 @@ public final class Totals {
 
     /** Each row counts under one outcome, so that a sum over the tag is right. */
     static long rows(Counts counts, Outcome outcome) {
-        long known = counts.orZero(Count.INSERTED) + counts.orZero(Count.UPDATED) + counts.orZero(Count.DELETED);
-        return Math.max(0, counts.orZero(outcome.count()) - (outcome == Outcome.WRITTEN ? known : 0));
+        return outcome == Outcome.WRITTEN ? counts.ofUnknownKind() : counts.orZero(outcome.count());
     }
 }

@@ -42,7 +42,8 @@ final class Totals {
                         row -> row.counts(false),
                         masterId)
                 .orElseThrow()
-                .plus(ofSqlDetails(masterId, run));
+                .plus(ofSqlDetails(masterId, run))
+                .asTotal();
         Row companion = new Row().counts(totals, false);
         Row classic = Classic.counts(new Row(), totals);
         if (run.status() == Status.SUCCEEDED) {
