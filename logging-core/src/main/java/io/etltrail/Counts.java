@@ -65,7 +65,9 @@ public final class Counts {
 
     /** The written records that are not known to be inserted, updated or deleted. */
     public long ofUnknownKind() {
-        return Math.max(0, orZero(Count.WRITTEN) - KINDS.stream().mapToLong(this::orZero).sum());
+        return Math.max(
+                0,
+                orZero(Count.WRITTEN) - KINDS.stream().mapToLong(this::orZero).sum());
     }
 
     /**

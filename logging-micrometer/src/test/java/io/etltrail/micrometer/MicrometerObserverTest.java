@@ -204,6 +204,29 @@ class MicrometerObserverTest {
         assertThat(registry.get("etl.run").tag("status", "FAILED").timers()).hasSize(1);
     }
 
+    @Test
+    void aKindThatIsNotKnownIsNoZeroInAGaugeOrTheStore() {
+        try (EtlTrail trail = open()) {
+            trail.run("load", run -> run.step("copy", step -> step.inserted(1)));
+            trail.run("load", run -> {
+                run.step("jpa", step -> step.written(43));
+                run.step("copy", step -> {
+                    step.inserted(0);
+                    step.updated(235);
+                });
+            });
+        }
+
+        assertThat(registry.find("etl.run.last.rows").tag("outcome", "INSERTED").gauge())
+                .isNull();
+        assertThat(gauge("etl.run.last.rows", "outcome", "WRITTEN")).isEqualTo(43);
+        assertThat(gauge("etl.run.last.rows", "outcome", "UPDATED")).isEqualTo(235);
+        for (String table : List.of("etl_runs", "ProcessLogMaster")) {
+            assertThat(Db.embedded(home).rows("SELECT rows_updated FROM " + table + " WHERE rows_inserted IS NULL"))
+                    .containsExactly("235");
+        }
+    }
+
     private EtlTrail open() {
         EtlTrailBuilder builder = EtlTrail.builder().home(home);
         builder.observer(MicrometerObserver.of(registry));
