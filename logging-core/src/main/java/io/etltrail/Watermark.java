@@ -19,12 +19,18 @@ public final class Watermark<T extends Comparable<? super T>> {
 
     private final String name;
     private final T first;
+    private final String overlap;
     private final Function<String, T> parser;
     private final UnaryOperator<T> lessOverlap;
     private final boolean passesRejects;
 
     private Watermark(
-            String name, T first, Function<String, T> parser, UnaryOperator<T> lessOverlap, boolean passesRejects) {
+            String name,
+            T first,
+            String overlap,
+            Function<String, T> parser,
+            UnaryOperator<T> lessOverlap,
+            boolean passesRejects) {
         if (name.isBlank() || name.length() > NAME_LIMIT || !name.equals(name.strip())) {
             throw new EtlTrailException("A watermark's name has 1 to 200 characters and no blank at either end.");
         }
@@ -33,6 +39,7 @@ public final class Watermark<T extends Comparable<? super T>> {
         if (lessOverlap.apply(first).compareTo(first) > 0) {
             throw new EtlTrailException("The overlap of the watermark '" + name + "' is negative: it would skip rows.");
         }
+        this.overlap = overlap;
         this.parser = parser;
         this.lessOverlap = lessOverlap;
         this.passesRejects = passesRejects;
@@ -40,23 +47,24 @@ public final class Watermark<T extends Comparable<? super T>> {
 
     /** For a timestamp column with a time zone. */
     public static Watermark<Instant> of(String name, Instant first, Duration overlap) {
-        return new Watermark<>(name, first, Instant::parse, mark -> mark.minus(overlap), false);
+        return new Watermark<>(name, first, overlap.toString(), Instant::parse, mark -> mark.minus(overlap), false);
     }
 
     /** For a timestamp column without a time zone. */
     public static Watermark<LocalDateTime> of(String name, LocalDateTime first, Duration overlap) {
-        return new Watermark<>(name, first, LocalDateTime::parse, mark -> mark.minus(overlap), false);
+        return new Watermark<>(
+                name, first, overlap.toString(), LocalDateTime::parse, mark -> mark.minus(overlap), false);
     }
 
     /** For a growing number, such as an id or a row version. */
     public static Watermark<Long> of(String name, long first, long overlap) {
         UnaryOperator<Long> less = mark -> overlap > 0 && mark - overlap > mark ? Long.MIN_VALUE : mark - overlap;
-        return new Watermark<>(name, first, Long::valueOf, less, false);
+        return new Watermark<>(name, first, Long.toString(overlap), Long::valueOf, less, false);
     }
 
     /** The same watermark, but one that moves past rejected rows, which are then not loaded again until they change. */
     public Watermark<T> passingRejects() {
-        return new Watermark<>(name, first, parser, lessOverlap, true);
+        return new Watermark<>(name, first, overlap, parser, lessOverlap, true);
     }
 
     public String name() {
@@ -65,6 +73,11 @@ public final class Watermark<T extends Comparable<? super T>> {
 
     public T first() {
         return first;
+    }
+
+    /** The overlap as the store keeps it: a number, or a duration such as {@code PT5M}. */
+    public String overlap() {
+        return overlap;
     }
 
     public boolean passesRejects() {

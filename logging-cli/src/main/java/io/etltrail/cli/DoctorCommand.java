@@ -46,9 +46,17 @@ final class DoctorCommand extends StoreCommand {
 
     private static List<Finding> examine(Settings settings) {
         try (Store store = Logs.store(settings.store())) {
+            Home home = new Home(settings.store().home());
+            String other = settings.url == null ? home.storeOtherThan(store.destination()) : null;
+            if (other != null) {
+                return List.of(new Finding("settings", home.movedTo(other), home.howToChoose(other)));
+            }
             List<Finding> findings =
                     new ArrayList<>(List.of(Finding.fine("settings", "The store is " + store.destination() + ".")));
-            findings.addAll(Doctor.examine(settings.store().home(), store, Setup.redactor(settings)));
+            findings.addAll(Doctor.examine(home.path(), store, Setup.redactor(settings)));
+            findings.replaceAll(finding -> finding.topic().equals("connection") && Login.wasRefused(finding.state())
+                    ? new Finding(finding.topic(), finding.state(), Login.ADVICE)
+                    : finding);
             // An operator's machine may have no home at all.
             findings.removeIf(
                     finding -> finding.topic().equals("home") && settings.home == null && settings.url != null);

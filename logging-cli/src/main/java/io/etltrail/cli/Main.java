@@ -100,7 +100,8 @@ public final class Main {
     }
 
     private static int report(PrintWriter err, String message, int code) {
-        err.println("etltrail: " + Display.safe(Text.firstLine(Redactor.PLAIN.text(message, Text.VALUE_LIMIT))));
+        String line = Display.safe(Text.firstLine(Redactor.PLAIN.text(message, Text.VALUE_LIMIT)));
+        err.println("etltrail: " + (Login.wasRefused(line) ? Text.sentence(line) + " " + Login.ADVICE : line));
         return code;
     }
 

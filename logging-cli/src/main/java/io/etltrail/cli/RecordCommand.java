@@ -30,8 +30,9 @@ final class RecordCommand extends ListCommand {
             if (history.isEmpty()) {
                 new Runs(session).requireJob(job);
                 throw new EtlTrailException(
-                        "No record has the key '" + key + "'. Keys compare exactly, and a job logs its"
-                                + " written records only once etltrail.records.key is set.");
+                        "No record has the key '" + key + "'. Keys compare exactly. An unreadable line has a key of"
+                                + " the form FILE:LINE, which 'etltrail rejects' lists. A job logs its written records"
+                                + " only once etltrail.records.key is set.");
             }
             listing(Views.HISTORY).print(history.subList(Math.max(0, history.size() - limit()), history.size()));
             noteIfCut(history.size());

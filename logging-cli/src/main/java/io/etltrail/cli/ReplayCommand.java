@@ -39,11 +39,19 @@ final class ReplayCommand extends ListCommand {
         List<Replay.Result> results = new ArrayList<>(
                 new Replay((manifest, log) -> provider(manifest, log, given), Setup.redactor(settings()))
                         .deliver(given.home()));
-        boolean hasStore = given.url() != null || Files.exists(given.home().resolve("etltrail.db"));
+        Home place = new Home(given.home());
+        boolean hasStore = given.url() != null || place.hasStore();
         if (hasStore && !anyFailed(results)) {
             results.addAll(resendRefused(given));
         }
         print(Views.REPLAYS, results, "There is nothing to replay in " + given.home() + ".");
+        String other =
+                given.url() == null ? place.storeOtherThan(uncheckedDatabase().destination()) : null;
+        if (results.stream().anyMatch(result -> Login.wasRefused(result.problem()))) {
+            note(Login.ADVICE);
+        } else if (other != null && results.isEmpty()) {
+            note("For rows that its store has set aside, give " + Home.optionsFor(other) + ".");
+        }
         return anyFailed(results) ? ExitCode.SOFTWARE : ExitCode.OK;
     }
 
@@ -53,7 +61,7 @@ final class ReplayCommand extends ListCommand {
 
     private List<Replay.Result> resendRefused(StoreSettings store) {
         List<Replay.Result> results = new ArrayList<>();
-        for (RefusedRows refused : database().call(Database.Access.READ, RefusedRows::byLog)) {
+        for (RefusedRows refused : uncheckedDatabase().call(Database.Access.READ, RefusedRows::byLog)) {
             try (DatabaseLog log = (DatabaseLog) Logs.again(refused.log(), refused.log(), refused.settings(), store)) {
                 long sent = log.resend();
                 boolean all = sent >= refused.count();

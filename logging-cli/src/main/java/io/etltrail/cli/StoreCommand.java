@@ -2,6 +2,7 @@ package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.cli.internal.output.Display;
+import io.etltrail.internal.StoreNotes;
 import io.etltrail.internal.setup.Settings;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Session;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields of every command.
 abstract class StoreCommand implements Callable<Integer> {
 
-    static final String RUN_FORMS = "A run id, the start of one, a master id, or 'last'.";
+    static final String RUN_FORMS = "A run id, the start of one, a master id, 'last', or a job for its last run.";
 
     @Spec
     CommandSpec spec;
@@ -53,9 +54,11 @@ abstract class StoreCommand implements Callable<Integer> {
     @Nullable
     String schema;
 
+    private @Nullable Database checked;
+
     Settings settings() {
         Settings settings = new Settings();
-        settings.home = home == null ? settings.home : home;
+        settings.home = home == null ? settings.home : Home.meantBy(home);
         settings.url = url == null || url.isBlank() ? null : url.strip();
         settings.schema = schema == null || schema.isBlank() ? null : schema.strip();
         settings.username = System.getenv("ETLTRAIL_JDBC_USERNAME");
@@ -63,7 +66,35 @@ abstract class StoreCommand implements Callable<Integer> {
         return settings;
     }
 
+    /** The store, unless the home knows that it would give stale answers. What it may lack is said once. */
     Database database() {
+        if (checked == null) {
+            Database database = uncheckedDatabase();
+            Home place = new Home(settings().store().home());
+            if (settings().url == null) {
+                checkEmbedded(place, database.destination());
+            }
+            if (place.awaitsReplay()) {
+                note("A dead process has left a journal that is not delivered, so the log may be behind. Run: etltrail"
+                        + " replay --home \"" + place.path() + "\"");
+            }
+            checked = database;
+        }
+        return checked;
+    }
+
+    private void checkEmbedded(Home place, String embedded) {
+        String other = place.storeOtherThan(embedded);
+        if (other != null) {
+            throw new EtlTrailException(place.movedTo(other) + " " + place.howToChoose(other));
+        }
+        String earlier = new StoreNotes(place.path()).earlier();
+        if (earlier != null) {
+            note("This is the embedded store. Other runs of this home need " + Home.optionsFor(earlier) + ".");
+        }
+    }
+
+    Database uncheckedDatabase() {
         try {
             return new Database(settings().store());
         } catch (EtlTrailException e) {

@@ -8,14 +8,17 @@ import io.etltrail.jdbc.internal.manage.Watermarks;
 import io.etltrail.jdbc.internal.read.Marks;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.spi.WatermarkStore;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeParseException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "watermark", description = "List where each delta load starts next, show one's history, or reset it.")
+@Command(name = "watermark", description = "List where each delta load starts next, show one's history, or set it.")
 final class WatermarkCommand extends ListCommand {
 
     @Parameters(paramLabel = "NAME", arity = "0..1", description = "Show this watermark's history, newest first.")
@@ -25,18 +28,26 @@ final class WatermarkCommand extends ListCommand {
     @Option(
             names = "--reset",
             paramLabel = "VALUE",
-            description = "Make the next load start after this time or number.")
+            description = "Set it to this time or number. The next load starts after that, less its overlap.")
     @Nullable
     String reset;
+
+    @Option(
+            names = "--create",
+            paramLabel = "VALUE",
+            description = "Make it in a store that lacks it, with the value that the old store lists.")
+    @Nullable
+    String create;
 
     @Override
     public Integer call() {
         String watermark = name;
-        if (reset != null) {
-            if (watermark == null) {
-                throw mistake("Name the watermark to reset: watermark NAME --reset VALUE.");
+        String value = reset != null ? reset : create;
+        if (value != null) {
+            if (watermark == null || (reset != null && create != null)) {
+                throw mistake("Write watermark NAME --reset VALUE, or watermark NAME --create VALUE.");
             }
-            return reset(watermark, reset);
+            return reset != null ? reset(watermark, value) : create(watermark, value.strip());
         }
         return reading(session -> {
             Marks marks = new Marks(session);
@@ -46,6 +57,27 @@ final class WatermarkCommand extends ListCommand {
                 print(Views.WINDOWS, marks.history(marks.require(watermark), limit() + 1), "It has no history.");
             }
         });
+    }
+
+    private int create(String watermark, String listed) {
+        Object value = asListed(listed);
+        new Watermarks(database(), Database.Access.MANAGE)
+                .create(watermark, value.getClass().getSimpleName(), value.toString());
+        out().println(Display.safe("The watermark '" + watermark + "' is now " + value + "."));
+        return ExitCode.OK;
+    }
+
+    /** Only the value's form can tell its kind, so it is read strictly. */
+    private Object asListed(String value) {
+        try {
+            if (value.matches("-?\\d+")) {
+                return Long.valueOf(value);
+            }
+            return value.endsWith("Z") ? Instant.parse(value) : LocalDateTime.parse(value);
+        } catch (DateTimeParseException | NumberFormatException e) {
+            throw mistake("Write the value as 'etltrail watermark' lists it: 4711, 2027-01-31T22:00:00Z, or"
+                    + " 2027-01-31T22:00 for a time without a zone.");
+        }
     }
 
     private int reset(String watermark, String typed) {

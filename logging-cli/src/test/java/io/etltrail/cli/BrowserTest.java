@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
@@ -71,6 +72,9 @@ class BrowserTest {
             browser.manage().logs().get(LogType.BROWSER);
             see("overview", "2 jobs need attention", "OVERDUE", "usp_archive_invoices", "slow");
             assertThat(texts(".attention .name")).containsExactly("load_orders", "fetch_exchange_rates");
+            List<String> mark = texts("#watermarks td");
+            assertThat(Instant.parse(mark.get(2)))
+                    .isEqualTo(Instant.parse(mark.get(1)).minusSeconds(300));
 
             click("load_orders");
             see("job", "Expected every", "slow", "restart");
@@ -156,6 +160,7 @@ class BrowserTest {
                 run.succeed();
                 awaitText("4,321");
                 awaitText("SUCCEEDED");
+                awaitText("4,321 4,321 - -");
 
                 run = trail.job("load").start();
                 trail.flush();

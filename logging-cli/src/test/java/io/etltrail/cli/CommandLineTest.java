@@ -8,7 +8,9 @@ import io.etltrail.EtlTrail;
 import io.etltrail.Run;
 import io.etltrail.SchemaMode;
 import io.etltrail.Watermark;
+import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
+import io.etltrail.testing.Product;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +27,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandLineTest {
 
@@ -121,7 +125,9 @@ class CommandLineTest {
                     runs --job imprt          | 1 | Did you mean 'import'?
                     show 77                   | 1 | 'etltrail runs' lists them
                     show 01                   | 1 | Give more of its id
-                    record 4712               | 1 | Keys compare exactly
+                    record 4712               | 1 | of the form FILE:LINE
+                    watermark ids --create 5  | 1 | --reset changes it
+                    watermark x --create 1.2. | 2 | as 'etltrail watermark' lists it
                     watermark id              | 1 | Did you mean 'ids'?
                     abandon 1                 | 1 | has ended as SUCCEEDED
                     runs --status faild       | 2 | Did you mean 'FAILED'?
@@ -133,7 +139,7 @@ class CommandLineTest {
                     purge --runs 6m           | 2 | minutes or months
                     watermark ids --reset 1,5 | 2 | digits alone
                     schema --dialect oracle   | 2 | sqlserver
-            schema --apply --adf      | 2 | makes only the store
+                    schema --apply --adf      | 2 | makes only the store
                     """)
     void aMistakeGetsOneLineThatSaysWhatToDo(String command, int code, String advice) {
         Result result = run(command.split(" "));
@@ -204,8 +210,126 @@ class CommandLineTest {
                         .out())
                 .contains("add --redirect");
         assertThat(out("replay", "--redirect")).contains("DELIVERED");
-        assertThat(out("runs", "--job", "stranded")).contains("SUCCEEDED");
-        assertThat(out("doctor")).doesNotContain("FAULT");
+        assertThat(out("runs", "--job", "stranded", "--url", embedded())).contains("SUCCEEDED");
+        assertThat(out("doctor", "--url", embedded())).doesNotContain("FAULT");
+    }
+
+    @Test
+    void anOldStoreIsReadOnlyOnPurpose() {
+        String moved = "jdbc:sqlite:" + home.resolve("moved.db");
+        EtlTrail.builder().home(home).jdbc(moved, null, null).open().close();
+
+        for (String command : List.of("show", "watermark", "check", "doctor", "serve --port 0", "erase 4711")) {
+            Result result = run(command.split(" "));
+            assertThat(result.code()).as(command).isOne();
+            assertThat(result.out() + result.err())
+                    .contains("--url \"" + moved + "\", or --url \"" + embedded() + "\" for the embedded store");
+        }
+        assertThat(out("show", "--url", embedded())).startsWith("import  FAILED");
+
+        EtlTrail.builder().home(home).open().close();
+        assertThat(run("show").err()).hasLineCount(1).contains("Other runs of this home need --url", moved);
+        assertThat(out("show")).startsWith("import  FAILED");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRESQL", "MARIADB"})
+    void aHomeNamesItsServerAndARefusedLoginItsVariables(Product product, @TempDir Path fresh) throws Exception {
+        home = fresh;
+        String url = product.newDatabase(fresh).url();
+        try (EtlTrail trail = EtlTrail.builder()
+                .home(home)
+                .jdbc(url, "stranger", "sesame-4711")
+                .schema("etl")
+                .open()) {
+            trail.run("stranded", run -> {});
+        }
+
+        assertThat(run("show").err()).contains(url.split("\\?", 2)[0] + "\" --schema etl.");
+        assertThat(Files.readString(home.resolve("stores.properties"))).doesNotContain("stranger", "sesame");
+        String refused = url + (url.contains("?") ? "&" : "?") + "user=stranger";
+        for (String command : List.of("show", "replay", "doctor")) {
+            Result result = run(command, "--url", refused);
+            assertThat(result.out() + result.err()).contains("ETLTRAIL_JDBC_USERNAME and ETLTRAIL_JDBC_PASSWORD");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"40", "2027-01-31T22:00", "2027-01-31T22:00:00Z"})
+    void aWatermarkIsCreatedAsItIsListed(String value) {
+        out("watermark", "new", "--create", value);
+
+        assertThat(out("watermark")).containsPattern("new +" + value + " +- ");
+    }
+
+    @Test
+    void aMovedStoreLoadsNothingUntilItsWatermarkIsCarriedOver() {
+        String moved = "jdbc:sqlite:" + home.resolve("moved.db");
+        Watermark<Long> ids = Watermark.of("ids", 0, 5);
+        try (EtlTrail trail =
+                EtlTrail.builder().home(home).jdbc(moved, null, null).open()) {
+            for (int night = 0; night < 2; night++) {
+                assertThatThrownBy(() -> trail.run("import", run -> run.window(ids, () -> 60L)))
+                        .hasMessageContainingAll("was kept in the embedded store", "--create VALUE");
+            }
+            trail.run("other", run -> run.window(Watermark.of("brand-new", 0, 0), () -> 1L));
+
+            out("watermark", "ids", "--create", "40", "--url", moved);
+
+            trail.run(
+                    "import",
+                    run -> assertThat(run.window(ids, () -> 60L).from()).isEqualTo(35));
+        }
+        assertThat(out("watermark", "--url", moved)).containsPattern("ids +60 +55 ");
+    }
+
+    @Test
+    void aDeadProcessesJournalIsMentionedUntilItIsReplayed(@TempDir Path folder) {
+        try (Child job = Child.java(folder, Hanging.class, home)) {
+            job.awaitOutput("hanging");
+            assertThat(run("show").err()).isEmpty();
+            job.kill();
+        }
+
+        for (String command : List.of("show", "check")) {
+            assertThat(run(command).err()).hasLineCount(1).contains("etltrail replay --home");
+        }
+        out("replay");
+        assertThat(run("show").err()).isEmpty();
+    }
+
+    static final class Hanging {
+
+        private Hanging() {}
+
+        public static void main(String[] arguments) throws InterruptedException {
+            EtlTrail.builder().home(Path.of(arguments[0])).open().job("hang").start();
+            System.out.println("hanging");
+            Thread.sleep(60_000);
+        }
+    }
+
+    @Test
+    void theHomeMayBeNamedByTheFolderAroundItOrByItsStore(@TempDir Path work) {
+        home = work.resolve(".etltrail");
+        try (EtlTrail trail = EtlTrail.builder().home(home).open()) {
+            trail.run("inside", run -> {});
+        }
+
+        for (Path typed : List.of(work, home.resolve("etltrail.db"))) {
+            home = typed;
+            assertThat(out("show")).startsWith("inside");
+        }
+    }
+
+    @Test
+    void aJobsNameMeansItsLastRun() {
+        try (EtlTrail trail = on("2026-03-03T02:00:00Z")) {
+            trail.run("feed", run -> {});
+        }
+
+        assertThat(out("show", "import")).startsWith("import  FAILED");
+        assertThat(out("show", "feed")).startsWith("feed  SUCCEEDED");
     }
 
     @Test
@@ -225,6 +349,10 @@ class CommandLineTest {
                         "sp_ADF_LogsRecording_Insert",
                         "sp_ssis_addlogentry",
                         "GRANT SELECT ON etl.etl_runs TO loader\nGO");
+    }
+
+    private String embedded() {
+        return "jdbc:sqlite:" + home.resolve("etltrail.db");
     }
 
     private EtlTrail on(String time) {

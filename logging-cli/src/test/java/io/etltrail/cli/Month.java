@@ -7,6 +7,7 @@ import io.etltrail.Run;
 import io.etltrail.Scope;
 import io.etltrail.Status;
 import io.etltrail.Step;
+import io.etltrail.Watermark;
 import io.etltrail.internal.scope.Container;
 import io.etltrail.internal.scope.Launcher;
 import io.etltrail.internal.scope.StepScope;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.Random;
 
 /** A month in the life of a shop's jobs, logged through the real API on a clock that is moved by hand. */
@@ -53,7 +55,11 @@ final class Month implements InstantSource {
         if (daysAgo == 17) {
             loadOrders(start("load_orders").restartOf(orders.id()).start(), false, 1);
         }
-        simple(start("import_products").start(), "load", 95, 12_400, daysAgo == 9 ? 140 : random.nextInt(7));
+        Run products = start("import_products").start();
+        Instant newest = now.truncatedTo(ChronoUnit.MINUTES);
+        products.window(
+                Watermark.of("products", Instant.EPOCH, Duration.ofMinutes(5)).passingRejects(), () -> newest);
+        simple(products, "load", 95, 12_400, daysAgo == 9 ? 140 : random.nextInt(7));
         if (daysAgo >= 3) {
             simple(start("fetch_exchange_rates").start(), "download", 8, 168, 0);
         }

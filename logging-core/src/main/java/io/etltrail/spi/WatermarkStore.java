@@ -7,8 +7,13 @@ import org.jspecify.annotations.Nullable;
 /** Where watermarks are kept, with each window that was opened on them. Values are text. */
 public interface WatermarkStore {
 
-    /** The watermark as it is now. One that is new is made with the first value. */
-    Mark current(String name, String kind, String first);
+    boolean has(String name);
+
+    /**
+     * The watermark as it is now. One that is new is made with the first value. That and the overlap are kept, to tell
+     * where the next load starts.
+     */
+    Mark current(String name, String kind, String first, String overlap);
 
     List<Attempt> attemptsOf(UUID runId);
 

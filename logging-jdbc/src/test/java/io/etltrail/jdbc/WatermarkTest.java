@@ -8,6 +8,7 @@ import io.etltrail.Run;
 import io.etltrail.Status;
 import io.etltrail.Watermark;
 import io.etltrail.Window;
+import io.etltrail.jdbc.internal.read.Marks;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -51,6 +52,10 @@ class WatermarkTest extends OnEachDatabase {
         assertThat(windows)
                 .extracting(window -> window.from() + " " + window.to())
                 .containsExactly("100 120", "115 120", "115 120", "115 130", "115 140");
+        assertThat(nextFrom()).isEqualTo("135");
+
+        trail.run("job", run -> run.window(Watermark.of("ids", 100, 50), () -> null));
+        assertThat(nextFrom()).isEqualTo("100");
     }
 
     @Test
@@ -65,6 +70,7 @@ class WatermarkTest extends OnEachDatabase {
                 run -> assertThat(run.window(changes, () -> newest).from()).isEqualTo(newest.minusSeconds(300)));
         assertThatThrownBy(() -> trail.run("job", run -> run.window(Watermark.of("changes", 0, 0), () -> 1L)))
                 .hasMessageContaining("not a Long");
+        assertThat(nextFrom()).isEqualTo("2027-01-01T09:55:00.123456789Z");
     }
 
     @Test
@@ -123,6 +129,10 @@ class WatermarkTest extends OnEachDatabase {
 
         assertThat(status).isEqualTo(Status.COMPLETED_WITH_ERRORS);
         assertThat(mark()).isEqualTo("100");
+    }
+
+    private String nextFrom() {
+        return session(session -> new Marks(session).list().get(0).nextFrom());
     }
 
     private String mark() {

@@ -105,6 +105,7 @@ class ManualTest {
                             chunk.commit(connection::commit);
                         }
                     }));
+            trail.run("load_orders", run -> run.window(Watermark.of("orders", 0, 5), () -> 40L));
         }
 
         List<String> queries = List.of(DocsTest.blocks(DocsTest.ROOT.resolve("docs/databases.md"), "sql")
@@ -112,7 +113,7 @@ class ManualTest {
                 .strip()
                 .split(";"));
         assertThat(queries)
-                .hasSize(3)
+                .hasSize(4)
                 .allSatisfy(query -> assertThat(db.row(query)).doesNotStartWith("null"));
     }
 

@@ -5,10 +5,12 @@ import io.etltrail.EtlTrailException;
 import io.etltrail.Watermark;
 import io.etltrail.Window;
 import io.etltrail.internal.Notices;
+import io.etltrail.internal.StoreNotes;
 import io.etltrail.spi.WatermarkStore;
 import io.etltrail.spi.WatermarkStore.Attempt;
 import io.etltrail.spi.WatermarkStore.Mark;
 import io.etltrail.spi.WatermarkStore.Result;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -67,7 +69,7 @@ public final class Windows {
         WatermarkStore store = run.engine.watermarks();
         resume();
         String kind = watermark.first().getClass().getSimpleName();
-        Mark mark = store.current(watermark.name(), kind, watermark.first().toString());
+        Mark mark = current(store, watermark, kind);
         if (!mark.kind().equals(kind)) {
             throw new EtlTrailException("The watermark '" + watermark.name() + "' holds a " + mark.kind() + ", not a "
                     + kind + ". Give the new one another name.");
@@ -91,6 +93,22 @@ public final class Windows {
             onOpen.run();
         }
         return new Window<>(watermark.parse(attempt.from()), watermark.parse(attempt.to()));
+    }
+
+    private Mark current(WatermarkStore store, Watermark<?> watermark, String kind) {
+        String name = watermark.name();
+        String here = run.engine.store().destination();
+        Path home = run.engine.options().home();
+        String before = new StoreNotes(home).ofWatermark(name);
+        if (before != null && !before.equals(here) && !store.has(name)) {
+            throw new EtlTrailException("The watermark '" + name + "' was kept in " + before + " and is missing from "
+                    + here + ", so everything would be loaded again. Carry its value over, or give "
+                    + watermark.first() + " to start anew: etltrail watermark \"" + name
+                    + "\" --create VALUE --url URL");
+        }
+        Mark mark = store.current(name, kind, watermark.first().toString(), watermark.overlap());
+        new StoreNotes(home).noteWatermark(name, here);
+        return mark;
     }
 
     /** Keeps every watermark of this run where it is, because some rows of the window may not have been read. */

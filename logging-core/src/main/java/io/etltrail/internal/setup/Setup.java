@@ -5,6 +5,7 @@ import io.etltrail.Retention;
 import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Names;
 import io.etltrail.internal.Notices;
+import io.etltrail.internal.StoreNotes;
 import io.etltrail.internal.delivery.NamedLog;
 import io.etltrail.internal.delivery.Pipeline;
 import io.etltrail.internal.delivery.Sink;
@@ -40,6 +41,9 @@ public final class Setup {
                         logs,
                         new Pipeline.Options(redactor, settings.heartbeat, settings.quotaBytes, settings.strict))
                 : Sink.NOWHERE;
+        if (settings.enabled) {
+            new StoreNotes(place.home()).noteStart(store.destination());
+        }
         boolean placeIsChosen = settings.home != null || settings.url != null;
         Engine engine = new Engine(
                 sink,

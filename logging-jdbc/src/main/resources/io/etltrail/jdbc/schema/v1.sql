@@ -169,10 +169,13 @@ CREATE TABLE ${s}etl_refused (
 GO
 CREATE INDEX etl_refused_by_run ON ${s}etl_refused (run_id)
 GO
+-- The first value and the overlap are as a job last stated them, and null until one has.
 CREATE TABLE ${s}etl_watermark (
     watermark_name ${exact:200} NOT NULL PRIMARY KEY,
     value_kind varchar(20) NOT NULL,
     mark_value varchar(50) NOT NULL,
+    mark_first varchar(50),
+    mark_overlap varchar(50),
     mark_version bigint NOT NULL,
     changed_at ${time} NOT NULL
 )${options}

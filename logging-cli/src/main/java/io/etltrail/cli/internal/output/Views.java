@@ -17,6 +17,7 @@ import io.etltrail.jdbc.internal.read.StepInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -93,12 +94,15 @@ public final class Views {
     public static final View<MarkInfo> MARKS = new View<>(
             List.of(
                     left("WATERMARK", MarkInfo::name),
-                    left("NEXT LOAD STARTS AFTER", MarkInfo::value),
+                    left("VALUE", MarkInfo::value),
+                    left("NEXT LOAD STARTS AFTER", mark -> Objects.requireNonNullElse(mark.nextFrom(), "-")),
                     left("CHANGED", mark -> Display.time(mark.changedAt()))),
             List.of(
                     new Field<>("name", MarkInfo::name),
                     new Field<>("kind", MarkInfo::kind),
                     new Field<>("value", MarkInfo::value),
+                    new Field<>("overlap", MarkInfo::overlap),
+                    new Field<>("next_from", MarkInfo::nextFrom),
                     new Field<>("changed_at", MarkInfo::changedAt)));
 
     public static final View<WindowInfo> WINDOWS = new View<>(

@@ -51,6 +51,18 @@ record Figures(Progress progress) {
         return Display.number(progress.counts().get(Count.WRITTEN));
     }
 
+    String inserted() {
+        return Display.number(progress.counts().get(Count.INSERTED));
+    }
+
+    String updated() {
+        return Display.number(progress.counts().get(Count.UPDATED));
+    }
+
+    String deleted() {
+        return Display.number(progress.counts().get(Count.DELETED));
+    }
+
     /** Rejected, rolled back, lost and in doubt together, or null for none. */
     @Nullable
     String failures() {

@@ -2,12 +2,20 @@ package io.etltrail.cli.internal.web;
 
 import io.etltrail.Status;
 import io.etltrail.cli.internal.insight.JobHealth;
+import io.etltrail.jdbc.internal.read.Marks;
 import io.etltrail.jdbc.internal.read.Runs;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.util.List;
 
-/** Every job, with what needs attention first. */
+/** Every job, with what needs attention first, and every watermark. */
 final class OverviewPage {
+
+    record Mark(Marks.MarkInfo info) {
+
+        Moment changed() {
+            return new Moment(info.changedAt());
+        }
+    }
 
     private OverviewPage() {}
 
@@ -27,6 +35,9 @@ final class OverviewPage {
                 .with("summary", jobs.size() + (jobs.size() == 1 ? " job, " : " jobs, ") + running + " running")
                 .withList("troubled", troubled)
                 .withList("jobs", jobs)
+                .withList(
+                        "marks",
+                        new Marks(session).list().stream().map(Mark::new).toList())
                 .live(15);
     }
 }

@@ -28,17 +28,24 @@ public final class Watermarks implements WatermarkStore {
     }
 
     @Override
-    public Mark current(String name, String kind, String first) {
+    public boolean has(String name) {
+        return call(session -> find(session, name)).isPresent();
+    }
+
+    @Override
+    public Mark current(String name, String kind, String first, String overlap) {
         try {
-            return call(session -> find(session, name).orElseGet(() -> {
+            return call(session -> {
+                Mark mark = find(session, name).orElseGet(() -> add(session, name, kind, first));
                 session.update(
-                        "INSERT INTO ${s}etl_watermark (watermark_name, value_kind, mark_value, mark_version, changed_at)"
-                                + " VALUES (?, ?, ?, 0, ${utcNow})",
+                        "UPDATE ${s}etl_watermark SET mark_first = ?, mark_overlap = ?"
+                                + " WHERE watermark_name = ? AND value_kind = ?",
+                        first,
+                        overlap,
                         name,
-                        kind,
-                        first);
-                return new Mark(kind, first, 0);
-            }));
+                        kind);
+                return mark;
+            });
         } catch (EtlTrailException e) {
             if (!(e.getCause() instanceof DataAccessException)) {
                 throw e;
@@ -118,6 +125,24 @@ public final class Watermarks implements WatermarkStore {
             }
             return addHistory(session, reset, null);
         }));
+    }
+
+    /** Makes a watermark for an operator, who carries it over from another store. */
+    public void create(String name, String kind, String value) {
+        if (has(name)) {
+            throw new EtlTrailException("The watermark '" + name + "' exists. --reset changes it.");
+        }
+        call(session -> add(session, name, kind, value));
+    }
+
+    private static Mark add(Session session, String name, String kind, String value) {
+        session.update(
+                "INSERT INTO ${s}etl_watermark (watermark_name, value_kind, mark_value, mark_version, changed_at)"
+                        + " VALUES (?, ?, ?, 0, ${utcNow})",
+                name,
+                kind,
+                value);
+        return new Mark(kind, value, 0);
     }
 
     private static Optional<Mark> find(Session session, String name) {

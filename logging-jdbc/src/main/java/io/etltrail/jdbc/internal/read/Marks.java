@@ -1,9 +1,13 @@
 package io.etltrail.jdbc.internal.read;
 
 import io.etltrail.EtlTrailException;
+import io.etltrail.Watermark;
 import io.etltrail.internal.Names;
 import io.etltrail.jdbc.internal.sql.Session;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +17,35 @@ public final class Marks {
     private final Session session;
 
     /** A watermark as it is now. */
-    public record MarkInfo(String name, String kind, String value, long version, Instant changedAt) {}
+    public record MarkInfo(
+            String name,
+            String kind,
+            String value,
+            @Nullable String first,
+            @Nullable String overlap,
+            long version,
+            Instant changedAt) {
+
+        /** The value less the overlap, or null until a job has stated that. */
+        public @Nullable String nextFrom() {
+            if (first == null || overlap == null) {
+                return null;
+            }
+            return switch (kind) {
+                case "Long" -> startOf(Watermark.of(name, Long.parseLong(first), Long.parseLong(overlap)));
+                case "Instant" -> startOf(Watermark.of(name, Instant.parse(first), Duration.parse(overlap)));
+                default -> startOf(Watermark.of(name, LocalDateTime.parse(first), Duration.parse(overlap)));
+            };
+        }
+
+        private <T extends Comparable<? super T>> @Nullable String startOf(Watermark<T> watermark) {
+            try {
+                return watermark.startAfter(watermark.parse(value)).toString();
+            } catch (DateTimeException | NumberFormatException setByHand) {
+                return null;
+            }
+        }
+    }
 
     /** A window that a run opened, or a reset. */
     public record WindowInfo(
@@ -35,6 +67,8 @@ public final class Marks {
                         row.text("watermark_name"),
                         row.text("value_kind"),
                         row.text("mark_value"),
+                        row.optionalText("mark_first"),
+                        row.optionalText("mark_overlap"),
                         row.number("mark_version"),
                         row.time("changed_at")));
     }

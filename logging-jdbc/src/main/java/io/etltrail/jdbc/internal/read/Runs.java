@@ -99,7 +99,7 @@ public final class Runs {
     }
 
     /**
-     * The run that a person means by an id, the start of one, a master id, or {@code last}.
+     * The run that a person means by an id, the start of one, a master id, {@code last}, or a job's name for its last.
      *
      * @param job narrows {@code last}
      */
@@ -124,8 +124,11 @@ public final class Runs {
         }
         RunInfo run = found.stream()
                 .findFirst()
-                .orElseThrow(() -> new EtlTrailException("There is no run '" + typed
-                        + "'. Give a run id, the start of one, a master id or 'last'; 'etltrail runs' lists them."));
+                .or(() -> page(RunFilter.ofJob(typed), null, 1).stream().findFirst())
+                .orElseThrow(
+                        () -> new EtlTrailException(
+                                "There is no run '" + typed
+                                        + "'. Give a run id, the start of one, a master id, a job or 'last'; 'etltrail runs' lists them."));
         if (job != null && !job.equals(run.job())) {
             throw new EtlTrailException(
                     "The run '" + typed + "' is of the job '" + run.job() + "', not '" + job + "'.");
