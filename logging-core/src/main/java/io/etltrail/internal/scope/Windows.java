@@ -8,6 +8,8 @@ import io.etltrail.internal.store.WatermarkStore;
 import io.etltrail.internal.store.WatermarkStore.Attempt;
 import io.etltrail.internal.store.WatermarkStore.Mark;
 import io.etltrail.internal.store.WatermarkStore.Result;
+import io.etltrail.internal.StoreNotes;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -83,7 +85,7 @@ public final class Windows {
         WatermarkStore store = run.engine.watermarks();
         resume();
         String kind = watermark.first().getClass().getSimpleName();
-        Mark mark = store.current(watermark.name(), kind, watermark.first().toString());
+        Mark mark = current(store, watermark, kind);
         if (!mark.kind().equals(kind)) {
             throw new EtlTrailException("The watermark '" + watermark.name() + "' holds a " + mark.kind() + ", not a "
                     + kind + ". Give the new one another name.");
@@ -108,6 +110,22 @@ public final class Windows {
             onOpen.run();
         }
         return new Window<>(watermark.parse(attempt.from()), watermark.parse(attempt.to()));
+    }
+
+    private Mark current(WatermarkStore store, Watermark<?> watermark, String kind) {
+        String name = watermark.name();
+        String here = run.engine.store().destination();
+        Path home = run.engine.options().home();
+        String before = new StoreNotes(home).ofWatermark(name);
+        if (before != null && !before.equals(here) && !store.has(name)) {
+            throw new EtlTrailException("The watermark '" + name + "' was kept in " + before + " and is missing from "
+                    + here + ", so everything would be loaded again. Carry its value over, or give "
+                    + watermark.first() + " to start anew: etltrail watermark \"" + name
+                    + "\" --create VALUE --url URL");
+        }
+        Mark mark = store.current(name, kind, watermark.first().toString(), watermark.overlap());
+        new StoreNotes(home).noteWatermark(name, here);
+        return mark;
     }
 
     /** Keeps the watermarks of the open windows where they are, because some of their rows may have been missed. */
