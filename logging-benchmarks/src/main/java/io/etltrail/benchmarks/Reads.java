@@ -136,7 +136,8 @@ final class Reads {
         db.execute(
                 "CREATE TABLE numbers AS WITH RECURSIVE up(n) AS (SELECT CAST(1 AS bigint) UNION ALL SELECT n + 1 FROM up WHERE n < "
                         + Math.max(runs, RECORDS_A_RUN) + ") SELECT n FROM up",
-                "INSERT INTO ProcessLogMaster (process_log_master_id, process_master_name, datetime_start, complete, success) SELECT n, 'job' || (n % 20), " + at + ", 1, 1 FROM numbers",
+                "INSERT INTO ProcessLogMaster (process_log_master_id, process_master_name, datetime_start, complete, success) SELECT n, 'job' || (n % 20), "
+                        + at + ", 1, 1 FROM numbers",
                 "INSERT INTO ProcessLogDetail (process_log_detail_id, process_log_master_id, process_detail_name, complete, success) SELECT n, n, 'load', 1, 1 FROM numbers",
                 "INSERT INTO etl_run_log (master_id, run_id, journal_id, job_name, status, started_at, ended_at, details_after)"
                         + " SELECT n, " + id + ", " + id + ", 'job' || (n % 20), 'SUCCEEDED', " + at + ", " + at

@@ -43,7 +43,7 @@ class SecondLaneTest extends OnEachDatabase {
                                 .atMost(Duration.ofSeconds(30))
                                 .until(() -> trail.health().logs().get(0).fault() != null);
                         assertThat(db.number("SELECT COUNT(*) FROM etl_records"))
-                                .isEqualTo(RECORDS / 2);
+                                .isBetween(RECORDS / 3L, RECORDS / 2L);
                         db.execute("DROP TRIGGER down" + (product == Product.POSTGRESQL ? " ON etl_record_log" : ""));
                         Awaitility.await()
                                 .atMost(Duration.ofSeconds(30))

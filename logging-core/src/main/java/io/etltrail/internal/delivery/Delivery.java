@@ -220,7 +220,7 @@ final class Delivery {
                             : "its log waits in the journal. " + Pipeline.replayAdvice(journal.folder())));
         }
         if (isBestEffort() && failuresInARow >= BEST_EFFORT_ATTEMPTS) {
-            Quietly.close(() -> dropped(feed.skip(journal.end())));
+            Quietly.run("skip what " + log + " keeps failing", () -> dropped(feed.skip(journal.end())));
             return cursor() < journal.end() ? 0 : LINGER;
         }
         return Math.min(LONGEST_BACKOFF, FIRST_BACKOFF << Math.min(failuresInARow - 1, 10));

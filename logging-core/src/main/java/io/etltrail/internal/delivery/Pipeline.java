@@ -195,7 +195,7 @@ public final class Pipeline implements Sink {
         LockSupport.unpark(upkeep);
         deliveries.forEach(Delivery::stop);
         drain.awaitStop(deliveries);
-        deliveries.forEach(delivery -> Quietly.close(() -> finish(delivery)));
+        deliveries.forEach(delivery -> Quietly.run("finish " + delivery.log(), () -> finish(delivery)));
         if (unjournaled.lost() > 0) {
             Notices.warn(
                     unjournaled.lost() + " records and events were lost, because the journal could not be written.");

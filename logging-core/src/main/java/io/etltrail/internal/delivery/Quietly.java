@@ -8,11 +8,19 @@ final class Quietly {
 
     private Quietly() {}
 
+    interface Action {
+        void run() throws Exception;
+    }
+
     static void close(AutoCloseable resource) {
+        run("close " + resource.getClass().getSimpleName(), resource::close);
+    }
+
+    static void run(String what, Action action) {
         try {
-            resource.close();
+            action.run();
         } catch (Exception | Error e) {
-            Notices.warn("Could not close " + resource.getClass().getSimpleName() + ": " + Redactor.PLAIN.rootCause(e));
+            Notices.warn("Could not " + what + ": " + Redactor.PLAIN.rootCause(e));
         }
     }
 }

@@ -3,7 +3,6 @@ package io.etltrail.internal.setup;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Retention;
 import io.etltrail.internal.Names;
-import io.etltrail.internal.Notices;
 import io.etltrail.internal.StoreNotes;
 import io.etltrail.internal.delivery.NamedLog;
 import io.etltrail.internal.delivery.Pipeline;

@@ -6,6 +6,7 @@ import io.etltrail.internal.setup.Logs;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.TextWidths;
 import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.Entry;
@@ -36,7 +37,7 @@ final class AdfLog extends DatabaseLog {
     private final LogSettings settings;
     private final AdfLayout layout;
     private final String insert;
-    private List<Integer> widths = List.of();
+    private TextWidths widths = new TextWidths(List.of());
 
     AdfLog(LogSettings settings, AdfLayout layout) {
         super(new Database(settings.store()), "adf");
@@ -69,7 +70,7 @@ final class AdfLog extends DatabaseLog {
                         settings.store().schemaMode(),
                         AdfLayout.TABLE,
                         layout.ddl(session.sql()));
-        widths = session.textWidths(AdfLayout.TABLE, layout.columnList());
+        widths = TextWidths.of(session, AdfLayout.TABLE, layout.columnList());
     }
 
     @Override
@@ -85,7 +86,7 @@ final class AdfLog extends DatabaseLog {
                 }
             }
         }
-        session.insertFitted(insert, widths, rows);
+        widths.insert(session, insert, rows);
     }
 
     private List<@Nullable Object> values(Source step, RecordRow row) {

@@ -1,17 +1,13 @@
 package io.etltrail.jdbc.internal.sql;
 
 import io.etltrail.EtlTrailException;
-import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.Redactor;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +33,6 @@ public final class Session implements AutoCloseable {
 
     /** Bounds what the driver holds, and keeps a packet under MariaDB's limit. */
     private static final int ROWS_A_ROUND_TRIP = 5_000;
-
-    private static final List<Integer> LIMITED_TEXT = List.of(Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR);
 
     private final Connection connection;
     private final Sql sql;
@@ -117,34 +111,6 @@ public final class Session implements AutoCloseable {
         if (!rows.isEmpty()) {
             jdbc.batchUpdate(expand(template), rows, ROWS_A_ROUND_TRIP, setter);
         }
-    }
-
-    /** For each of the columns, how many chars it holds. One that is not of a limited text type has no limit. */
-    public List<Integer> textWidths(String table, String columns) {
-        return withConnection(open -> {
-            try (Statement statement = open.createStatement();
-                    ResultSet none = statement.executeQuery(
-                            expand("SELECT " + columns + " FROM ${s}" + table + " WHERE 1 = 0"))) {
-                ResultSetMetaData described = none.getMetaData();
-                List<Integer> widths = new ArrayList<>();
-                for (int i = 1; i <= described.getColumnCount(); i++) {
-                    boolean limited =
-                            LIMITED_TEXT.contains(described.getColumnType(i)) && described.getPrecision(i) > 0;
-                    widths.add(limited ? described.getPrecision(i) : Integer.MAX_VALUE);
-                }
-                return widths;
-            }
-        });
-    }
-
-    /** Inserts rows into a table that may be the user's own, cutting text to the {@link #textWidths} of its columns. */
-    public void insertFitted(String template, List<Integer> widths, List<List<@Nullable Object>> rows) {
-        batch(template, rows, (insert, row) -> {
-            for (int i = 0; i < row.size(); i++) {
-                Object value = row.get(i);
-                bind(insert, i + 1, value instanceof String text ? Text.fit(text, widths.get(i)) : value);
-            }
-        });
     }
 
     public <T> List<T> list(String template, Function<Fields, T> mapper, @Nullable Object... values) {

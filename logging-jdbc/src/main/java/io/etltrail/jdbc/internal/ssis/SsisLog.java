@@ -4,6 +4,7 @@ import io.etltrail.SchemaMode;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.TextWidths;
 import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.Entry;
@@ -16,7 +17,7 @@ final class SsisLog extends DatabaseLog {
 
     private final SchemaMode mode;
     private String add = "";
-    private List<Integer> widths = List.of();
+    private TextWidths widths = new TextWidths(List.of());
 
     SsisLog(Database database, SchemaMode mode) {
         super(database, SsisLayout.TABLE);
@@ -42,7 +43,7 @@ final class SsisLog extends DatabaseLog {
                     List.of(layout.createProcedure()));
         }
         add = hasProcedure(session, layout) ? layout.call() : layout.insert();
-        widths = session.textWidths(SsisLayout.TABLE, layout.columnList());
+        widths = TextWidths.of(session, SsisLayout.TABLE, layout.columnList());
         Executions.forgetOld(session);
     }
 
@@ -52,7 +53,7 @@ final class SsisLog extends DatabaseLog {
 
     @Override
     protected void store(Session session, Batch batch) {
-        Executions executions = new Executions(session, rows -> session.insertFitted(add, widths, rows));
+        Executions executions = new Executions(session, rows -> widths.insert(session, add, rows));
         for (Entry entry : batch.entries()) {
             if (entry instanceof EventEntry event) {
                 executions.add(event);

@@ -69,10 +69,10 @@ final class BatchWriter {
         slots.forEach((detailId, step) -> {
             List<SlottedRow> numbered = step.numberOthers();
             // The lane's rows must not outlive a step that this transaction has added and may yet roll back.
-            int half = steps.hasAdded(detailId) ? 0 : numbered.size() / 2;
-            theirs.addAll(numbered.subList(0, half));
+            int share = steps.hasAdded(detailId) ? 0 : (int) (numbered.size() * SecondLane.SHARE);
+            theirs.addAll(numbered.subList(0, share));
             mine.addAll(step.failures());
-            mine.addAll(numbered.subList(half, numbered.size()));
+            mine.addAll(numbered.subList(share, numbered.size()));
         });
         lane.load(session, mine, theirs);
     }

@@ -13,14 +13,11 @@ import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.RunEntry;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -68,7 +65,7 @@ final class JdbcStore extends DatabaseLog implements Store {
     @Override
     public int masterId(UUID journal, RunEntry run, Connection procedureConnection) {
         Function<Session, Integer> find = session -> {
-            if (!isSameDatabase(session, procedureConnection)) {
+            if (!SameDatabase.holds(session, procedureConnection)) {
                 throw new EtlTrailException(
                         "The log is in " + destination() + ", which is not the procedure's"
                                 + " database, so its master id would mean another run there. Set etltrail.jdbc.url to that database.");
@@ -123,25 +120,5 @@ final class JdbcStore extends DatabaseLog implements Store {
 
     private <T> T call(Function<Session, T> work) {
         return database.call(Database.Access.LOG, work);
-    }
-
-    /** Asks both connections where they are, since two URLs can lead to one database. */
-    private static boolean isSameDatabase(Session ours, Connection theirs) {
-        try {
-            String product = theirs.getMetaData().getDatabaseProductName();
-            String ourProduct = ours.withConnection(open -> open.getMetaData().getDatabaseProductName());
-            // Another product would fail on the query, and that could abort the caller's transaction.
-            if (!product.replace("MariaDB", "MySQL").equals(ourProduct.replace("MariaDB", "MySQL"))) {
-                return false;
-            }
-            try (Statement statement = theirs.createStatement();
-                    ResultSet place = statement.executeQuery(ours.expand("${whereAmI}"))) {
-                String here = ours.first("${whereAmI}", row -> String.valueOf(row.firstText()))
-                        .orElseThrow();
-                return place.next() && Objects.equals(place.getString(1), here);
-            }
-        } catch (SQLException e) {
-            throw new EtlTrailException("Cannot ask the procedure's connection for its database.", e);
-        }
     }
 }

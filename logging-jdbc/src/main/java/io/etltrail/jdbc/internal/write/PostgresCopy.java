@@ -1,5 +1,6 @@
 package io.etltrail.jdbc.internal.write;
 
+import java.util.Arrays;
 import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RecordRow;
@@ -22,6 +23,9 @@ final class PostgresCopy {
     /** Enough for the fields of a row that have a fixed size. */
     private static final int ROOM = 100;
 
+    /** Sorted rows lie scattered in memory, and a tight loop over their keys lets the processor fetch many at a time. */
+    private static final int ROWS_AT_ONCE = 256;
+
     private final CopyIn copy;
     private final ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
 
@@ -38,15 +42,20 @@ final class PostgresCopy {
 
     private long send(List<SlottedRow> all) throws SQLException {
         buffer.put(SIGNATURE).putInt(0).putInt(0);
-        for (SlottedRow row : all) {
-            send(row);
+        for (int from = 0; from < all.size(); from += ROWS_AT_ONCE) {
+            List<SlottedRow> some = all.subList(from, Math.min(all.size(), from + ROWS_AT_ONCE));
+            byte[] @Nullable [] keys = new byte[some.size()][];
+            Arrays.setAll(keys, i -> utf8(some.get(i).row().key()));
+            for (int i = 0; i < keys.length; i++) {
+                send(some.get(i), keys[i]);
+            }
         }
         buffer.putShort((short) -1);
         flush();
         return copy.endCopy();
     }
 
-    private void send(SlottedRow slotted) throws SQLException {
+    private void send(SlottedRow slotted, byte @Nullable [] key) throws SQLException {
         RecordRow row = slotted.row();
         RecordRow.Rejection rejection = row.rejection();
         buffer.putShort((short) RecordTable.COLUMNS.size())
@@ -55,7 +64,7 @@ final class PostgresCopy {
         buffer.putInt(Long.BYTES).putLong(slotted.slot());
         text(row.outcome().name());
         buffer.putInt(Long.BYTES).putLong(row.position());
-        text(row.key());
+        field(key);
         buffer.putInt(Long.BYTES).putLong((row.startedAtMs() - EPOCH_MS) * 1_000);
         buffer.putInt(Long.BYTES).putLong((row.endedAtMs() - EPOCH_MS) * 1_000);
         text(rejection == null ? null : rejection.phase().name());
@@ -64,9 +73,16 @@ final class PostgresCopy {
         text(Json.write(row.attributes()));
     }
 
-    /** Leaves room for the fixed fields that follow. */
     private void text(@Nullable String text) throws SQLException {
-        byte[] bytes = text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+        field(utf8(text));
+    }
+
+    private static byte @Nullable [] utf8(@Nullable String text) {
+        return text == null ? null : text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    /** Leaves room for the fixed fields that follow. */
+    private void field(byte @Nullable [] bytes) throws SQLException {
         buffer.putInt(bytes == null ? -1 : bytes.length);
         if (bytes != null && bytes.length <= buffer.remaining()) {
             buffer.put(bytes);

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SecondLane {
 
+    /** A little under half, as only the main connection's rows go to the very end of the primary key, which is quicker. */
+    static final double SHARE = 0.48;
+
     private static final String SET_UP = "${onSecondLane}";
     private static final int WORTH_IT_FROM = 4_000;
     private static final long IDLE_SECONDS = 1;

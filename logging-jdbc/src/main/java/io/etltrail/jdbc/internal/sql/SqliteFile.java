@@ -1,0 +1,65 @@
+package io.etltrail.jdbc.internal.sql;
+
+import io.etltrail.EtlTrailException;
+import io.etltrail.internal.OwnerOnly;
+import io.etltrail.spi.StoreSettings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteOpenMode;
+
+/** The embedded store, or another SQLite file. */
+final class SqliteFile implements Endpoint {
+
+    static final String SCHEME = "jdbc:sqlite:";
+
+    private final Path embedded;
+    private final Path path;
+
+    SqliteFile(StoreSettings settings) {
+        embedded = settings.home().resolve("etltrail.db");
+        path = settings.url() == null ? embedded : pathIn(settings.url());
+        if (settings.schema() != null) {
+            throw new EtlTrailException("SQLite has no schemas. Leave out etltrail.jdbc.schema.");
+        }
+    }
+
+    /** The embedded store is named apart from its path, so that a home can be moved. */
+    @Override
+    public String name() {
+        return path.equals(embedded) ? "the embedded store" : SCHEME + path;
+    }
+
+    @Override
+    public Connection connect(Database.Access access) throws SQLException, IOException {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setBusyTimeout(25_000);
+        // A transaction that reads and then writes would fail at once when another process is writing.
+        config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+        // The journal is deleted once it is stored here, so a commit must be on the disk.
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        // In KB, and taken only as needed: with scattered keys, each large batch touches all of the index.
+        config.setCacheSize(-128_000);
+        if (access == Database.Access.LOG) {
+            OwnerOnly.createDirectories(path.resolve("..").normalize());
+            OwnerOnly.createFile(path);
+        } else if (!Files.exists(path)) {
+            throw new EtlTrailException(
+                    "There is no store at " + path + ". Give --home with the job's home, or --url with its database.");
+        }
+        config.resetOpenMode(SQLiteOpenMode.CREATE);
+        // As a URI, since the driver would take a question mark in a folder's name for the start of its options.
+        return config.createConnection(SCHEME + path.toUri());
+    }
+
+    private static Path pathIn(String url) {
+        String name = url.substring(SCHEME.length()).split("\\?", 2)[0].replaceFirst("^file:(//)?", "");
+        if (name.isBlank() || name.startsWith(":") || url.contains("mode=memory")) {
+            throw new EtlTrailException("A SQLite URL for the log must name a file, as in jdbc:sqlite:/data/log.db.");
+        }
+        return Path.of(name).toAbsolutePath().normalize();
+    }
+}
