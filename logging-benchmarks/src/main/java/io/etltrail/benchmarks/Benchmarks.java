@@ -12,7 +12,7 @@ public final class Benchmarks {
 
     static final int RECORDS = Integer.getInteger("records", 1_000_000);
 
-    private static final Logger NOTICES = Logger.getLogger("io.etltrail");
+    static final Logger NOTICES = Logger.getLogger("io.etltrail");
 
     private interface Part {
         void run() throws Exception;
@@ -32,11 +32,12 @@ public final class Benchmarks {
         parts.put("jsonl", IntoFiles::jsonLines);
         parts.put("job", WholeJobs::everyRecord);
         parts.put("rejects-only", WholeJobs::rejectsOnly);
+        parts.put("small-chunks", WholeJobs::smallChunks);
         parts.put("small-job", WholeJobs::small);
         parts.put("pages", () -> Reads.run(Product.SQLITE));
         parts.put("pages-postgresql", () -> Reads.run(Product.POSTGRESQL));
         parts.put("features", Features::run);
-        parts.put("heap", Features::heap);
+        parts.put("heap", Heap::run);
         for (String name : arguments.length == 0 ? List.copyOf(parts.keySet()) : List.of(arguments)) {
             Part part = parts.get(name);
             if (part == null) {

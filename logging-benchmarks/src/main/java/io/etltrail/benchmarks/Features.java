@@ -1,20 +1,17 @@
 package io.etltrail.benchmarks;
 
-import io.etltrail.Chunk;
 import io.etltrail.EtlTrail;
 import io.etltrail.SchemaMode;
-import io.etltrail.Step;
 import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
 import io.etltrail.testing.Product;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.logging.Level;
 import java.util.stream.IntStream;
 
 /** The features that have no peer, each at a usual size and at ten times that. */
@@ -35,12 +32,15 @@ final class Features {
                 1_000,
                 (folder, work) -> steps(Product.POSTGRESQL, folder, work));
         atTwoSizes("etltrail replay, records", records * 2, (folder, work) -> {
+            // With no schema the store takes nothing, and the warnings that say so are not wanted here.
+            Benchmarks.NOTICES.setLevel(Level.OFF);
             try (EtlTrail trail = EtlTrail.builder()
                     .home(folder)
                     .schemaMode(SchemaMode.VALIDATE)
                     .open()) {
                 work.logTo(trail);
             }
+            Benchmarks.NOTICES.setLevel(Level.WARNING);
             return command(folder, "replay --redirect");
         });
         atTwoSizes("etltrail purge, records", records * 2, (folder, work) -> {
@@ -65,47 +65,6 @@ final class Features {
                     return 0;
                 },
                 new Workload(records));
-    }
-
-    /** The heap that is in use after a full collection, while PostgreSQL lags far behind. */
-    static void heap() throws Exception {
-        Race.inFolder(
-                (folder, none) -> {
-                    Db db = Product.POSTGRESQL.newDatabase(folder);
-                    try (EtlTrail trail = EtlTrail.builder()
-                            .home(folder)
-                            .jdbc(db.url(), db.user(), db.password())
-                            .open()) {
-                        trail.run("benchmark", run -> run.step("load", Features::logAndWeigh));
-                    }
-                    Race.require(db.number("SELECT COUNT(*) FROM etl_record_log"), Benchmarks.RECORDS * 10L);
-                    IntoDatabase.drop(db);
-                    return 0;
-                },
-                new Workload(0));
-    }
-
-    private static void logAndWeigh(Step step) {
-        try (Chunk chunk = step.chunk()) {
-            for (int i = 1; i <= Benchmarks.RECORDS * 10; i++) {
-                chunk.record(Long.toHexString(ThreadLocalRandom.current().nextLong()))
-                        .written();
-                if (i % Workload.CHUNK == 0) {
-                    chunk.commit(() -> {});
-                }
-                if (i == Benchmarks.RECORDS || i == Benchmarks.RECORDS * 10) {
-                    System.gc();
-                    System.out.printf(
-                            Locale.ROOT,
-                            "Heap in use after %,d records: %.1f MB%n",
-                            i,
-                            ManagementFactory.getMemoryMXBean()
-                                            .getHeapMemoryUsage()
-                                            .getUsed()
-                                    / 1e6);
-                }
-            }
-        }
     }
 
     private static void atTwoSizes(String name, int size, Race.Trial trial) throws Exception {

@@ -34,7 +34,11 @@ final class WholeJobs {
     static void rejectsOnly() throws Exception {
         race("The job with runs, steps and rejects only", new Job(1_000, true, false))
                 .run(Benchmarks.RECORDS);
-        race("The same at chunk size 10", new Job(10, true, false)).run(Benchmarks.RECORDS / 10);
+    }
+
+    static void smallChunks() throws Exception {
+        race("The job with rejects only, at chunk size 10", new Job(10, true, false))
+                .run(Benchmarks.RECORDS);
     }
 
     static void small() throws Exception {

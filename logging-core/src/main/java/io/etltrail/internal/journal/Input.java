@@ -3,6 +3,7 @@ package io.etltrail.internal.journal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,18 +14,24 @@ import org.jspecify.annotations.Nullable;
 /** Reads what {@link Output} wrote. Bytes that make no sense cause a runtime exception, never a large allocation. */
 final class Input {
 
-    private final ByteBuffer bytes;
+    private static final int ID_BYTES = 2 * Long.BYTES;
 
-    Input(ByteBuffer bytes) {
-        this.bytes = bytes;
+    private final byte[] bytes;
+    private final int end;
+    private int next;
+
+    Input(ByteBuffer buffer) {
+        bytes = buffer.array();
+        next = buffer.arrayOffset() + buffer.position();
+        end = next + buffer.remaining();
     }
 
     long number() {
         long value = 0;
         for (int shift = 0; ; shift += 7) {
-            byte next = bytes.get();
-            value |= (long) (next & 0x7F) << shift;
-            if (next >= 0) {
+            byte part = bytes[Objects.checkIndex(next++, end)];
+            value |= (long) (part & 0x7F) << shift;
+            if (part >= 0) {
                 return value;
             }
         }
@@ -32,11 +39,11 @@ final class Input {
 
     /** A length or a number of elements, each of which takes a byte at least. */
     int size() {
-        return (int) Objects.checkIndex(number(), bytes.remaining() + 2L);
+        return (int) Objects.checkIndex(number(), end - next + 2L);
     }
 
     boolean flag() {
-        return number() != 0;
+        return bytes[Objects.checkIndex(next++, end)] != 0;
     }
 
     <T> T constant(List<T> values) {
@@ -49,7 +56,12 @@ final class Input {
 
     @Nullable
     UUID id() {
-        return flag() ? new UUID(number(), number()) : null;
+        if (!flag()) {
+            return null;
+        }
+        ByteBuffer id = ByteBuffer.wrap(bytes, Objects.checkFromIndexSize(next, ID_BYTES, end), ID_BYTES);
+        next += ID_BYTES;
+        return new UUID(id.getLong(), id.getLong());
     }
 
     byte @Nullable [] data() {
@@ -57,9 +69,8 @@ final class Input {
         if (size == 0) {
             return null;
         }
-        byte[] data = new byte[size - 1];
-        bytes.get(data);
-        return data;
+        next += size - 1;
+        return Arrays.copyOfRange(bytes, next - (size - 1), next);
     }
 
     @Nullable
@@ -68,9 +79,8 @@ final class Input {
         if (size == 0) {
             return null;
         }
-        int start = bytes.position();
-        bytes.position(start + size - 1);
-        return new String(bytes.array(), bytes.arrayOffset() + start, size - 1, StandardCharsets.UTF_8);
+        next += size - 1;
+        return new String(bytes, next - (size - 1), size - 1, StandardCharsets.UTF_8);
     }
 
     String text() {

@@ -1,5 +1,6 @@
 package io.etltrail.internal.journal;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.Arrays;
@@ -7,7 +8,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the journal's primitives; {@link Input} reads them. Numbers are base-128 varints, text is UTF-8. */
+/** Writes the journal's primitives; {@link Input} reads them. Numbers are base-128 varints, an id is 16 bytes, text is UTF-8. */
 final class Output {
 
     private byte[] bytes;
@@ -35,7 +36,8 @@ final class Output {
     }
 
     void flag(boolean value) {
-        number(value ? 1 : 0);
+        ensure(1);
+        bytes[size++] = (byte) (value ? 1 : 0);
     }
 
     @SuppressWarnings("EnumOrdinal") // FormatTest pins the order of every stored enum.
@@ -50,8 +52,11 @@ final class Output {
     void id(@Nullable UUID id) {
         flag(id != null);
         if (id != null) {
-            number(id.getMostSignificantBits());
-            number(id.getLeastSignificantBits());
+            ensure(2 * Long.BYTES);
+            ByteBuffer.wrap(bytes)
+                    .putLong(size, id.getMostSignificantBits())
+                    .putLong(size + Long.BYTES, id.getLeastSignificantBits());
+            size += 2 * Long.BYTES;
         }
     }
 

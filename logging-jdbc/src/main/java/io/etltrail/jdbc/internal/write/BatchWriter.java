@@ -10,6 +10,7 @@ import io.etltrail.spi.Source;
 import io.etltrail.spi.StepEntry;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -51,29 +52,30 @@ final class BatchWriter {
         for (RecordsEntry entry : records) {
             Source step = entry.source();
             int detailId = detailIds.computeIfAbsent(step.id(), id -> steps.findOrAdd(masterId(step), step));
-            slots.computeIfAbsent(detailId, id -> new Slots(session, id)).add(entry.rows());
+            slots.computeIfAbsent(detailId, id -> new Slots(session, id, steps.hasAdded(id)))
+                    .add(entry.rows());
         }
         if (lane == null) {
             slots.values().forEach(this::insertCarefully);
         } else {
-            load(slots, lane);
+            load(slots.values(), lane);
         }
         insertEvents();
         // In the order of their ids, so that two processes that share runs do not deadlock.
         new TreeSet<>(changedRuns).forEach(run -> new Totals(session).refresh(masterIds.getOrDefault(run, 0)));
     }
 
-    private void load(Map<Integer, Slots> slots, SecondLane lane) {
+    private void load(Collection<Slots> slots, SecondLane lane) {
         List<SlottedRow> mine = new ArrayList<>();
         List<SlottedRow> theirs = new ArrayList<>();
-        slots.forEach((detailId, step) -> {
+        for (Slots step : slots) {
             List<SlottedRow> numbered = step.numberOthers();
             // The lane's rows must not outlive a step that this transaction has added and may yet roll back.
-            int share = steps.hasAdded(detailId) ? 0 : (int) (numbered.size() * SecondLane.SHARE);
+            int share = step.isNew() ? 0 : (int) (numbered.size() * SecondLane.SHARE);
             theirs.addAll(numbered.subList(0, share));
             mine.addAll(step.failures());
             mine.addAll(numbered.subList(share, numbered.size()));
-        });
+        }
         lane.load(session, mine, theirs);
     }
 

@@ -1,12 +1,12 @@
 package io.etltrail.jdbc.internal.write;
 
-import java.util.Arrays;
 import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RecordRow;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.PGConnection;

@@ -14,10 +14,13 @@ final class Slots {
 
     private final Session session;
     private final int detailId;
+    private final boolean isNew;
     private final List<SlottedRow> failures = new ArrayList<>();
     private final List<RecordRow> others = new ArrayList<>();
 
-    Slots(Session session, int detailId) {
+    /** A step is new if this transaction has added it. */
+    Slots(Session session, int detailId, boolean isNew) {
+        this.isNew = isNew;
         this.session = session;
         this.detailId = detailId;
     }
@@ -32,6 +35,10 @@ final class Slots {
         }
     }
 
+    boolean isNew() {
+        return isNew;
+    }
+
     List<SlottedRow> failures() {
         return failures;
     }
@@ -44,7 +51,7 @@ final class Slots {
         KeyOrder.sort(others);
         session.update(
                 "UPDATE ${s}etl_step_log SET last_slot = last_slot + ? WHERE detail_id = ?", others.size(), detailId);
-        long slot = lastSlot() - others.size();
+        long slot = isNew ? 0 : lastSlot() - others.size();
         List<SlottedRow> numbered = new ArrayList<>(others.size());
         for (RecordRow row : others) {
             numbered.add(new SlottedRow(detailId, ++slot, row));
