@@ -1,5 +1,6 @@
 package io.etltrail.suite;
 
+import org.springframework.batch.infrastructure.item.ItemWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -237,6 +238,45 @@ class DeltaLoadTest extends BenchTest {
         bench.run(job, "monday", load);
 
         assertThat(history()).containsExactly("0|50|FAILED", "0|50|HELD");
+    }
+
+    @Test
+    void soDoesAStepThatFailedWhileItWroteAChunkItemByItem() throws Exception {
+        AtomicInteger failures = new AtomicInteger();
+        StepPlan<Script.Line, Script.Line> plan = plan(10);
+        ItemWriter<Script.Line> writer = plan.writer;
+        plan.writer = chunk -> {
+            if (chunk.getItems().contains(new Script.Line(25, 1)) && failures.incrementAndGet() <= 2) {
+                throw chunk.size() > 1 ? new ValidationException("one is bad") : new IllegalStateException("down");
+            }
+            writer.write(chunk);
+        };
+        Job job = bench.job(plan.on(Engine.TASKLET));
+
+        assertThat(bench.run(job, "monday", load).getStatus()).isEqualTo(BatchStatus.FAILED);
+        bench.jdbc.execute("UPDATE source SET amount = 9, changed = 51 WHERE id = 22");
+        bench.run(job, "monday", load);
+        assertThat(bench.jdbc.queryForList("SELECT id FROM target", int.class))
+                .as("Batch itself skips a row")
+                .doesNotContain(25);
+        bench.run(job, "tuesday", load);
+
+        assertLoaded();
+    }
+
+    @OnEachEngine
+    void soDoesAReaderWhosePlaceWasSavedAfterTheChunkThatFailed(Engine engine) throws Exception {
+        StepPlan<Script.Line, Script.Line> plan = plan(10);
+        // What Batch 6.0.0 and 6.0.1 do by themselves.
+        plan.stepListeners.add(new StepExecutionListener() {
+            @Override
+            public ExitStatus afterStep(StepExecution execution) {
+                ((JdbcPagingItemReader<?>) plan.reader).update(execution.getExecutionContext());
+                return execution.getExitStatus();
+            }
+        });
+
+        assertTheRowThatARestartSkipsIsLoadedLater(bench.job(plan.on(engine)));
     }
 
     @OnEachEngine

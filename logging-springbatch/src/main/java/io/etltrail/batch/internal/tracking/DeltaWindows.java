@@ -1,5 +1,7 @@
 package io.etltrail.batch.internal.tracking;
 
+import io.etltrail.Counts;
+import io.etltrail.Count;
 import io.etltrail.Status;
 import io.etltrail.Window;
 import io.etltrail.batch.DeltaLoad;
@@ -26,12 +28,16 @@ final class DeltaWindows {
 
     private static final String POSITION = ".read.count";
 
+    /** How many items of a chunk the tasklet engine had committed one by one. A restart passes over as many. */
+    private static final String OFFSET_IN_CHUNK = "ChunkMonitor.OFFSET";
+
     private final BatchJob job;
     private final RunScope run;
     private final Runnable saveContext;
     private final @Nullable DeltaWindows ofCaller;
     private final boolean inherited;
     private final Set<StepTracker> resumedByPosition = ConcurrentHashMap.newKeySet();
+    private final Map<StepTracker, Long> positionsAtStart = new ConcurrentHashMap<>();
 
     DeltaWindows(BatchJob job, RunScope run, Runnable saveContext, @Nullable DeltaWindows ofCaller) {
         this.job = job;
@@ -61,6 +67,7 @@ final class DeltaWindows {
             job.putInContext(load.watermark().name() + ".to", window.to());
             saveContext.run();
         }
+        positionsAtStart.put(step, saved(step, POSITION));
         if (resumesByPosition(step)) {
             resumedByPosition.add(step);
         }
@@ -71,6 +78,9 @@ final class DeltaWindows {
         if (resumedByPosition.remove(step)) {
             hold("the reader of '" + execution.name() + "' resumed by counting rows, which skips some if the"
                     + " source has changed meanwhile");
+        }
+        if (hasSavedItsPlacePastOpenRows(step)) {
+            hold("the reader of '" + execution.name() + "' saved its place past rows that were not written");
         }
         // Of remote partitions and remote chunks, this process knows only Batch's sums.
         if (execution.skipCount() > 0) {
@@ -113,6 +123,17 @@ final class DeltaWindows {
             job.removeFromContext(HOLDER);
             job.removeFromContext(UNFINISHED);
         }
+    }
+
+    /** Batch 6.0.0 and 6.0.1 save it after a chunk that has failed, so that the restart passes over that chunk. */
+    private boolean hasSavedItsPlacePastOpenRows(StepTracker step) {
+        Long start = positionsAtStart.remove(step);
+        Counts counts = step.scope().counts();
+        long done = counts.orZero(Count.WRITTEN) + counts.orZero(Count.FILTERED) + step.execution().skipCount();
+        return start != null
+                && step.scope().status() == Status.FAILED
+                && done < counts.orZero(Count.READ)
+                && done < saved(step, POSITION) - start;
     }
 
     private void checkUnseenReader(BatchStep step) {
@@ -166,17 +187,27 @@ final class DeltaWindows {
      * between two pages resumes by key, and only on one thread is that key sure to be before all that was rolled back.
      */
     private static boolean resumesByPosition(StepTracker step) {
+        long read = saved(step, POSITION);
+        if (saved(step, OFFSET_IN_CHUNK) > 0) {
+            return true;
+        } else if (read == 0) {
+            return false;
+        }
+        Object reader = step.shape().reader();
+        return reader == null
+                || step.shape().readsOnThreads()
+                || !Members.is(reader, "JdbcPagingItemReader")
+                || read % ((Number) Members.get(reader, "getPageSize")).longValue() != 0;
+    }
+
+    /** The highest number that the step's context has under a key with that ending, or 0. */
+    private static long saved(StepTracker step, String ending) {
+        long highest = 0;
         for (Map.Entry<String, Object> entry : step.execution().contextEntries()) {
-            if (entry.getKey().endsWith(POSITION) && entry.getValue() instanceof Number read && read.longValue() > 0) {
-                Object reader = step.shape().reader();
-                if (reader == null
-                        || step.shape().readsOnThreads()
-                        || !Members.is(reader, "JdbcPagingItemReader")
-                        || read.longValue() % ((Number) Members.get(reader, "getPageSize")).longValue() != 0) {
-                    return true;
-                }
+            if (entry.getKey().endsWith(ending) && entry.getValue() instanceof Number number) {
+                highest = Math.max(highest, number.longValue());
             }
         }
-        return false;
+        return highest;
     }
 }
