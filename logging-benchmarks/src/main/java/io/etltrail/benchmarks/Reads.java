@@ -1,6 +1,7 @@
 package io.etltrail.benchmarks;
 
 import io.etltrail.EtlTrail;
+import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
 import io.etltrail.testing.LocalServer;
@@ -146,7 +147,8 @@ final class Reads {
                         + " SELECT n, n, " + id + ", " + id + ", 'load', 'SUCCEEDED', " + at + ", 1 FROM numbers",
                 "DROP INDEX etl_record_log_by_key",
                 "INSERT INTO etl_record_log (detail_id, slot, outcome, record_position, record_key, started_at, ended_at)"
-                        + " SELECT detail_id, CASE WHEN n = 7 THEN -n ELSE n END, CASE WHEN n = 7 THEN 'REJECTED' ELSE 'WRITTEN' END, n, (CAST(detail_id AS bigint) * 7919 % 1000003) || '-' || n,"
+                        + " SELECT detail_id, CASE WHEN n = 7 THEN " + Schema.slotOfFailure(7)
+                        + " ELSE n END, CASE WHEN n = 7 THEN 'REJECTED' ELSE 'WRITTEN' END, n, (CAST(detail_id AS bigint) * 7919 % 1000003) || '-' || n,"
                         + " started_at, started_at FROM etl_step_log CROSS JOIN (SELECT n FROM numbers WHERE n <= "
                         + RECORDS_A_RUN + " LIMIT 1000) few",
                 "CREATE INDEX etl_record_log_by_key ON etl_record_log (record_key, detail_id)",

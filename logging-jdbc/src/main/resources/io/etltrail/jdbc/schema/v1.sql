@@ -119,7 +119,7 @@ CREATE TABLE ${s}etl_step_log (
 GO
 CREATE INDEX etl_step_log_by_master ON ${s}etl_step_log (master_id)
 GO
--- One narrow row for each record. A failure's slot is minus its position; the others are numbered from 1 as they are stored.
+-- One narrow row for each record. A failure's slot is its position minus 10^15; the others are numbered from 1 as they are stored.
 CREATE TABLE ${s}etl_record_log (
     detail_id int NOT NULL,
     slot bigint NOT NULL,

@@ -2,6 +2,7 @@ package io.etltrail.jdbc.internal.read;
 
 import io.etltrail.Outcome;
 import io.etltrail.internal.Text;
+import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -77,12 +78,12 @@ public final class Records {
         List<RecordInfo> page;
         do {
             page = session.list(
-                    "SELECT * FROM ${s}etl_records WHERE detail_id = ? AND outcome = ? AND slot < ?"
-                            + " ORDER BY slot DESC ${first:" + PAGE + "}",
+                    "SELECT * FROM ${s}etl_records WHERE detail_id = ? AND outcome = ? AND slot > ? AND slot < 0"
+                            + " ORDER BY slot ${first:" + PAGE + "}",
                     RecordInfo::of,
                     detailId,
                     outcome,
-                    -after); // A failure's slot is minus its position.
+                    Schema.slotOfFailure(after));
             for (RecordInfo record : page) {
                 if (!receiver.test(record)) {
                     return false;

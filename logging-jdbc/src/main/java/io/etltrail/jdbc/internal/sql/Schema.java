@@ -26,6 +26,11 @@ public final class Schema {
         this.destination = destination;
     }
 
+    /** A failed record's slot in its step. It is below 0, where no other row is, and in the order of the input. */
+    public static long slotOfFailure(long position) {
+        return position - 1_000_000_000_000_000L;
+    }
+
     /** The statements that take a store from one version to the current one. An empty database has version 0. */
     static List<String> migration(Sql sql, int from) {
         List<String> statements = new ArrayList<>();

@@ -1,16 +1,20 @@
 package io.etltrail.jdbc.internal.write;
 
+import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RecordRow;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Gives the rows of a step their slots, which follow the step's id in the record table's primary key. A failure has
- * minus its position. The others are sorted by key and numbered on from the step's last slot, so that both indexes are
+ * Gives the rows of a step their slots, which follow the step's id in the record table's primary key. A failure's
+ * follows from its position. The others are sorted by key and numbered on from the step's last slot, so that both indexes are
  * filled in their own order.
  */
 final class Slots {
+
+    /** Fewer gain nothing by it, and so a small job's rows stay in the order of its input. */
+    private static final int SORTED_FROM = 1_000;
 
     private final Session session;
     private final int detailId;
@@ -28,7 +32,7 @@ final class Slots {
     void add(List<RecordRow> rows) {
         for (RecordRow row : rows) {
             if (row.outcome().isFailure()) {
-                failures.add(new SlottedRow(detailId, -row.position(), row));
+                failures.add(new SlottedRow(detailId, Schema.slotOfFailure(row.position()), row));
             } else {
                 others.add(row);
             }
@@ -48,7 +52,9 @@ final class Slots {
         if (others.isEmpty()) {
             return List.of();
         }
-        KeyOrder.sort(others);
+        if (others.size() >= SORTED_FROM) {
+            KeyOrder.sort(others);
+        }
         session.update(
                 "UPDATE ${s}etl_step_log SET last_slot = last_slot + ? WHERE detail_id = ?", others.size(), detailId);
         long slot = isNew ? 0 : lastSlot() - others.size();

@@ -1,7 +1,7 @@
 package io.etltrail.batch.internal.tracking;
 
-import io.etltrail.Counts;
 import io.etltrail.Count;
+import io.etltrail.Counts;
 import io.etltrail.Status;
 import io.etltrail.Window;
 import io.etltrail.batch.DeltaLoad;
@@ -129,7 +129,9 @@ final class DeltaWindows {
     private boolean hasSavedItsPlacePastOpenRows(StepTracker step) {
         Long start = positionsAtStart.remove(step);
         Counts counts = step.scope().counts();
-        long done = counts.orZero(Count.WRITTEN) + counts.orZero(Count.FILTERED) + step.execution().skipCount();
+        long done = counts.orZero(Count.WRITTEN)
+                + counts.orZero(Count.FILTERED)
+                + step.execution().skipCount();
         return start != null
                 && step.scope().status() == Status.FAILED
                 && done < counts.orZero(Count.READ)
