@@ -3,8 +3,10 @@ package io.etltrail.benchmarks;
 import io.etltrail.EtlTrail;
 import io.etltrail.EtlTrailBuilder;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -15,11 +17,12 @@ import org.apache.logging.log4j.util.Unbox;
 
 /**
  * Records into files, and the time on the caller's thread. The peer has its fastest form: a buffered RandomAccessFile
- * appender and a garbage-free message, with no escaping and no fsync. We also fill the embedded store meanwhile.
+ * appender and a garbage-free message, with no escaping. We force each batch to disk, and fill the embedded store meanwhile.
  */
 final class IntoFiles {
 
     private static final String TIME = "%d{ISO8601_PERIOD}{UTC}Z";
+    private static final String PEERS_FILE = "logs/peer.log";
     private static final String RUN = UUID.randomUUID().toString();
     private static final String STEP = UUID.randomUUID().toString();
 
@@ -39,11 +42,13 @@ final class IntoFiles {
     private IntoFiles() {}
 
     static void csv() throws Exception {
-        race("Records into CSV", "text", CSV);
+        race("Records into CSV", "text", CSV, false);
+        race("The same, with the peer's file forced to disk once", "text", CSV, true);
     }
 
     static void jsonLines() throws Exception {
-        race("Records into JSON Lines", "jsonl", JSON);
+        race("Records into JSON Lines", "jsonl", JSON, false);
+        race("The same, with the peer's file forced to disk once", "jsonl", JSON, true);
     }
 
     /** Few enough to fit into the async logger's ring, so that it never has to wait. */
@@ -67,7 +72,7 @@ final class IntoFiles {
                 .run(Math.min(Benchmarks.RECORDS, 250_000));
     }
 
-    private static void race(String title, String type, Layout layout) throws Exception {
+    private static void race(String title, String type, Layout layout, boolean forced) throws Exception {
         Race race = new Race(
                 title,
                 (folder, records) ->
@@ -79,10 +84,15 @@ final class IntoFiles {
                     start = System.nanoTime();
                     log(log4j.logger(), layout, records);
                 }
+                if (forced) {
+                    try (FileChannel file = FileChannel.open(folder.resolve(PEERS_FILE), StandardOpenOption.WRITE)) {
+                        file.force(false);
+                    }
+                }
                 return counted(System.nanoTime() - start, folder, records);
             });
         }
-        race.run(Benchmarks.RECORDS);
+        race.timesRounds(3).run(Benchmarks.RECORDS);
     }
 
     private static long ours(EtlTrailBuilder builder, Path folder, Workload records) throws IOException {
@@ -113,7 +123,7 @@ final class IntoFiles {
     }
 
     private static String appender(Path folder, Layout layout) {
-        return "<RandomAccessFile name='out' immediateFlush='false' fileName='" + folder.resolve("logs/peer.log")
+        return "<RandomAccessFile name='out' immediateFlush='false' fileName='" + folder.resolve(PEERS_FILE)
                 + "'><PatternLayout alwaysWriteExceptions='false' pattern='" + layout.pattern()
                 + "'/></RandomAccessFile>";
     }
