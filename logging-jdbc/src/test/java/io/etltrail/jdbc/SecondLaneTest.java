@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 /** Large batches, of which a second connection commits one half before the other. */
 class SecondLaneTest extends OnEachDatabase {
 
-    private static final int RECORDS = 12_000;
+    private static final int RECORDS = 45_000;
 
     @Test
     void whatItHasCommittedOfABatchThatFailsIsStoredOnce() {

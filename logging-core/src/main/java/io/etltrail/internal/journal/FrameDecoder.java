@@ -118,14 +118,16 @@ final class FrameDecoder {
     private List<RecordRow> rows() {
         int size = in.size();
         List<RecordRow> rows = new ArrayList<>(size);
+        long position = 0;
+        long startedAtMs = 0;
         for (int i = 0; i < size; i++) {
-            long position = in.number();
+            position += in.difference();
             String key = in.optionalText();
             Outcome outcome = in.constant(OUTCOMES);
             RecordRow.Rejection rejection =
                     in.flag() ? new RecordRow.Rejection(in.constant(PHASES), in.text(), in.text()) : null;
             Map<String, String> attributes = in.map();
-            long startedAtMs = in.number();
+            startedAtMs += in.difference();
             rows.add(new RecordRow(
                     position, key, outcome, rejection, attributes, startedAtMs, startedAtMs + in.number()));
         }

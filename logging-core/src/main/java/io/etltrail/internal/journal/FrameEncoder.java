@@ -158,8 +158,11 @@ final class FrameEncoder {
 
     private void rows(List<RecordRow> rows) {
         out.number(rows.size());
+        long position = 0;
+        long startedAtMs = 0;
         for (RecordRow row : rows) {
-            out.number(row.position());
+            out.difference(row.position() - position);
+            position = row.position();
             out.text(row.key());
             out.constant(row.outcome());
             RecordRow.Rejection rejection = row.rejection();
@@ -170,7 +173,8 @@ final class FrameEncoder {
                 out.text(rejection.message());
             }
             out.map(row.attributes());
-            out.number(row.startedAtMs());
+            out.difference(row.startedAtMs() - startedAtMs);
+            startedAtMs = row.startedAtMs();
             out.number(row.endedAtMs() - row.startedAtMs());
         }
     }

@@ -37,6 +37,11 @@ final class Input {
         }
     }
 
+    long difference() {
+        long zigzag = number();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
     /** A length or a number of elements, each of which takes a byte at least. */
     int size() {
         return (int) Objects.checkIndex(number(), end - next + 2L);

@@ -35,6 +35,11 @@ final class Output {
         bytes[size++] = (byte) value;
     }
 
+    /** In zigzag form, so that a small one of either sign takes one byte. */
+    void difference(long value) {
+        number((value << 1) ^ (value >> 63));
+    }
+
     void flag(boolean value) {
         ensure(1);
         bytes[size++] = (byte) (value ? 1 : 0);

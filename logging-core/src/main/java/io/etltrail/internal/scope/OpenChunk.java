@@ -54,6 +54,11 @@ final class OpenChunk implements Chunk, Reporting, Router {
     }
 
     @Override
+    public boolean endsLater(Outcome outcome) {
+        return outcome.isWritten();
+    }
+
+    @Override
     public <E extends Exception> void commit(Commit<E> commit) throws E {
         step.run().requireAudited();
         StepScope.Pending pending = step.hold(take().count(Count.COMMITS, 1));

@@ -94,7 +94,7 @@ final class OpenRecord implements RecordLog {
         done = true;
         Map<String, String> kept =
                 attributes == null ? Map.of() : step.redactor().values(attributes);
-        long endedAtMs = Math.max(startedAtMs, step.nowMs());
+        long endedAtMs = router.endsLater(outcome) ? startedAtMs : Math.max(startedAtMs, step.nowMs());
         router.record(step, new RecordRow(position, key, outcome, rejection, kept, startedAtMs, endedAtMs));
     }
 }

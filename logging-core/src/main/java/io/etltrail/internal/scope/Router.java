@@ -22,4 +22,9 @@ public interface Router {
     void count(StepScope step, Outcome outcome, long records);
 
     void record(StepScope step, RecordRow row);
+
+    /** Whether it gives a record with that outcome its end time later, so that nobody need read the clock now. */
+    default boolean endsLater(Outcome outcome) {
+        return false;
+    }
 }

@@ -21,7 +21,9 @@ final class SecondLane {
     static final double SHARE = 0.48;
 
     private static final String SET_UP = "${onSecondLane}";
-    private static final int WORTH_IT_FROM = 4_000;
+    /** A log that keeps up has smaller batches, and a second connection would only take a core from the job. */
+    private static final int WORTH_IT_FROM = 20_000;
+
     private static final long IDLE_SECONDS = 1;
     private static final long PAUSE_AFTER_FAILURE = TimeUnit.MINUTES.toNanos(1);
 
