@@ -68,7 +68,7 @@ final class IntoFiles {
                         return System.nanoTime() - start;
                     }
                 })
-                .timesRounds(3)
+                .timesRounds(10)
                 .run(Math.min(Benchmarks.RECORDS, 250_000));
     }
 
