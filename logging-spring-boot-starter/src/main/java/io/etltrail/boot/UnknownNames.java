@@ -55,11 +55,16 @@ final class UnknownNames implements BindHandler {
         if (!(source instanceof EnumerablePropertySource<?> listed)) {
             return List.of();
         }
+        List<String> names = Stream.of(listed.getPropertyNames())
+                .filter(name -> name.matches(ours))
+                .toList();
+        if (names.isEmpty()) {
+            return names;
+        }
         UnknownNames handler = new UnknownNames();
         new Binder(ConfigurationPropertySources.from(List.<PropertySource<?>>of(listed)))
                 .bind("etltrail", Bindable.of(EtlTrailProperties.class), handler);
-        return Stream.of(listed.getPropertyNames())
-                .filter(name -> name.matches(ours))
+        return names.stream()
                 .filter(name -> handler.known.stream().noneMatch(setting -> sets.test(name, setting)))
                 .sorted()
                 .toList();

@@ -8,6 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,8 +47,7 @@ final class SecondLane {
                 || main.expand(SET_UP).isBlank()
                 || System.nanoTime() - usableFrom < 0
                 || !connectionIsFree.getAsBoolean()) {
-            RecordTable.load(main, theirs);
-            RecordTable.load(main, mine);
+            RecordTable.load(main, Stream.concat(theirs.stream(), mine.stream()).toList());
             return;
         }
         CompletableFuture<Boolean> stored = submit(theirs);
