@@ -1,11 +1,11 @@
 package io.etltrail.cli;
 
 import io.etltrail.cli.internal.output.InsightViews;
-import io.etltrail.cli.internal.output.JsonOutput;
 import io.etltrail.cli.internal.output.Table;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.query.Comparison;
 import io.etltrail.query.internal.format.Display;
+import io.etltrail.query.internal.format.JsonOutput;
 import io.etltrail.query.internal.format.Phrases;
 import java.util.LinkedHashMap;
 import java.util.List;

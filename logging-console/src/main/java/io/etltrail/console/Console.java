@@ -33,6 +33,11 @@ public final class Console {
      * @param rawQuery what follows the question mark, still encoded
      */
     public Response answer(String path, @Nullable String rawQuery) {
-        return routes.answer(path, rawQuery);
+        return answer(path, rawQuery, null);
+    }
+
+    /** The same, as JSON if the request's {@code Accept} header asks for that. */
+    public Response answer(String path, @Nullable String rawQuery, @Nullable String accept) {
+        return routes.answer(path, rawQuery, accept);
     }
 }

@@ -2,12 +2,13 @@ package io.etltrail.console.internal;
 
 import io.etltrail.query.Page;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A template's name, and the values for it. */
+/** What a page has gathered: its data, for the template and the JSON alike, and what only the template needs. */
 final class PageModel {
 
     /** How many rows a list shows at a time. */
@@ -15,12 +16,20 @@ final class PageModel {
 
     final String template;
     final Map<String, @Nullable Object> values = new HashMap<>();
+    final Map<String, @Nullable Object> data = new LinkedHashMap<>();
 
     PageModel(String template, String title) {
         this.template = template;
         values.put("title", title);
     }
 
+    /** For the template and the JSON. A list is given to the template as {@link #withList} does. */
+    PageModel data(String name, @Nullable Object value) {
+        data.put(name, value);
+        return value instanceof List<?> list ? withList(name, list) : with(name, value);
+    }
+
+    /** For the template alone. */
     PageModel with(String name, @Nullable Object value) {
         values.put(name, value);
         return this;
@@ -39,6 +48,6 @@ final class PageModel {
     /** Adds the links between pages. The function makes the address of the page at a start, or of the first for null. */
     PageModel paged(Page<?> page, @Nullable String start, Function<@Nullable String, String> link) {
         return with("firstPage", start == null ? null : link.apply(null))
-                .with("nextPage", page.next() == null ? null : link.apply(page.next()));
+                .data("nextPage", page.next() == null ? null : link.apply(page.next()));
     }
 }

@@ -4,20 +4,31 @@ import io.etltrail.query.NotFoundException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of an address. An empty one is absent. */
-record QueryString(Map<String, String> values) {
+final class QueryString {
+    private final Map<String, List<String>> values;
+    private final Set<String> asked = new TreeSet<>();
+
+    private QueryString(Map<String, List<String>> values) {
+        this.values = values;
+    }
 
     static QueryString parse(@Nullable String raw) {
-        Map<String, String> values = new HashMap<>();
+        Map<String, List<String>> values = new LinkedHashMap<>();
         for (String pair : raw == null ? new String[0] : raw.split("&", -1)) {
             String[] parts = pair.split("=", 2);
             if (parts.length == 2 && !parts[1].isEmpty()) {
-                values.put(parts[0], decode(parts[1]));
+                values.computeIfAbsent(decode(parts[0]), name -> new ArrayList<>())
+                        .add(decode(parts[1]));
             }
         }
         return new QueryString(values);
@@ -45,11 +56,31 @@ record QueryString(Map<String, String> values) {
 
     @Nullable
     String get(String name) {
-        return values.get(name);
+        List<String> given = all(name);
+        if (given.size() > 1) {
+            throw new BadAddressException("The address has more than one '" + name + "'.");
+        }
+        return given.isEmpty() ? null : given.get(0);
+    }
+
+    /** For a parameter that may be repeated. */
+    List<String> all(String name) {
+        asked.add(name);
+        return values.getOrDefault(name, List.of());
+    }
+
+    /** A filter that was silently ignored would make a page look like the answer to another question. */
+    void refuseUnknown() {
+        for (String name : values.keySet()) {
+            if (!asked.contains(name)) {
+                throw new BadAddressException("This page takes no '" + name + "'."
+                        + (asked.isEmpty() ? "" : " It takes " + String.join(", ", asked) + "."));
+            }
+        }
     }
 
     String require(String name) {
-        String value = values.get(name);
+        String value = get(name);
         if (value == null) {
             throw new NotFoundException("The address lacks its '" + name + "'. Was the link cut short?");
         }

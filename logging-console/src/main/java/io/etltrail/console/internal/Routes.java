@@ -6,6 +6,7 @@ import io.etltrail.query.MixedRejectsException;
 import io.etltrail.query.NotFoundException;
 import io.etltrail.query.RejectFile;
 import io.etltrail.query.StoreUnavailableException;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public final class Routes {
         templates = new Templates(log, linksToMetrics);
     }
 
-    public Response answer(String path, @Nullable String rawQuery) {
+    public Response answer(String path, @Nullable String rawQuery, @Nullable String accept) {
         String type = FILES.get(path);
         if (type != null) {
             return Response.of(200, type, Templates.resource(path.substring(1)));
@@ -39,22 +40,33 @@ public final class Routes {
         if (path.lastIndexOf('/') != 0) {
             return Response.of(404, "text/plain", "There is no such page.\n"); // Relative links would lead nowhere.
         }
+        boolean asJson = prefersJson(accept);
         try {
-            return fromStore(path, QueryString.parse(rawQuery));
+            QueryString query = QueryString.parse(rawQuery);
+            Response response = fromStore(path, query, asJson);
+            query.refuseUnknown();
+            return response;
+        } catch (BadAddressException e) {
+            return render(400, problem("The address has a mistake", e), asJson);
         } catch (NotFoundException e) {
-            return problem(404, "Not found", String.valueOf(e.getMessage()));
+            return render(404, problem("Not found", e), asJson);
         } catch (StoreUnavailableException e) {
-            String reason = String.valueOf(e.getMessage());
-            return problem(503, "The log cannot be read", reason).withFault(reason);
+            return render(503, problem("The log cannot be read", e), asJson).withFault(String.valueOf(e.getMessage()));
         } catch (MixedRejectsException e) {
-            return problem(409, "No one file", String.valueOf(e.getMessage()));
+            return render(409, problem("No one file", e), asJson);
         }
     }
 
-    private Response fromStore(String path, QueryString query) {
+    /** A browser asks for HTML and anything else, and a script for JSON alone. */
+    private static boolean prefersJson(@Nullable String accept) {
+        String types = accept == null ? "" : accept.toLowerCase(Locale.ROOT);
+        return types.contains("application/json") && !types.contains("text/html");
+    }
+
+    private Response fromStore(String path, QueryString query, boolean asJson) {
         BiFunction<LogReader, QueryString, PageModel> page = PAGES.get(path);
         if (page != null) {
-            return Response.of(200, "text/html", templates.render(page.apply(log, query)));
+            return render(200, page.apply(log, query), asJson);
         }
         if (path.equals("/rejects.csv")) {
             return RejectsPage.export(log, query);
@@ -66,8 +78,14 @@ public final class Routes {
         throw new NotFoundException("There is no such page.");
     }
 
-    private Response problem(int status, String title, String reason) {
-        return Response.of(
-                status, "text/html", templates.render(new PageModel("problem", title).with("reason", reason)));
+    private static PageModel problem(String title, RuntimeException e) {
+        return new PageModel("problem", title).data("error", title).data("reason", e.getMessage());
+    }
+
+    private Response render(int status, PageModel page, boolean asJson) {
+        Response response = asJson
+                ? Response.of(status, "application/json", PageJson.of(page.data))
+                : Response.of(status, "text/html", templates.render(page));
+        return response.withHeader("Vary", "Accept");
     }
 }

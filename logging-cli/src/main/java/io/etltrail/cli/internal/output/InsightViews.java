@@ -14,6 +14,7 @@ import io.etltrail.query.RunInfo;
 import io.etltrail.query.TimeSpent;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Field;
+import io.etltrail.query.internal.format.Fields;
 import io.etltrail.query.internal.format.Phrases;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,27 +31,14 @@ public final class InsightViews {
             List.of(
                     left("JOB", JobHealth::job),
                     left("CHECK", job -> job.state().name()),
-                    right("RUN", job -> Objects.toString(ofRun(job, RunInfo::masterId), Display.UNKNOWN)),
-                    left("STATUS", job -> Objects.toString(ofRun(job, RunInfo::status), Display.UNKNOWN)),
+                    right("RUN", job -> Objects.toString(Fields.ofRun(job, RunInfo::masterId), Display.UNKNOWN)),
+                    left("STATUS", job -> Objects.toString(Fields.ofRun(job, RunInfo::status), Display.UNKNOWN)),
                     Views.logColumn(JobHealth::run),
                     left("LAST SUCCESS", job -> Display.time(job.lastSuccess())),
                     Column.<JobHealth>left("DUE BY", job -> job.due() == null ? null : Display.time(job.deadline()))
                             .ifAny(),
                     Column.left("PROBLEM", JobHealth::problem).ifAny()),
-            List.of(
-                    new Field<>("job_name", JobHealth::job),
-                    new Field<>("check", JobHealth::state),
-                    new Field<>("problem", JobHealth::problem),
-                    new Field<>("run_id", job -> ofRun(job, RunInfo::runId)),
-                    new Field<>("status", job -> ofRun(job, RunInfo::status)),
-                    new Field<>("last_success", JobHealth::lastSuccess),
-                    new Field<>("expected_interval", JobHealth::interval),
-                    new Field<>("due", JobHealth::due),
-                    new Field<>("deadline", JobHealth::deadline),
-                    new Field<>("log_complete", job -> ofRun(job, RunInfo::logComplete)),
-                    new Field<>(
-                            "running",
-                            job -> job.running().stream().map(RunInfo::runId).toList())));
+            Fields.HEALTH);
 
     public static final View<Cause> CAUSES = new View<>(
             List.of(
@@ -64,16 +52,7 @@ public final class InsightViews {
                     left("STEP", Cause::step),
                     left("CAUSE ID", Cause::id),
                     Column.<Cause>left("REASON", Phrases::reason).ifAny()),
-            List.of(
-                    new Field<>("records", Cause::records),
-                    new Field<>("outcome", cause -> cause.first().outcome()),
-                    new Field<>("phase", cause -> cause.first().phase()),
-                    new Field<>("error_code", Cause::errorCode),
-                    new Field<>("error_message", Cause::message),
-                    new Field<>("first_key", cause -> cause.first().key()),
-                    new Field<>("job_name", cause -> cause.first().job()),
-                    new Field<>("step_name", Cause::step),
-                    new Field<>("cause_id", Cause::id)));
+            Fields.CAUSE);
 
     public static final View<StepPair> PAIRS = new View<>(
             List.of(
@@ -84,12 +63,7 @@ public final class InsightViews {
                     right("FIRST ROWS", pair -> side(pair.first(), InsightViews::rows)),
                     right("SECOND ROWS", pair -> side(pair.second(), InsightViews::rows)),
                     left("STATUS", InsightViews::statuses)),
-            List.of(
-                    new Field<>("step_name", StepPair::name),
-                    new Field<>("depth", StepPair::depth),
-                    new Field<>("change_ms", StepPair::changeMs),
-                    new Field<>("first", pair -> pair.first() == null ? null : Views.valuesOf(pair.first())),
-                    new Field<>("second", pair -> pair.second() == null ? null : Views.valuesOf(pair.second()))));
+            Fields.STEP_PAIR);
 
     private InsightViews() {}
 
@@ -104,7 +78,7 @@ public final class InsightViews {
         fields.add(new Field<>("usual_ms", MeasuredRun::usualMs));
         fields.add(new Field<>("usual_rows", MeasuredRun::usualRows));
         fields.add(new Field<>("unusual", each -> each.unusual().isEmpty() ? null : Phrases.unusual(each.unusual())));
-        fields.addAll(Views.exitFields(each -> each.run().progress()));
+        fields.addAll(Fields.exitFields(each -> each.run().progress()));
         return new View<>(
                 List.of(
                         right("RUN", each -> Integer.toString(each.run().masterId())),
@@ -127,11 +101,6 @@ public final class InsightViews {
 
     public static @Nullable String name(TimeSpent.@Nullable Part part) {
         return part == null ? null : part.name();
-    }
-
-    private static @Nullable Object ofRun(JobHealth job, Function<RunInfo, Object> value) {
-        RunInfo run = job.run();
-        return run == null ? null : value.apply(run);
     }
 
     private static String bar(long value, long longest) {

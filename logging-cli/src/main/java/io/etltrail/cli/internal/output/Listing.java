@@ -1,6 +1,7 @@
 package io.etltrail.cli.internal.output;
 
 import io.etltrail.query.internal.format.CsvRows;
+import io.etltrail.query.internal.format.JsonOutput;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

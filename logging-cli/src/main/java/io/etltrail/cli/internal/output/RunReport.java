@@ -8,6 +8,7 @@ import io.etltrail.query.RunDetails;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.StepInfo;
 import io.etltrail.query.internal.format.Display;
+import io.etltrail.query.internal.format.JsonOutput;
 import io.etltrail.query.internal.format.Phrases;
 import java.io.PrintWriter;
 import java.util.HashSet;

@@ -1,7 +1,6 @@
 package io.etltrail.cli.internal.output;
 
 import io.etltrail.query.internal.format.Field;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,8 +16,6 @@ public record View<T>(List<Table.Column<T>> columns, List<Field<T>> fields) {
     }
 
     public Map<String, @Nullable Object> valuesOf(T row) {
-        Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        fields.forEach(field -> values.put(field.name(), field.value().apply(row)));
-        return values;
+        return Field.valuesOf(fields, row);
     }
 }

@@ -15,10 +15,10 @@ import io.etltrail.query.WatermarkInfo;
 import io.etltrail.query.WindowInfo;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Field;
+import io.etltrail.query.internal.format.Fields;
 import io.etltrail.query.internal.format.Phrases;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -39,47 +39,18 @@ public final class Views {
                             left("STARTED", run -> Display.time(run.progress().startedAt()))),
                     progressColumns(RunInfo::progress, Set.of(Count.LOST, Count.IN_DOUBT)),
                     List.of(logColumn(run -> run), left("RUN ID", RunInfo::runId))),
-            join(
-                    List.of(
-                            new Field<>("run_id", RunInfo::runId),
-                            new Field<>("master_id", RunInfo::masterId),
-                            new Field<>("job_name", RunInfo::job)),
-                    progressFields(RunInfo::progress, false),
-                    List.of(
-                            new Field<>("parent_run_id", RunInfo::parentRunId),
-                            new Field<>("restart_of", RunInfo::restartOf),
-                            new Field<>("log_complete", RunInfo::logComplete),
-                            new Field<>("records_purged", RunInfo::recordsPurged),
-                            new Field<>("computer", RunInfo::computer),
-                            new Field<>("operator", RunInfo::operator),
-                            new Field<>("parameters", RunInfo::parameters),
-                            new Field<>("attributes", RunInfo::attributes))));
+            Fields.RUN_WITHOUT_EXIT);
 
-    public static final View<RunInfo> RUNS = RUNS_WITHOUT_EXIT.plus(List.of(), exitFields(RunInfo::progress));
+    public static final View<RunInfo> RUNS = new View<>(RUNS_WITHOUT_EXIT.columns(), Fields.RUN);
 
     static final View<StepInfo> STEPS = new View<>(
             join(
                     List.of(left("STEP", step -> indented(step.name(), step.depth()))),
                     progressColumns(StepInfo::progress, Set.of(Count.values())),
                     List.of()),
-            join(
-                    List.of(
-                            new Field<>("step_id", StepInfo::stepId),
-                            new Field<>("parent_step_id", StepInfo::parentStepId),
-                            new Field<>("step_name", StepInfo::name)),
-                    progressFields(StepInfo::progress, true),
-                    List.of(new Field<>("partition_of", StepInfo::partitionOf))));
+            Fields.STEP);
 
-    static final View<EventInfo> EVENTS = new View<>(
-            List.of(),
-            List.of(
-                    new Field<>("event", EventInfo::event),
-                    new Field<>("step_id", EventInfo::stepId),
-                    new Field<>("source_name", EventInfo::source),
-                    new Field<>("message", EventInfo::message),
-                    new Field<>("data_code", EventInfo::dataCode),
-                    new Field<>("started_at", EventInfo::startedAt),
-                    new Field<>("ended_at", EventInfo::endedAt)));
+    static final View<EventInfo> EVENTS = new View<>(List.of(), Fields.EVENT);
 
     private static final View<RecordInfo> HISTORY = records(List.of(
             left("WHEN", record -> Display.time(record.endedAt())),
@@ -100,14 +71,7 @@ public final class Views {
                     left("VALUE", WatermarkInfo::value),
                     left("NEXT LOAD STARTS AFTER", mark -> Objects.requireNonNullElse(mark.nextFrom(), "-")),
                     left("CHANGED", mark -> Display.time(mark.changedAt()))),
-            List.of(
-                    new Field<>("name", WatermarkInfo::name),
-                    new Field<>("kind", WatermarkInfo::kind),
-                    new Field<>("value", WatermarkInfo::value),
-                    new Field<>("overlap", WatermarkInfo::overlap),
-                    new Field<>("next_from", WatermarkInfo::nextFrom),
-                    new Field<>("changed_at", WatermarkInfo::changedAt),
-                    new Field<>("zone", WatermarkInfo::zone)));
+            Fields.WATERMARK);
 
     public static final View<WindowInfo> WINDOWS = new View<>(
             List.of(
@@ -118,14 +82,7 @@ public final class Views {
                     Column.left("ADVANCED ONLY TO", WindowInfo::advancedOnlyTo).ifAny(),
                     left("RUN ID", WindowInfo::runId),
                     Column.left("NOTE", WindowInfo::note).ifAny()),
-            List.of(
-                    new Field<>("changed_at", WindowInfo::changedAt),
-                    new Field<>("result", WindowInfo::result),
-                    new Field<>("from", WindowInfo::from),
-                    new Field<>("to", WindowInfo::to),
-                    new Field<>("run_id", WindowInfo::runId),
-                    new Field<>("note", WindowInfo::note),
-                    new Field<>("advanced_only_to", WindowInfo::advancedOnlyTo)));
+            Fields.WINDOW);
 
     public static final View<Replay.Result> REPLAYS = new View<>(
             List.of(
@@ -158,12 +115,6 @@ public final class Views {
         return "  ".repeat(Math.min(depth, 40)) + step;
     }
 
-    static <T> List<Field<T>> exitFields(Function<T, Progress> progress) {
-        return List.of(
-                new Field<>("exit_code", row -> progress.apply(row).exitCode()),
-                new Field<>("exit_description", row -> progress.apply(row).exitDescription()));
-    }
-
     /** It is shown only if some run's log is incomplete. */
     static <T> Column<T> logColumn(Function<T, @Nullable RunInfo> run) {
         return Column.<T>left("LOG", row -> {
@@ -171,10 +122,6 @@ public final class Views {
                     return found == null || found.logComplete() ? "" : "incomplete";
                 })
                 .ifAny();
-    }
-
-    static Map<String, @Nullable Object> valuesOf(Progress ofStep) {
-        return new View<Progress>(List.of(), progressFields(progress -> progress, true)).valuesOf(ofStep);
     }
 
     private static View<RecordInfo> records(List<Column<RecordInfo>> first) {
@@ -211,32 +158,6 @@ public final class Views {
             }
         }
         return columns;
-    }
-
-    private static <T> List<Field<T>> progressFields(Function<T, Progress> progress, boolean ofStep) {
-        List<Field<T>> fields = new ArrayList<>();
-        fields.add(new Field<>("status", row -> progress.apply(row).status()));
-        fields.add(new Field<>("started_at", row -> progress.apply(row).startedAt()));
-        fields.add(new Field<>("ended_at", row -> progress.apply(row).endedAt()));
-        fields.add(new Field<>("elapsed_ms", row -> progress.apply(row).elapsedMs()));
-        for (Count count : Count.values()) {
-            if (ofStep || count.isRows()) {
-                fields.add(new Field<>(
-                        count.column(), row -> progress.apply(row).counts().get(count)));
-            }
-        }
-        fields.add(new Field<>("error_message", row -> progress.apply(row).error()));
-        if (ofStep) {
-            fields.addAll(exitFields(progress));
-            fields.add(new Field<>("read_ms", row -> progress.apply(row).times().readMs()));
-            fields.add(
-                    new Field<>("process_ms", row -> progress.apply(row).times().processMs()));
-            fields.add(
-                    new Field<>("write_ms", row -> progress.apply(row).times().writeMs()));
-            fields.add(
-                    new Field<>("commit_ms", row -> progress.apply(row).times().commitMs()));
-        }
-        return fields;
     }
 
     private static <E> List<E> join(List<E> first, List<E> second, List<E> third) {

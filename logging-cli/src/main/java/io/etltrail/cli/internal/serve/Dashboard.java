@@ -109,7 +109,7 @@ public final class Dashboard implements AutoCloseable {
         String path = String.valueOf(exchange.getRequestURI().getPath());
         return path.equals("/metrics")
                 ? Response.of(200, "text/plain; version=0.0.4", metrics.scrape())
-                : console.answer(path, exchange.getRequestURI().getRawQuery());
+                : console.answer(path, exchange.getRequestURI().getRawQuery(), asked.getFirst("Accept"));
     }
 
     private static Response text(int status, String sentence) {

@@ -2,7 +2,9 @@ package io.etltrail.query.internal.format;
 
 import io.etltrail.Resolution;
 import io.etltrail.query.RecordInfo;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,12 @@ public record Field<T>(String name, Function<T, @Nullable Object> value) {
             ofResolution("resolved_by_run_id", Resolution::runId),
             ofResolution("resolved_by", Resolution::operator),
             ofResolution("resolution_note", Resolution::note));
+
+    public static <T> Map<String, @Nullable Object> valuesOf(List<Field<T>> fields, T row) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        fields.forEach(field -> values.put(field.name(), field.value().apply(row)));
+        return values;
+    }
 
     private static Field<RecordInfo> ofResolution(String name, Function<Resolution, @Nullable Object> part) {
         return new Field<>(name, record -> record.resolution() == null ? null : part.apply(record.resolution()));

@@ -1,4 +1,4 @@
-package io.etltrail.cli.internal.output;
+package io.etltrail.query.internal.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -14,7 +14,7 @@ public final class JsonOutput implements AutoCloseable {
     private final PrintWriter out;
     private final JsonGenerator json;
 
-    JsonOutput(PrintWriter out) {
+    public JsonOutput(PrintWriter out) {
         this.out = out;
         try {
             json = new JsonFactory()
@@ -32,11 +32,11 @@ public final class JsonOutput implements AutoCloseable {
         }
     }
 
-    void startArray() {
+    public void startArray() {
         writing(json::writeStartArray);
     }
 
-    void value(@Nullable Object value) {
+    public void value(@Nullable Object value) {
         writing(() -> write(value));
     }
 
