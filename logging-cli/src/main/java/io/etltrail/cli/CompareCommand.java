@@ -4,6 +4,7 @@ import io.etltrail.cli.internal.output.InsightViews;
 import io.etltrail.cli.internal.output.Table;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.query.Comparison;
+import io.etltrail.query.RunInfo;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.JsonOutput;
 import io.etltrail.query.internal.format.Phrases;
@@ -23,8 +24,14 @@ final class CompareCommand extends StoreCommand {
     @Parameters(index = "0", paramLabel = "RUN", description = RUN_FORMS)
     String first = "";
 
-    @Parameters(index = "1", paramLabel = "RUN", description = "The run to measure against the first.")
-    String second = "";
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "RUN",
+            description =
+                    "The run to measure against the first. Without it, the first is measured against its job's usual run.")
+    @Nullable
+    String second;
 
     @Option(names = "--job", paramLabel = "JOB", description = "Take 'last' from this job.")
     @Nullable
@@ -36,7 +43,8 @@ final class CompareCommand extends StoreCommand {
     @Override
     public Integer call() {
         return reading(log -> {
-            Comparison comparison = log.compare(log.run(first, job), log.run(second, job));
+            RunInfo run = log.run(first, job);
+            Comparison comparison = second == null ? log.compareWithUsual(run) : log.compare(run, log.run(second, job));
             if (json) {
                 printJson(comparison);
             } else {

@@ -21,10 +21,12 @@ public record Comparison(
     /**
      * A step in both runs, or in one.
      *
+     * @param fullName its name, after those of the steps around it where other steps have the same
      * @param timeSpent where the slower of the two spent its additional time
      */
     public record StepPair(
             String name,
+            String fullName,
             int depth,
             @Nullable Progress first,
             @Nullable Progress second,

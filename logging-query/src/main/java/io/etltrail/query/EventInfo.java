@@ -1,5 +1,6 @@
 package io.etltrail.query;
 
+import io.etltrail.spi.EventEntry;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,4 +13,13 @@ public record EventInfo(
         @Nullable String message,
         int dataCode,
         Instant startedAt,
-        Instant endedAt) {}
+        Instant endedAt) {
+
+    /** The kind of the warnings that tell of a tolerated skip. They can be so many that they hide all others. */
+    public static final String SKIP = "OnWarning (skip)";
+
+    /** The event's name, or {@link #SKIP}. */
+    public String kind() {
+        return event.equals(EventEntry.WARNING) && dataCode == EventEntry.SKIPPED ? SKIP : event;
+    }
+}

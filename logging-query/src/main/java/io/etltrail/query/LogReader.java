@@ -9,10 +9,12 @@ import io.etltrail.query.internal.analysis.FailureCauses;
 import io.etltrail.query.internal.analysis.HealthCheck;
 import io.etltrail.query.internal.analysis.RunAnalysis;
 import io.etltrail.query.internal.analysis.RunComparison;
+import io.etltrail.query.internal.analysis.RunEstimate;
 import io.etltrail.query.internal.analysis.RunMeasures;
 import io.etltrail.query.internal.analysis.StepTableNames;
 import io.etltrail.query.internal.rejects.RejectSelection;
 import io.etltrail.query.internal.store.StoreAccess;
+import io.etltrail.spi.EventEntry;
 import io.etltrail.spi.StoreSettings;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -156,6 +158,16 @@ public final class LogReader implements AutoCloseable {
                 queries -> queries.runs().successesBefore(run, 1).stream().findFirst());
     }
 
+    /** The run to compare this one with. Empty if the job had no success before it. */
+    public Optional<UsualRun> usualRun(RunInfo run) {
+        return store.ask(queries -> RunMeasures.usualRun(queries.runs(), run));
+    }
+
+    /** Empty unless the run is under way, is no restart, and has a usual run to go by. */
+    public Optional<Estimate> estimate(RunInfo run) {
+        return store.ask(queries -> RunEstimate.of(queries, run));
+    }
+
     public MeasuredRun measure(RunInfo run) {
         return measure(List.of(run)).get(0);
     }
@@ -167,6 +179,14 @@ public final class LogReader implements AutoCloseable {
 
     public Comparison compare(RunInfo first, RunInfo second) {
         return store.ask(queries -> RunComparison.of(queries.steps(), first, second));
+    }
+
+    /** Compares the {@link #usualRun}, as the first, with this one. */
+    public Comparison compareWithUsual(RunInfo run) {
+        UsualRun usual = usualRun(run)
+                .orElseThrow(() -> new NotFoundException("The job '" + run.job() + "' had no success before run "
+                        + run.masterId() + ", so it has no usual run. Name the run to compare it with."));
+        return compare(usual.run(), run);
     }
 
     // Steps and events
@@ -203,12 +223,21 @@ public final class LogReader implements AutoCloseable {
 
     /** The oldest first. */
     public Results<EventInfo> events(RunInfo run) {
-        return store.results((queries, after, limit) -> queries.events().page(run, false, after, limit));
+        return events(EventFilter.of(run));
+    }
+
+    public Results<EventInfo> events(EventFilter filter) {
+        return store.results((queries, after, limit) -> queries.events().page(filter, after, limit));
+    }
+
+    /** How many of those events there are of each {@link EventInfo#kind}, in the order of the names. */
+    public Map<String, Long> countEvents(EventFilter filter) {
+        return store.ask(queries -> queries.events().countByKind(filter));
     }
 
     /** The warnings among the events, without those of skips, which the failures tell better. */
     public Results<EventInfo> warnings(RunInfo run) {
-        return store.results((queries, after, limit) -> queries.events().page(run, true, after, limit));
+        return events(EventFilter.of(run).withKind(EventEntry.WARNING));
     }
 
     // Records

@@ -35,6 +35,11 @@ public record Progress(
 
     /** The size of the work: the rows that were read or those with an outcome, whichever are more. Null if unknown. */
     public @Nullable Long rows() {
+        return rowsIn(counts);
+    }
+
+    /** As {@link #rows}, for a sum of counts. */
+    public static @Nullable Long rowsIn(Counts counts) {
         boolean isKnown = counts.isKnown(Count.READ) || counts.isKnown(Count.WRITTEN) || counts.outcomes() > 0;
         return isKnown ? Math.max(counts.orZero(Count.READ), counts.outcomes()) : null;
     }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param steps in the order of their tree: each after its parent, and siblings in the order of their start
  * @param tables by the detail id of their step
  * @param failedStep the innermost step in which the run's error arose; null if it arose outside all steps
+ * @param stepsOfCause the failed step, and the others in which the same error arose
+ * @param otherFailures every other error that ended a step, in the order of the tree
  * @param slowestStep the step whose own work took longest
  * @param slowestStepsTime the phase and the table that explain the time of that step
  */
@@ -19,6 +21,8 @@ public record RunDetails(
         List<StepInfo> steps,
         Map<Integer, List<TableUse>> tables,
         @Nullable StepInfo failedStep,
+        List<StepInfo> stepsOfCause,
+        List<StepFailure> otherFailures,
         @Nullable StepInfo slowestStep,
         TimeSpent slowestStepsTime) {
 

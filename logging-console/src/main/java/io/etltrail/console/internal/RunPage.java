@@ -68,7 +68,11 @@ final class RunPage {
                 .with("failedStep", failedStep)
                 .with("wrappers", afterFirstLine(progress.error()))
                 .with("unresponsive", progress.status() == Status.UNRESPONSIVE)
-                .with("estimate", progress.status() == Status.RUNNING ? Phrases.estimate(measured) : null)
+                .with(
+                        "estimate",
+                        progress.status() == Status.RUNNING
+                                ? Phrases.estimate(run, log.estimate(run).orElse(null))
+                                : null)
                 .with("usualTime", measured.usualMs() == null ? null : Display.duration(measured.usualMs()))
                 .with("compareLink", compareLink(log, run))
                 .with("counts", counts(progress.counts()))

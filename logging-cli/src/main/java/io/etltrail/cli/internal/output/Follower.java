@@ -25,7 +25,8 @@ public final class Follower {
         for (int silent = 0; run.progress().status() == Status.RUNNING; silent++) {
             String news = openSteps(log, run) + run.progress().counts();
             if (!news.equals(told) || silent >= POLLS_IN_SILENCE) {
-                lines.accept(Phrases.elapsed(run.progress()) + "  " + news + "; " + Phrases.estimate(log.measure(run)));
+                lines.accept(Phrases.elapsed(run.progress()) + "  " + news + "; "
+                        + Phrases.estimate(run, log.estimate(run).orElse(null)));
                 told = news;
                 silent = 0;
             }

@@ -1,10 +1,9 @@
 package io.etltrail.cli.internal.output;
 
-import static io.etltrail.cli.internal.output.Table.Column.left;
-import static io.etltrail.cli.internal.output.Table.Column.right;
+import static io.etltrail.query.internal.format.Column.left;
+import static io.etltrail.query.internal.format.Column.right;
 
 import io.etltrail.Count;
-import io.etltrail.cli.internal.output.Table.Column;
 import io.etltrail.query.Cause;
 import io.etltrail.query.Comparison.StepPair;
 import io.etltrail.query.JobHealth;
@@ -12,6 +11,7 @@ import io.etltrail.query.MeasuredRun;
 import io.etltrail.query.Progress;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.TimeSpent;
+import io.etltrail.query.internal.format.Column;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Field;
 import io.etltrail.query.internal.format.Fields;

@@ -6,16 +6,14 @@ import io.etltrail.query.LogReader;
 import io.etltrail.query.Progress;
 import io.etltrail.query.RunDetails;
 import io.etltrail.query.RunInfo;
-import io.etltrail.query.StepInfo;
+import io.etltrail.query.StepFailure;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.JsonOutput;
 import io.etltrail.query.internal.format.Phrases;
+import io.etltrail.query.internal.format.StepOutline;
 import java.io.PrintWriter;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One run: first why it failed, then what it did. */
@@ -24,8 +22,8 @@ public final class RunReport {
     private static final int WARNINGS_SHOWN = 10;
     private final LogReader log;
     private final RunInfo run;
-    private final List<StepInfo> steps;
-    private final @Nullable StepInfo failedStep;
+    private final RunDetails found;
+    private final StepOutline outline;
     private final StepDetailsReport details;
     private final ChecksReport checks;
     private final boolean withEvents;
@@ -34,16 +32,17 @@ public final class RunReport {
         this.log = log;
         this.run = run;
         this.withEvents = withEvents;
-        RunDetails found = log.details(run);
-        steps = found.steps();
-        failedStep = found.failedStep();
+        found = log.details(run);
+        outline = new StepOutline(found.steps());
         details = new StepDetailsReport(log, found);
         checks = new ChecksReport(log, run);
     }
 
     public void printJson(PrintWriter out) {
         Map<String, @Nullable Object> report = Views.RUNS.valuesOf(run);
-        report.put("failed_step", failedStep == null ? null : failedStep.name());
+        report.put(
+                "failed_step",
+                found.failedStep() == null ? null : found.failedStep().name());
         KeptInputCounts inputs = log.countInputs(run);
         report.put("inputs_kept", inputs.kept());
         report.put("inputs_not_kept", inputs.notKept());
@@ -68,7 +67,7 @@ public final class RunReport {
         out.println(Display.safe(run.job()) + "  " + progress.status());
         if (progress.error() != null) {
             fact(out, "Cause", progress.error());
-            fact(out, "In step", failedStep == null ? null : failedStep.name());
+            fact(out, "In step", Phrases.steps(found.stepsOfCause(), outline));
         }
         checks.facts((label, text) -> fact(out, label, text));
         fact(out, "Exit code", Phrases.exit(progress));
@@ -80,7 +79,7 @@ public final class RunReport {
                 Display.time(progress.startedAt())
                         + (run.computer() == null ? "" : " on " + run.computer() + " by " + run.operator()));
         fact(out, "Elapsed", Phrases.elapsed(progress));
-        fact(out, "Slowest step", details.slowestInWords());
+        fact(out, "Slowest step", Phrases.slowest(found, outline));
         fact(out, "Run", run.masterId() + "  " + run.runId());
         fact(out, "Parameters", run.parameters().isEmpty() ? null : Phrases.pairs(run.parameters()));
         fact(out, "Called by", run.parentRunId());
@@ -96,53 +95,32 @@ public final class RunReport {
                         ? null
                         : "INCOMPLETE: a part has not arrived or was lost, so records may be missing and counts too low");
         fact(out, "Records", run.recordsPurged() ? "purged in part or whole; the counts stand" : null);
-        if (!steps.isEmpty()) {
+        if (!found.steps().isEmpty()) {
             out.println();
-            Table.print(out, Views.STEPS.columns(), steps);
+            Table.print(out, Views.STEPS.columns(), found.steps());
         }
-        checks.printTotals(out, steps);
-        details.print(out);
+        checks.printTotals(out, outline);
+        details.print(out, outline);
         printExitsOfSteps(out);
         printOtherFailures(out);
         printEvents(out);
     }
 
     private void printExitsOfSteps(PrintWriter out) {
-        List<StepInfo> notable = steps.stream()
-                .filter(step -> Phrases.exit(step.progress()) != null)
-                .toList();
-        if (!notable.isEmpty()) {
+        List<String> exits = Phrases.exitsOfSteps(outline);
+        if (!exits.isEmpty()) {
             out.println();
-            notable.forEach(step -> fact(out, "Step exit", step.name() + ": " + Phrases.exit(step.progress())));
+            exits.forEach(exit -> fact(out, "Step exit", exit));
         }
     }
 
     private void printOtherFailures(PrintWriter out) {
-        Set<String> wayOut = new HashSet<>();
-        // Parents come before their children, so going backwards finds each step around the failed one.
-        for (int i = steps.size() - 1; i >= 0; i--) {
-            StepInfo step = steps.get(i);
-            if (step.equals(failedStep) || wayOut.contains(step.stepId())) {
-                wayOut.add(step.stepId());
-                wayOut.add(String.valueOf(step.parentStepId()));
-            }
-        }
-        List<StepInfo> failed = steps.stream()
-                .filter(step -> step.progress().error() != null && !wayOut.contains(step.stepId()))
-                .filter(step -> step.partitionOf() == null || !isLikeTheFailedStep(step))
-                .toList();
-        if (!failed.isEmpty()) {
+        List<StepFailure> failures = found.otherFailures();
+        if (!failures.isEmpty()) {
             out.println();
-            failed.forEach(step -> fact(
-                    out, "Also failed", step.name() + ": " + step.progress().error()));
+            failures.forEach(failure ->
+                    fact(out, "Also failed", Phrases.steps(failure.steps(), outline) + ": " + failure.error()));
         }
-    }
-
-    private boolean isLikeTheFailedStep(StepInfo partition) {
-        return failedStep != null
-                && Objects.equals(partition.parentStepId(), failedStep.parentStepId())
-                && Objects.equals(
-                        partition.progress().error(), failedStep.progress().error());
     }
 
     private void printEvents(PrintWriter out) {

@@ -1,5 +1,6 @@
 package io.etltrail.cli.internal.output;
 
+import io.etltrail.query.internal.format.Column;
 import io.etltrail.query.internal.format.Field;
 import java.util.List;
 import java.util.Map;
@@ -7,9 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How one kind of row is printed: some columns for people, and every field for scripts. */
-public record View<T>(List<Table.Column<T>> columns, List<Field<T>> fields) {
+public record View<T>(List<Column<T>> columns, List<Field<T>> fields) {
 
-    View<T> plus(List<Table.Column<T>> moreColumns, List<Field<T>> moreFields) {
+    View<T> plus(List<Column<T>> moreColumns, List<Field<T>> moreFields) {
         return new View<>(
                 Stream.concat(columns.stream(), moreColumns.stream()).toList(),
                 Stream.concat(fields.stream(), moreFields.stream()).toList());

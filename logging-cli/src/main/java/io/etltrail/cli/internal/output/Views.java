@@ -1,10 +1,9 @@
 package io.etltrail.cli.internal.output;
 
-import static io.etltrail.cli.internal.output.Table.Column.left;
-import static io.etltrail.cli.internal.output.Table.Column.right;
+import static io.etltrail.query.internal.format.Column.left;
+import static io.etltrail.query.internal.format.Column.right;
 
 import io.etltrail.Count;
-import io.etltrail.cli.internal.output.Table.Column;
 import io.etltrail.internal.delivery.Replay;
 import io.etltrail.query.EventInfo;
 import io.etltrail.query.Progress;
@@ -13,6 +12,7 @@ import io.etltrail.query.RunInfo;
 import io.etltrail.query.StepInfo;
 import io.etltrail.query.WatermarkInfo;
 import io.etltrail.query.WindowInfo;
+import io.etltrail.query.internal.format.Column;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Field;
 import io.etltrail.query.internal.format.Fields;

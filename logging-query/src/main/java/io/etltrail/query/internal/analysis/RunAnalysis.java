@@ -3,12 +3,17 @@ package io.etltrail.query.internal.analysis;
 import io.etltrail.internal.Text;
 import io.etltrail.query.RunDetails;
 import io.etltrail.query.RunInfo;
+import io.etltrail.query.StepFailure;
 import io.etltrail.query.StepInfo;
 import io.etltrail.query.TimeSpent;
+import io.etltrail.query.internal.format.StepOutline;
 import io.etltrail.query.internal.store.Queries;
 import io.etltrail.spi.TableUse;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -43,13 +48,40 @@ public final class RunAnalysis {
                 .filter(step -> !parents.contains(step.stepId())
                         || !timeSpent.apply(step).isUnexplained())
                 .max(Comparator.comparingLong(step -> step.progress().msSoFarOrZero()));
+        StepInfo failedStep = failedStep(queries, run, steps);
+        List<StepFailure> failures = failures(new StepOutline(steps), failedStep);
         return new RunDetails(
                 run,
                 steps,
                 tables,
-                failedStep(queries, run, steps),
+                failedStep,
+                failedStep == null ? List.of() : failures.get(0).steps(),
+                failures.subList(failedStep == null ? 0 : 1, failures.size()),
                 slowest.orElse(null),
                 slowest.map(timeSpent).orElse(new TimeSpent(null, null)));
+    }
+
+    /** That of the failed step comes first. */
+    private static List<StepFailure> failures(StepOutline outline, @Nullable StepInfo failedStep) {
+        List<StepInfo> failed = new ArrayList<>(outline.steps());
+        failed.removeIf(step -> step.progress().error() == null);
+        Set<String> passedOn = new HashSet<>();
+        for (StepInfo step : failed) {
+            outline.byId(step.parentStepId())
+                    .filter(parent -> Objects.equals(
+                            parent.progress().rootCause(), step.progress().rootCause()))
+                    .ifPresent(parent -> passedOn.add(parent.stepId()));
+        }
+        failed.removeIf(step -> passedOn.contains(step.stepId()) || step.equals(failedStep));
+        if (failedStep != null) {
+            failed.add(0, failedStep);
+        }
+        Map<String, List<StepInfo>> byError = failed.stream()
+                .collect(Collectors.groupingBy(
+                        step -> String.valueOf(step.progress().error()), LinkedHashMap::new, Collectors.toList()));
+        return byError.entrySet().stream()
+                .map(each -> new StepFailure(each.getKey(), List.copyOf(each.getValue())))
+                .toList();
     }
 
     /**

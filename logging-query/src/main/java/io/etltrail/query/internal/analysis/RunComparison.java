@@ -6,6 +6,7 @@ import io.etltrail.query.Progress;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.StepInfo;
 import io.etltrail.query.TimeSpent;
+import io.etltrail.query.internal.format.StepOutline;
 import io.etltrail.query.internal.store.StepQueries;
 import io.etltrail.spi.TableUse;
 import java.time.Duration;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunComparison {
     private static final class Node {
         final String name;
+        final String fullName;
         final int depth;
         final List<Node> inside = new ArrayList<>();
 
@@ -35,8 +37,9 @@ public final class RunComparison {
         @Nullable
         TimedStep second;
 
-        Node(String name, int depth) {
+        Node(String name, String fullName, int depth) {
             this.name = name;
+            this.fullName = fullName;
             this.depth = depth;
         }
 
@@ -48,6 +51,7 @@ public final class RunComparison {
             TimedStep slower = changeMs() > 0 ? second : first;
             return new StepPair(
                     name,
+                    fullName,
                     depth,
                     first == null ? null : first.progress(),
                     second == null ? null : second.progress(),
@@ -58,7 +62,7 @@ public final class RunComparison {
 
     private record Slot(Node parent, String name, int repeat) {}
 
-    private final Node root = new Node("", -1);
+    private final Node root = new Node("", "", -1);
     private final Map<Slot, Node> nodes = new HashMap<>();
     private final long changeMs;
 
@@ -85,11 +89,12 @@ public final class RunComparison {
         Map<Integer, List<TableUse>> tables = steps.tables(run);
         Map<Integer, Node> latestAtDepth = new HashMap<>();
         Map<Slot, Integer> repeats = new HashMap<>();
-        for (StepInfo step : steps.of(run)) {
+        StepOutline outline = new StepOutline(steps.of(run));
+        for (StepInfo step : outline.steps()) {
             Node parent = latestAtDepth.getOrDefault(step.depth() - 1, root);
             int repeat = repeats.merge(new Slot(parent, step.name(), 0), 1, Integer::sum);
             Node node = nodes.computeIfAbsent(new Slot(parent, step.name(), repeat), slot -> {
-                Node added = new Node(step.name(), step.depth());
+                Node added = new Node(step.name(), outline.nameOf(step), step.depth());
                 parent.inside.add(added);
                 return added;
             });

@@ -6,8 +6,10 @@ import io.etltrail.query.MeasuredRun;
 import io.etltrail.query.MeasuredRun.Unusual;
 import io.etltrail.query.Progress;
 import io.etltrail.query.RunInfo;
+import io.etltrail.query.UsualRun;
 import io.etltrail.query.internal.store.RunQueries;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -39,6 +41,17 @@ public final class RunMeasures {
             }
         }
         return List.of(measured);
+    }
+
+    /** Of an even number it takes the quicker of the two in the middle, so one slow night of two is not the usual. */
+    public static Optional<UsualRun> usualRun(RunQueries runs, RunInfo run) {
+        List<RunInfo> byTime = runs.successesBefore(run, Baseline.RUNS).stream()
+                .filter(each -> each.restartOf() == null && each.progress().elapsedMs() != null)
+                .sorted(Comparator.comparingLong(each -> each.progress().msSoFarOrZero()))
+                .toList();
+        return byTime.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new UsualRun(byTime.get((byTime.size() - 1) / 2), byTime.size()));
     }
 
     private static MeasuredRun against(RunInfo run, List<RunInfo> successes) {

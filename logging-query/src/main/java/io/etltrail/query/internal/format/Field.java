@@ -40,6 +40,10 @@ public record Field<T>(String name, Function<T, @Nullable Object> value) {
         return values;
     }
 
+    public static <T> List<Map<String, @Nullable Object>> valuesOfAll(List<Field<T>> fields, List<T> rows) {
+        return rows.stream().map(row -> valuesOf(fields, row)).toList();
+    }
+
     private static Field<RecordInfo> ofResolution(String name, Function<Resolution, @Nullable Object> part) {
         return new Field<>(name, record -> record.resolution() == null ? null : part.apply(record.resolution()));
     }

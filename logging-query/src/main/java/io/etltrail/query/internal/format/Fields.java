@@ -1,15 +1,20 @@
 package io.etltrail.query.internal.format;
 
+import io.etltrail.Breach;
 import io.etltrail.Count;
 import io.etltrail.query.Cause;
 import io.etltrail.query.Comparison.StepPair;
+import io.etltrail.query.EarlierLoad;
 import io.etltrail.query.EventInfo;
 import io.etltrail.query.JobHealth;
 import io.etltrail.query.Progress;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.StepInfo;
+import io.etltrail.query.TotalInfo;
 import io.etltrail.query.WatermarkInfo;
 import io.etltrail.query.WindowInfo;
+import io.etltrail.spi.InputUse;
+import io.etltrail.spi.TableUse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -104,6 +109,49 @@ public final class Fields {
             new Field<>("change_ms", StepPair::changeMs),
             new Field<>("first", pair -> pair.first() == null ? null : Field.valuesOf(PROGRESS, pair.first())),
             new Field<>("second", pair -> pair.second() == null ? null : Field.valuesOf(PROGRESS, pair.second())));
+
+    public static final List<Field<TableUse>> TABLE = List.of(
+            new Field<>("database_name", TableUse::database),
+            new Field<>("table_name", TableUse::table),
+            new Field<>("rows_inserted", TableUse::rowsInserted),
+            new Field<>("rows_updated", TableUse::rowsUpdated),
+            new Field<>("rows_deleted", TableUse::rowsDeleted),
+            new Field<>("rows_written", TableUse::rowsWritten),
+            new Field<>("was_read", TableUse::wasRead),
+            new Field<>("statements", TableUse::statements),
+            new Field<>("elapsed_ms", TableUse::elapsedMs));
+
+    public static final List<Field<InputUse>> INPUT = List.of(
+            new Field<>("source", InputUse::source),
+            new Field<>("size_bytes", InputUse::sizeBytes),
+            new Field<>("checksum", InputUse::checksum),
+            new Field<>("rows_read", InputUse::rowsRead));
+
+    public static final List<Field<Breach>> BREACH = List.of(
+            new Field<>("step_name", Breach::step),
+            new Field<>("expectation", Breach::expectation),
+            new Field<>("expected", Breach::expected),
+            new Field<>("actual", Breach::actual));
+
+    /** The amount is text, since most readers of JSON would round a number. */
+    public static final List<Field<TotalInfo>> TOTAL = List.of(
+            new Field<>("detail_id", TotalInfo::detailId),
+            new Field<>("step_name", TotalInfo::step),
+            new Field<>("total_name", row -> row.total().name()),
+            new Field<>("outcome", row -> row.total().outcome()),
+            new Field<>(
+                    "amount",
+                    row -> row.total().amount() == null
+                            ? null
+                            : row.total().sum().toPlainString()),
+            new Field<>("records_summed", row -> row.total().records()),
+            new Field<>("records_left_out", row -> row.total().leftOut()));
+
+    public static final List<Field<EarlierLoad>> EARLIER_LOAD = List.of(
+            new Field<>("detail_id", EarlierLoad::detailId),
+            new Field<>("source", EarlierLoad::source),
+            new Field<>("run_id", load -> load.loadedBy().runId()),
+            new Field<>("master_id", load -> load.loadedBy().masterId()));
 
     private Fields() {}
 

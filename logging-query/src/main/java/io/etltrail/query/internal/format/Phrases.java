@@ -1,21 +1,29 @@
 package io.etltrail.query.internal.format;
 
+import io.etltrail.Breach;
 import io.etltrail.Resolution;
 import io.etltrail.Status;
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.IncompleteRuns;
 import io.etltrail.query.Cause;
 import io.etltrail.query.Comparison;
+import io.etltrail.query.EarlierLoad;
+import io.etltrail.query.Estimate;
 import io.etltrail.query.Gaps;
 import io.etltrail.query.KeptInputCounts;
 import io.etltrail.query.MeasuredRun;
 import io.etltrail.query.Progress;
 import io.etltrail.query.RecordInfo;
+import io.etltrail.query.RunDetails;
 import io.etltrail.query.RunInfo;
+import io.etltrail.query.StepInfo;
 import io.etltrail.query.TimeSpent;
+import io.etltrail.query.UsualRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -28,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The phrases and sentences that the terminal and the dashboard share. */
 public final class Phrases {
+    private static final int STEPS_NAMED = 3;
 
     private Phrases() {}
 
@@ -155,15 +164,104 @@ public final class Phrases {
                 + (run.logComplete() ? "." : ", or are in the missing part of the log.");
     }
 
-    /** When a run that is under way will end, going by earlier ones. */
-    public static String estimate(MeasuredRun measured) {
-        Long elapsed = measured.run().progress().msSoFar();
-        if (measured.usualMs() == null || elapsed == null) {
-            return "no earlier success to estimate from";
+    /** The average since the start, or null while there are no rows. */
+    public static @Nullable String rate(@Nullable Long rows, long ms) {
+        if (rows == null || rows == 0 || ms <= 0) {
+            return null;
         }
-        long left = measured.usualMs() - elapsed;
-        return (left > 0 ? "about " + Display.duration(left) + " left of" : Display.duration(-left) + " over")
-                + " the usual " + Display.duration(measured.usualMs());
+        double aSecond = 1_000.0 * rows / ms;
+        if (aSecond >= 10) {
+            return Display.number(Math.round(aSecond)) + " rows a second";
+        }
+        return aSecond >= 1 / 6.0
+                ? Display.number(Math.round(60 * aSecond)) + " rows a minute"
+                : String.format(Locale.ROOT, "%.1f rows an hour", 3_600 * aSecond);
+    }
+
+    /** When a run that is under way will end, and what that rests on. */
+    public static String estimate(RunInfo run, @Nullable Estimate estimate) {
+        if (estimate == null) {
+            return run.restartOf() == null
+                    ? "no estimate, as there is no earlier success to go by"
+                    : "no estimate, as a restart does only a part of the work";
+        }
+        Estimate.StepBasis step = estimate.step();
+        String basis;
+        if (step == null) {
+            basis = "it has taken "
+                    + soFar(
+                            run.progress().msSoFarOrZero(),
+                            estimate.usual().run().progress().msSoFarOrZero());
+        } else if (step.byRate()) {
+            basis = "the step '" + step.name() + "' has " + Display.number(step.rows()) + " of the usual "
+                    + Display.number(step.usualRows()) + " rows, at " + rate(step.rows(), Math.max(1, step.ms()));
+        } else {
+            basis = "the step '" + step.name() + "' has taken " + soFar(step.ms(), step.usualMs());
+        }
+        return (estimate.msLeft() == null ? "no estimate" : "about " + Display.duration(estimate.msLeft()) + " left")
+                + ", as " + basis + " (usual is " + usual(estimate.usual()) + ")";
+    }
+
+    private static String soFar(long ms, long usualMs) {
+        return Display.duration(ms)
+                + (ms < usualMs ? " of the usual " : ", beyond the usual ")
+                + Display.duration(usualMs);
+    }
+
+    public static String usual(UsualRun usual) {
+        return "run " + usual.run().masterId()
+                + (usual.among() == 1
+                        ? ", the only earlier success"
+                        : ", the median of " + usual.among() + " earlier successes");
+    }
+
+    /** A breach that is the run's error has been told already. */
+    public static List<String> breaches(RunInfo run, List<Breach> breaches) {
+        return breaches.stream()
+                .map(Breach::message)
+                .filter(message -> !message.equals(run.progress().error()))
+                .toList();
+    }
+
+    public static List<String> earlierLoads(List<EarlierLoad> loads) {
+        return loads.stream()
+                .map(load -> load.source() + " was loaded before, by run "
+                        + load.loadedBy().masterId() + " of "
+                        + Display.time(load.loadedBy().progress().startedAt()))
+                .distinct()
+                .toList();
+    }
+
+    /** One for each exit that says more than the status, after the steps that have it. */
+    public static List<String> exitsOfSteps(StepOutline outline) {
+        Map<String, List<StepInfo>> byExit = new LinkedHashMap<>();
+        for (StepInfo step : outline.steps()) {
+            String exit = exit(step.progress());
+            if (exit != null) {
+                byExit.computeIfAbsent(exit, unused -> new ArrayList<>()).add(step);
+            }
+        }
+        return byExit.entrySet().stream()
+                .map(each -> steps(each.getValue(), outline) + ": " + each.getKey())
+                .toList();
+    }
+
+    /** The first few of them by name, and how many more there are. Null for none. */
+    public static @Nullable String steps(List<StepInfo> steps, StepOutline outline) {
+        if (steps.isEmpty()) {
+            return null;
+        }
+        return steps.stream().limit(STEPS_NAMED).map(outline::nameOf).collect(Collectors.joining(", "))
+                + (steps.size() > STEPS_NAMED ? " and " + (steps.size() - STEPS_NAMED) + " more" : "");
+    }
+
+    /** Null unless a phase or a table explains the slowest step. */
+    public static @Nullable String slowest(RunDetails details, StepOutline outline) {
+        StepInfo step = details.slowestStep();
+        return step == null || details.slowestStepsTime().isUnexplained()
+                ? null
+                : outline.nameOf(step) + ": " + elapsed(step.progress())
+                        + shares(details.slowestStepsTime(), Display::duration);
     }
 
     public static String difference(Comparison comparison) {
@@ -182,7 +280,7 @@ public final class Phrases {
                 + first + ". "
                 + (step == null
                         ? "No step explains it: the time between them changed by " + change(comparison.betweenStepsMs())
-                        : "The step '" + step.name() + "' explains the most: " + change(step.changeMs())
+                        : "The step '" + step.fullName() + "' explains the most: " + change(step.changeMs())
                                 + shares(step.timeSpent(), ms -> change(change > 0 ? ms : -ms)))
                 + ".";
     }
