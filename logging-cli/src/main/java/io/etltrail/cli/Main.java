@@ -2,13 +2,13 @@ package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Status;
-import io.etltrail.cli.internal.input.Ages;
-import io.etltrail.cli.internal.input.TypedTime;
 import io.etltrail.internal.Names;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.query.internal.format.Ages;
 import io.etltrail.query.internal.format.Display;
+import io.etltrail.query.internal.format.TypedTime;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

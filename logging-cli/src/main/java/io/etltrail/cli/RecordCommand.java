@@ -2,6 +2,7 @@ package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.cli.internal.output.Views;
+import io.etltrail.internal.Text;
 import io.etltrail.query.Gaps;
 import io.etltrail.query.LogReader;
 import io.etltrail.query.RecordInfo;
@@ -10,6 +11,7 @@ import io.etltrail.query.internal.format.Phrases;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,6 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "record", description = "Show what happened to one record in every run, by kind and oldest first.")
 final class RecordCommand extends ListCommand {
+
+    private static final int NEAR_KEYS = 10;
 
     @Parameters(
             paramLabel = "KEY",
@@ -34,37 +38,43 @@ final class RecordCommand extends ListCommand {
     @Override
     public Integer call() {
         return reading(log -> {
-            List<RecordInfo> history = log.record(key, job, kind).first(limit() + 1);
+            List<String> kinds = log.kindsOf(key, job);
             Gaps gaps = log.gapsOfJob(job);
             Phrases.incomplete(gaps).ifPresent(this::note);
             Phrases.purged(gaps).ifPresent(this::note);
-            List<String> kinds = log.kindsOf(key, job);
-            if (history.isEmpty()) {
-                throw new EtlTrailException(whyNone(kinds));
+            if (kinds.isEmpty() || (kind != null && !kinds.contains(Text.key(kind)))) {
+                throw new EtlTrailException(whyNone(log, kinds));
             }
             if (json || csv || kind != null || kinds.size() < 2) {
-                print(log, history);
+                print(log, kind);
                 return;
             }
             for (String each : kinds) {
                 out().println((each.equals(kinds.get(0)) ? "" : System.lineSeparator())
                         + Display.safe(each + " " + key));
-                print(log, log.record(key, job, each).first(limit() + 1));
+                print(log, each);
             }
         });
     }
 
-    private void print(LogReader log, List<RecordInfo> newestFirst) {
+    private void print(LogReader log, @Nullable String ofKind) {
+        List<RecordInfo> newestFirst = log.record(key, job, ofKind).first(limit() + 1);
         List<RecordInfo> shown = new ArrayList<>(newestFirst.subList(0, Math.min(newestFirst.size(), limit())));
         Collections.reverse(shown);
-        listing(Views.history(log::tablesWrittenWith)).print(shown);
+        Map<RecordInfo, List<String>> tables = log.tablesWrittenWith(shown);
+        listing(Views.history(record -> tables.getOrDefault(record, List.of()))).print(shown);
         noteIfCut(newestFirst.size());
     }
 
-    private String whyNone(List<String> kinds) {
+    private String whyNone(LogReader log, List<String> kinds) {
         if (kind != null && !kinds.isEmpty()) {
             return "No record of the kind '" + kind + "' has the key '" + key + "'. Its kinds are: "
                     + String.join(", ", kinds) + ".";
+        }
+        List<String> near = log.keysNear(key, NEAR_KEYS);
+        if (!near.isEmpty()) {
+            return "No record" + (job == null ? "" : " of this job") + " has the key '" + key
+                    + "'. Keys that are near: '" + String.join("', '", near) + "'.";
         }
         return "No record has the key '" + key + "'. Keys compare exactly. An unreadable line has a key of"
                 + " the form FILE:LINE, which 'etltrail rejects' lists. A job logs its written records"

@@ -1,9 +1,10 @@
 package io.etltrail.cli;
 
 import io.etltrail.Status;
-import io.etltrail.cli.internal.input.TypedTime;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.query.RunFilter;
+import io.etltrail.query.internal.format.TypedRunFilter;
+import io.etltrail.query.internal.format.TypedTime;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +39,19 @@ final class RunsCommand extends ListCommand {
     @Nullable
     TypedTime until;
 
+    @Option(
+            names = "--parameter",
+            paramLabel = "[NAME=]VALUE",
+            description = "Only runs that have a parameter with exactly this value.")
+    @Nullable
+    String parameter;
+
     @Override
     public Integer call() {
-        if (since != null && until != null && !since.start().isBefore(until.end())) {
+        if (!TypedRunFilter.areInOrder(since, until)) {
             throw mistake("--since must come before --until.");
         }
-        RunFilter filter = new RunFilter(
-                job, statuses, since == null ? null : since.start(), until == null ? null : until.end(), false);
+        RunFilter filter = TypedRunFilter.of(job, statuses, since, until, parameter);
         return reading(log -> print(Views.RUNS, log.runs(filter).first(limit() + 1), "No runs match."));
     }
 }

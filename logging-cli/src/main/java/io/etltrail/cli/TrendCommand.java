@@ -1,10 +1,11 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.internal.input.TypedTime;
 import io.etltrail.cli.internal.output.InsightViews;
 import io.etltrail.query.MeasuredRun;
 import io.etltrail.query.RunFilter;
 import io.etltrail.query.internal.format.Display;
+import io.etltrail.query.internal.format.TypedRunFilter;
+import io.etltrail.query.internal.format.TypedTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +29,7 @@ final class TrendCommand extends ListCommand {
 
     @Override
     public Integer call() {
-        RunFilter filter = new RunFilter(job, Set.of(), since == null ? null : since.start(), null, false);
+        RunFilter filter = TypedRunFilter.of(job, Set.of(), since, null, null);
         return reading(log -> {
             List<MeasuredRun> found = log.measure(log.runs(filter).first(limit() + 1));
             List<MeasuredRun> shown = new ArrayList<>(found.subList(0, Math.min(found.size(), limit())));

@@ -1,10 +1,10 @@
 package io.etltrail.cli;
 
-import io.etltrail.cli.internal.input.TypedTime;
 import io.etltrail.cli.internal.output.Views;
 import io.etltrail.query.LogReader;
 import io.etltrail.query.WatermarkInfo;
 import io.etltrail.query.internal.format.Display;
+import io.etltrail.query.internal.format.TypedTime;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZonedDateTime;

@@ -5,6 +5,7 @@ import io.etltrail.EtlTrail;
 import io.etltrail.SchemaMode;
 import io.etltrail.jdbc.internal.resolve.FailureJudge;
 import io.etltrail.jdbc.internal.sql.ReadSessions;
+import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.query.internal.analysis.FailureCauses;
 import io.etltrail.query.internal.analysis.HealthCheck;
 import io.etltrail.query.internal.analysis.RunAnalysis;
@@ -16,12 +17,17 @@ import io.etltrail.query.internal.rejects.RejectSelection;
 import io.etltrail.query.internal.store.StoreAccess;
 import io.etltrail.spi.EventEntry;
 import io.etltrail.spi.StoreSettings;
+import io.etltrail.spi.TableUse;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -100,6 +106,27 @@ public final class LogReader implements AutoCloseable {
     /** The newest first. */
     public Results<RunInfo> runs(RunFilter filter) {
         return store.results((queries, after, limit) -> queries.runs().page(filter, after, limit));
+    }
+
+    /**
+     * The start of the oldest among that many newest runs of the filter's job and times, or nothing if there are fewer.
+     * It bounds a search that no index serves, such as one by a parameter. Runs of plain SQL do not count.
+     */
+    public Optional<Instant> startOfNewest(RunFilter filter, int runs) {
+        return store.ask(queries -> queries.runs().startOfNewest(filter, runs));
+    }
+
+    /** Sums up a job's runs by their start: one summary for each span between two of these 2 to 1,000 rising times. */
+    public List<RunSummary> summarize(String job, List<Instant> times) {
+        if (times.size() < 2 || times.size() > Sql.MOST_A_QUERY || !times.equals(List.copyOf(new TreeSet<>(times)))) {
+            throw new IllegalArgumentException("Give 2 to 1,000 times, each later than the one before.");
+        }
+        return store.ask(queries -> queries.summaries().ofRuns(job, times));
+    }
+
+    /** By master id, the last heartbeat of each of these runs that is unresponsive, or its start if it sent none. */
+    public Map<Integer, Instant> lastHeartbeats(List<RunInfo> runs) {
+        return store.ask(queries -> queries.runs().lastHeard(runs));
     }
 
     /** The run that is meant by an id, the start of one, a master id, {@code last}, or a job's name for its last run. */
@@ -196,6 +223,11 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.steps().of(run));
     }
 
+    /** The steps of these runs, summed up by run and name. Those of one run come in the order in which they started. */
+    public List<StepSummary> summarizeSteps(List<RunInfo> runs) {
+        return store.ask(queries -> queries.summaries().ofSteps(runs));
+    }
+
     /** The steps with their tables, the step that failed, and where the time went. */
     public RunDetails details(RunInfo run) {
         return store.ask(queries -> RunAnalysis.of(queries, run));
@@ -272,6 +304,14 @@ public final class LogReader implements AutoCloseable {
         });
     }
 
+    /**
+     * Other keys that start with this text, once it is trimmed: as typed, in upper case, in lower case or capitalized.
+     * Those that differ only in letter case and blanks come first.
+     */
+    public List<String> keysNear(String text, int limit) {
+        return store.ask(queries -> queries.nearKeys().of(text, limit));
+    }
+
     /** The key's unresolved failures, newest first: one for each job and step, and for an unreadable line one for each file. */
     public List<RecordInfo> unresolved(String key) {
         return causes.unresolvedAmong(record(key).stream()
@@ -279,11 +319,18 @@ public final class LogReader implements AutoCloseable {
                 .toList());
     }
 
-    /** For a written record, the tables that its step wrote. Which of them hold this very record is not logged. */
-    public List<String> tablesWrittenWith(RecordInfo record) {
-        return record.outcome().isWritten()
-                ? store.ask(queries -> StepTableNames.written(queries.steps().tablesOf(record.detailId())))
-                : List.of();
+    /** For each written record, the tables that its step wrote. Which of them hold this very record is not logged. */
+    public Map<RecordInfo, List<String>> tablesWrittenWith(List<RecordInfo> records) {
+        List<RecordInfo> written = records.stream()
+                .filter(record -> record.outcome().isWritten())
+                .distinct()
+                .toList();
+        Map<Integer, List<TableUse>> tables = store.ask(queries -> queries.steps()
+                .tablesOf(written.stream().map(RecordInfo::detailId).distinct().toList()));
+        return written.stream()
+                .collect(Collectors.toMap(
+                        record -> record,
+                        record -> StepTableNames.written(tables.getOrDefault(record.detailId(), List.of()))));
     }
 
     /** The newest run's first, and within a run by step and in the order of the input. */
@@ -329,6 +376,17 @@ public final class LogReader implements AutoCloseable {
 
     public WatermarkInfo watermark(String name) {
         return store.ask(queries -> queries.watermarks().require(name));
+    }
+
+    /** The watermarks that are held, by name. */
+    public Map<String, WatermarkHold> holds() {
+        return store.ask(queries -> {
+            Map<String, WatermarkHold> holds = new TreeMap<>();
+            for (WatermarkInfo mark : queries.watermarks().all()) {
+                queries.watermarks().hold(mark.name()).ifPresent(hold -> holds.put(mark.name(), hold));
+            }
+            return holds;
+        });
     }
 
     /** A watermark's history, newest first. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param statuses empty for all
  * @param since the earliest start
  * @param until the first start that is too late
+ * @param parameter one that the run must have, or null
  * @param topLevelOnly whether to leave out the runs that a step of another run launched
  */
 public record RunFilter(
@@ -20,25 +21,45 @@ public record RunFilter(
         Set<Status> statuses,
         @Nullable Instant since,
         @Nullable Instant until,
+        @Nullable Parameter parameter,
         boolean topLevelOnly) {
+
+    /**
+     * A parameter's whole value, which is compared exactly, as it was logged.
+     *
+     * @param name null for any parameter
+     */
+    public record Parameter(@Nullable String name, String value) {
+
+        public boolean isOf(RunInfo run) {
+            return name == null
+                    ? run.parameters().containsValue(value)
+                    : value.equals(run.parameters().get(name));
+        }
+    }
 
     public static RunFilter all() {
         return ofJob(null);
     }
 
     public static RunFilter ofJob(@Nullable String job) {
-        return new RunFilter(job, Set.of(), null, null, false);
+        return new RunFilter(job, Set.of(), null, null, null, false);
     }
 
     public RunFilter withStatus(Status... any) {
-        return new RunFilter(job, Set.copyOf(List.of(any)), since, until, topLevelOnly);
+        return new RunFilter(job, Set.copyOf(List.of(any)), since, until, parameter, topLevelOnly);
     }
 
     public RunFilter startedBetween(@Nullable Instant from, @Nullable Instant before) {
-        return new RunFilter(job, statuses, from, before, topLevelOnly);
+        return new RunFilter(job, statuses, from, before, parameter, topLevelOnly);
+    }
+
+    /** With null for the name, any parameter may have the value. No index has parameters, so give a job or a time too. */
+    public RunFilter withParameter(@Nullable String name, String value) {
+        return new RunFilter(job, statuses, since, until, new Parameter(name, value), topLevelOnly);
     }
 
     public RunFilter topLevel() {
-        return new RunFilter(job, statuses, since, until, true);
+        return new RunFilter(job, statuses, since, until, parameter, true);
     }
 }

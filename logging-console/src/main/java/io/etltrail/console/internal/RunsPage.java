@@ -40,7 +40,7 @@ final class RunsPage {
                 .findFirst()
                 .orElseThrow(() -> new NotFoundException("A list can show 'unsuccessful' or 'open' runs."));
         start = query.get("after");
-        found = log.runs(new RunFilter(job, choice.statuses(), null, null, false))
+        found = log.runs(new RunFilter(job, choice.statuses(), null, null, null, false))
                 .page(PageModel.ROWS, start);
     }
 

@@ -447,3 +447,14 @@ GO
 -- It finds the open runs and the latest failures of all jobs.
 CREATE INDEX etl_run_log_by_end ON ${s}etl_run_log (status, ended_at)
 GO
+-- These two list the runs of one status by their start, in all jobs and in one.
+CREATE INDEX etl_run_log_by_status_start ON ${s}etl_run_log (status, started_at, master_id)
+GO
+CREATE INDEX etl_run_log_by_job_status_start ON ${s}etl_run_log (job_name, status, started_at, master_id)
+GO
+-- It finds the few runs that have lost a part of their log.
+CREATE INDEX etl_run_log_by_gap ON ${s}etl_run_log (has_gap, has_refused, journal_id)
+GO
+-- It tells how far records have been purged.
+CREATE INDEX etl_run_log_by_purge ON ${s}etl_run_log (records_purge, rejects_purge, ended_at)
+GO

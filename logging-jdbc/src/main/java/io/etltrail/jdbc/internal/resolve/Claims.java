@@ -5,6 +5,7 @@ import io.etltrail.Resolution;
 import io.etltrail.internal.RowMarks;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.spi.RecordRow;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -62,7 +63,7 @@ public final class Claims {
                                         + " LEFT JOIN ${s}etl_step_log t ON t.detail_id = c.repair_detail_id"
                                         + " LEFT JOIN ${s}etl_run_log r ON r.master_id = t.master_id"
                                         + " WHERE c.detail_id = ? AND c.record_position IN ("
-                                        + FailureId.numbers(positions) + ") ORDER BY c.record_position, c.attempt",
+                                        + Sql.numbers(positions) + ") ORDER BY c.record_position, c.attempt",
                                 row -> Map.entry(new FailureId(detailId, row.number("record_position")), stateOf(row)),
                                 detailId)
                         .forEach(each -> states.merge(each.getKey(), each.getValue(), State::then)));

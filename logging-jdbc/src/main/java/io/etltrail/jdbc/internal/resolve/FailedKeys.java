@@ -98,7 +98,7 @@ public final class FailedKeys {
                 session.list(SELECT + " ORDER BY detail_id, record_position ${first:" + keys.size() + "}", Failed::of);
         Stream<Failed> found = all.size() < keys.size()
                 ? all.stream()
-                : FailureId.inGroups(List.copyOf(keys)).stream()
+                : Sql.inGroups(List.copyOf(keys)).stream()
                         .flatMap(some -> session
                                 .listByIndex(
                                         SELECT + " WHERE record_key IN (" + Sql.marks(some.size()) + ")",

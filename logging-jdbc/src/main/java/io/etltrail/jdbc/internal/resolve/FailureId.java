@@ -3,6 +3,7 @@ package io.etltrail.jdbc.internal.resolve;
 import io.etltrail.Phase;
 import io.etltrail.internal.RowMarks;
 import io.etltrail.jdbc.internal.sql.Schema;
+import io.etltrail.jdbc.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -13,14 +14,10 @@ import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One failed record, by its step and its position there. */
 public record FailureId(int detailId, long position) implements Comparable<FailureId> {
-    /** SQL Server takes 2,100 parameters. */
-    public static final int MOST_A_QUERY = 1_000;
 
     private static final Pattern MARK = Pattern.compile("(\\d{1,9}):(\\d{1,15})");
     private static final Comparator<FailureId> ORDER =
@@ -51,22 +48,12 @@ public record FailureId(int detailId, long position) implements Comparable<Failu
         new TreeSet<>(ids)
                 .forEach(id -> bySteps.computeIfAbsent(id.detailId(), step -> new ArrayList<>())
                         .add(id.position()));
-        bySteps.forEach((step, positions) -> inGroups(positions).forEach(some -> action.accept(step, some)));
-    }
-
-    static <T> List<List<T>> inGroups(List<T> all) {
-        return IntStream.iterate(0, from -> from < all.size(), from -> from + MOST_A_QUERY)
-                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + MOST_A_QUERY)))
-                .toList();
+        bySteps.forEach((step, positions) -> Sql.inGroups(positions).forEach(some -> action.accept(step, some)));
     }
 
     /** The slots of failures at these positions, for an IN list. */
     public static String slots(List<Long> positions) {
-        return numbers(positions.stream().map(Schema::slotOfFailure).toList());
-    }
-
-    static String numbers(List<Long> numbers) {
-        return numbers.stream().map(String::valueOf).collect(Collectors.joining(", "));
+        return Sql.numbers(positions.stream().map(Schema::slotOfFailure).toList());
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.etltrail.internal.RowMarks;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
@@ -116,7 +117,7 @@ public final class FailureJudge {
                     "SELECT c.record_position, x.record_key, x.phase FROM ${s}etl_claim c ${thenJoin} ${s}etl_record_log x"
                             + " ${byPrimaryKey} ON x.detail_id = c.repair_detail_id AND x.slot = c.repair_position + ?"
                             + " WHERE c.detail_id = ? AND c.record_position IN ("
-                            + FailureId.numbers(List.copyOf(keyless.keySet())) + ") ORDER BY c.record_position",
+                            + Sql.numbers(List.copyOf(keyless.keySet())) + ") ORDER BY c.record_position",
                     row -> {
                         long position = row.number("record_position");
                         String key = recordKey(row);

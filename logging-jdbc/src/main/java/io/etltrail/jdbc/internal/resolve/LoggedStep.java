@@ -3,6 +3,7 @@ package io.etltrail.jdbc.internal.resolve;
 import io.etltrail.Resolution;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -54,8 +55,7 @@ record LoggedStep(
 
     static List<LoggedStep> findAll(Session session, List<Long> detailIds) {
         return session.listByIndex(
-                "SELECT " + COLUMNS + " FROM " + WITH_RUN + " WHERE t.detail_id IN (" + FailureId.numbers(detailIds)
-                        + ")",
+                "SELECT " + COLUMNS + " FROM " + WITH_RUN + " WHERE t.detail_id IN (" + Sql.numbers(detailIds) + ")",
                 LoggedStep::of);
     }
 

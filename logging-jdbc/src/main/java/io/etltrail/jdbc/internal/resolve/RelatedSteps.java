@@ -2,6 +2,7 @@ package io.etltrail.jdbc.internal.resolve;
 
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -62,7 +63,7 @@ final class RelatedSteps {
 
     /** Spares {@link #find} a query for each of them. */
     void readAhead(Session session, List<Long> detailIds) {
-        FailureId.inGroups(detailIds)
+        Sql.inGroups(detailIds)
                 .forEach(some -> LoggedStep.findAll(session, some)
                         .forEach(step -> byId.put(step.detailId(), Optional.of(step))));
     }
@@ -83,10 +84,10 @@ final class RelatedSteps {
                     .filter(step -> step.masterId() != failed.masterId())
                     .map(step -> (long) step.detailId())
                     .toList();
-            return FailureId.inGroups(later).stream()
+            return Sql.inGroups(later).stream()
                     .anyMatch(some -> !session.listByIndex(
                                     "SELECT t.detail_id FROM ${s}etl_step_log t WHERE t.detail_id IN ("
-                                            + FailureId.numbers(some) + ") AND t.rows_written > 0" + IS_NO_REPAIR
+                                            + Sql.numbers(some) + ") AND t.rows_written > 0" + IS_NO_REPAIR
                                             + (onlyWithoutKeys ? HAS_NO_KEYS : ""),
                                     row -> row.integer("detail_id"))
                             .isEmpty());

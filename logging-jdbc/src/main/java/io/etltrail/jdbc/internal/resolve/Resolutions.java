@@ -5,6 +5,7 @@ import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class Resolutions {
                 failures,
                 (detailId, positions) -> session.listByIndex(
                                 "SELECT * FROM ${s}etl_resolution WHERE detail_id = ? AND record_position IN ("
-                                        + FailureId.numbers(positions) + ")",
+                                        + Sql.numbers(positions) + ")",
                                 row -> Map.entry(new FailureId(detailId, row.number("record_position")), of(row)),
                                 detailId)
                         .forEach(each -> found.put(each.getKey(), each.getValue())));
@@ -100,7 +101,7 @@ public final class Resolutions {
                 "SELECT x.record_position FROM ${s}etl_record_log x ${byPrimaryKey} WHERE x.detail_id = ? AND x.slot > ?"
                         + " AND x.slot < 0 AND NOT EXISTS (SELECT 1 FROM ${s}etl_resolution v WHERE v.detail_id = x.detail_id"
                         + " AND v.record_position = x.record_position) ORDER BY x.slot ${first:"
-                        + FailureId.MOST_A_QUERY + "}",
+                        + Sql.MOST_A_QUERY + "}",
                 row -> new FailureId(detailId, row.number("record_position")),
                 detailId,
                 Schema.slotOfFailure(afterPosition));
@@ -119,7 +120,7 @@ public final class Resolutions {
             }
         });
         store(session, found);
-        return failures.size() < FailureId.MOST_A_QUERY
+        return failures.size() < Sql.MOST_A_QUERY
                 ? Optional.empty()
                 : Optional.of(failures.get(failures.size() - 1).position());
     }

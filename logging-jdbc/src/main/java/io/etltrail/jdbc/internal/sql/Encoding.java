@@ -90,6 +90,11 @@ public final class Encoding {
         return cut(escaped, ESCAPED_NAME_LIMIT - DIGEST_LENGTH) + digest(name);
     }
 
+    /** One that sorts after the usual characters of a key, and needs no escape. It ends the range of a prefix. */
+    public String lastCharacter() {
+        return Character.toString(holdsUnicode() ? Character.MAX_CODE_POINT : 0x7F);
+    }
+
     /** Whether a name reads back as it was given. */
     public boolean keepsWhole(String name) {
         String stored = name(name);

@@ -9,25 +9,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The runs of which the store may lack records. The doctor and the reader both name them. */
 public final class IncompleteRuns {
-    private static final int IDS_PER_QUERY = 500;
+
     private static final int MOST_NAMED = 5;
 
     private IncompleteRuns() {}
 
     /** Their master ids, highest first, in one job or with null in all. */
     public static List<Integer> find(Session session, @Nullable String job) {
-        // The view decides. This query only spares it the many runs that ended whole.
-        List<String> candidates = session.list(
-                "SELECT master_id FROM ${s}etl_run_log"
-                        + " WHERE ended_at IS NULL OR journal_id IS NULL OR has_gap <> 0 OR has_refused <> 0"
-                        + " UNION SELECT master_id FROM ${s}etl_step_log WHERE ended_at IS NULL",
-                row -> Integer.toString(row.integer("master_id")));
+        // The view decides. This query only spares it the many runs that ended whole, and each part is one range of an
+        // index.
+        String runs = "SELECT master_id FROM ${s}etl_run_log WHERE ";
+        List<Integer> candidates = session.listByIndex(
+                String.join(
+                        " UNION ALL ",
+                        runs + "status IN ('RUNNING', 'ABANDONED') AND ended_at IS NULL",
+                        runs + "has_gap = 1",
+                        runs + "has_gap = 0 AND has_refused = 1",
+                        runs + "has_gap = 0 AND has_refused = 0 AND journal_id IS NULL",
+                        "SELECT master_id FROM ${s}etl_step_log WHERE ended_at IS NULL"),
+                row -> row.integer("master_id"));
         List<Integer> ids = new ArrayList<>();
-        for (int from = 0; from < candidates.size(); from += IDS_PER_QUERY) {
-            String some =
-                    String.join(", ", candidates.subList(from, Math.min(candidates.size(), from + IDS_PER_QUERY)));
+        for (List<Integer> some : Sql.inGroups(candidates.stream().distinct().toList())) {
             session.each(
-                    "SELECT master_id, job_name, log_complete FROM ${s}etl_runs WHERE master_id IN (" + some + ")",
+                    "SELECT master_id, job_name, log_complete FROM ${s}etl_runs WHERE master_id IN ("
+                            + Sql.numbers(some) + ")",
                     row -> {
                         if (!row.flag("log_complete") && (job == null || job.equals(row.text("job_name")))) {
                             ids.add(row.integer("master_id"));

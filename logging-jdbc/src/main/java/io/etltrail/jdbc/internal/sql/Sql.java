@@ -10,11 +10,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fills SQL that is written once with the pieces of one dialect. Users' text never passes through here. */
 public final class Sql {
+
+    /** SQL Server takes 2,100 parameters. */
+    public static final int MOST_A_QUERY = 1_000;
 
     private static final String RESOURCES = "/io/etltrail/jdbc/";
 
@@ -33,6 +38,18 @@ public final class Sql {
     /** That many parameters, for an IN list. */
     public static String marks(int count) {
         return String.join(", ", Collections.nCopies(count, "?"));
+    }
+
+    /** The numbers themselves, for an IN list. */
+    public static String numbers(List<? extends Number> numbers) {
+        return numbers.stream().map(String::valueOf).collect(Collectors.joining(", "));
+    }
+
+    /** The values in groups, each of which fits into one IN list. */
+    public static <T> List<List<T>> inGroups(List<T> all) {
+        return IntStream.iterate(0, from -> from < all.size(), from -> from + MOST_A_QUERY)
+                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + MOST_A_QUERY)))
+                .toList();
     }
 
     public Dialect dialect() {

@@ -1,4 +1,4 @@
-/** The wording and the fields that the commands and the dashboard share. It depends on the public answers alone. */
+/** The wording, the fields and the reading of typed values that the commands and the dashboard share. It depends on the public answers alone. */
 @NullMarked
 package io.etltrail.query.internal.format;
 

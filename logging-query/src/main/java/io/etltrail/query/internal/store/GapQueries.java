@@ -5,6 +5,8 @@ import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.query.Gaps;
 import io.etltrail.query.RunInfo;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the runs whose records may be missing from an answer. */
 public final class GapQueries {
+    /** A purge of a run's successes, or of its failures, has not begun, has begun, or is done. */
+    private static final int PURGE_STATES = 3;
+
     private final Session session;
     private final RunQueries runs;
 
@@ -45,13 +50,29 @@ public final class GapQueries {
 
     public Gaps ofJob(@Nullable String job) {
 
-        Where purged =
-                new Where().and("(records_purge > 0 OR rejects_purge > 0)").andIfGiven("job_name = ?", job);
-        Optional<Instant> purgedUntil = session.list(
-                        "SELECT MAX(COALESCE(ended_at, started_at)) AS last_end FROM ${s}etl_run_log" + purged.sql(),
+        return new Gaps(IncompleteRuns.find(session, job), purgedUntil(job).orElse(null));
+    }
+
+    /** Asks for each pair of purge states apart, since only then is the latest end the last entry of an index range. */
+    private Optional<Instant> purgedUntil(@Nullable String job) {
+        String ofJob = job == null ? "" : " AND job_name = ?";
+        List<String> parts = new ArrayList<>();
+        for (int pair = 1; pair < PURGE_STATES * PURGE_STATES; pair++) {
+            String runs = " AS last_end FROM ${s}etl_run_log WHERE records_purge = " + pair / PURGE_STATES
+                    + " AND rejects_purge = " + pair % PURGE_STATES + ofJob;
+            parts.add("SELECT MAX(ended_at)" + runs);
+            // COALESCE keeps a planner from walking the index of starts.
+            parts.add("SELECT MAX(COALESCE(ended_at, started_at))" + runs + " AND ended_at IS NULL");
+        }
+        return session
+                .listByIndex(
+                        String.join(" UNION ALL ", parts),
                         row -> Optional.ofNullable(row.optionalTime("last_end")),
-                        purged.values())
-                .get(0);
-        return new Gaps(IncompleteRuns.find(session, job), purgedUntil.orElse(null));
+                        job == null
+                                ? new Object[0]
+                                : Collections.nCopies(parts.size(), job).toArray())
+                .stream()
+                .flatMap(Optional::stream)
+                .max(Comparator.naturalOrder());
     }
 }

@@ -15,6 +15,8 @@ public record Queries(
         KeptInputQueries inputs,
         ResolutionQueries resolutions,
         WatermarkQueries watermarks,
+        SummaryQueries summaries,
+        NearKeys nearKeys,
         GapQueries gaps) {
 
     public static Queries on(Session session, Clock clock) {
@@ -30,6 +32,8 @@ public record Queries(
                 new KeptInputQueries(session),
                 new ResolutionQueries(session, runs),
                 new WatermarkQueries(session),
+                new SummaryQueries(session, runs),
+                new NearKeys(session),
                 new GapQueries(session, runs));
     }
 }

@@ -1,17 +1,23 @@
 package io.etltrail.query.internal.store;
 
 import io.etltrail.Status;
+import io.etltrail.internal.Text;
+import io.etltrail.jdbc.internal.sql.FreeText;
+import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.query.RunFilter;
 import io.etltrail.query.RunInfo;
+import io.etltrail.query.internal.format.TypedRunFilter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,18 +26,28 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunPages {
 
+    /** Users may have deleted the classic row of r, and the view's with it. Unlike a join, this keeps the index's order. */
+    static final String HAS_CLASSIC_ROW =
+            "(SELECT COUNT(*) FROM ${s}ProcessLogMaster m WHERE m.process_log_master_id = r.master_id) <> 0";
+
     /** The classic table's times are local, and no zone is this far from UTC. */
     private static final Duration BEYOND_ANY_ZONE = Duration.ofHours(15);
 
-    private static final int IDS_PER_QUERY = 500;
+    /** In SQLite they are text of any form, so an upper bound must also pass the end of the day. */
+    private static final Duration BEYOND_ANY_DAY = BEYOND_ANY_ZONE.plusDays(1);
 
-    private static final Comparator<RunInfo> NEWEST_FIRST = Comparator.comparing(
-                    (RunInfo run) -> run.progress().startedAt(), Comparator.nullsFirst(Comparator.naturalOrder()))
-            .thenComparingInt(RunInfo::masterId)
-            .reversed();
+    /** SQL Server takes patterns of up to 4,000 characters, and each of these may need an escape. */
+    private static final int LONGEST_PATTERN = 500;
+
+    private static final Comparator<RunInfo> NEWEST_FIRST = Comparator.comparing(Position::of, Position.NEWEST_FIRST);
 
     /** A run's place in that order. A run of plain SQL may have no start. */
     record Position(@Nullable Instant startedAt, int masterId) {
+        static final Comparator<Position> NEWEST_FIRST = Comparator.comparing(
+                        Position::startedAt, Comparator.nullsFirst(Comparator.<Instant>naturalOrder()))
+                .thenComparingInt(Position::masterId)
+                .reversed();
+
         static Position of(RunInfo run) {
             return new Position(run.progress().startedAt(), run.masterId());
         }
@@ -41,7 +57,7 @@ final class RunPages {
                 return new Position(null, (int) Bookmarks.parse(bookmark, 1)[0]);
             }
             long[] numbers = Bookmarks.parse(bookmark, 2);
-            return new Position(Instant.ofEpochMilli(numbers[0]), (int) numbers[1]);
+            return new Position(TypedRunFilter.fit(Instant.ofEpochMilli(numbers[0])), (int) numbers[1]);
         }
 
         String bookmark() {
@@ -59,16 +75,44 @@ final class RunPages {
 
     /** The page starts behind {@code after}, or at the newest run. */
     List<RunInfo> page(RunFilter filter, @Nullable Position after, int limit, boolean withPlainSql) {
-        List<RunInfo> runs = ours(filter, after, limit);
-        runs.sort(NEWEST_FIRST);
-        if (withPlainSql && runs.size() < limit) {
-            runs.addAll(ofPlainSql(filter, after, null, limit));
-        } else if (withPlainSql) {
-            Instant oldest =
-                    Objects.requireNonNull(runs.get(limit - 1).progress().startedAt());
-            lowestPlainSqlIdSince(oldest).ifPresent(id -> runs.addAll(ofPlainSql(filter, after, id, limit)));
+        RunFilter.Parameter parameter = filter.parameter();
+        if (parameter != null) {
+            return withParameter(filter, parameter, after, limit);
+        }
+        List<RunInfo> runs = new ArrayList<>(ours(filter, after, limit));
+        if (withPlainSql) {
+            Instant oldest = runs.size() < limit
+                    ? filter.since()
+                    : runs.get(limit - 1).progress().startedAt();
+            lowestPlainSqlId(filter.startedBetween(oldest, filter.until()), after)
+                    .ifPresent(id -> runs.addAll(ofPlainSql(filter, after, id, limit)));
         }
         return runs.stream().sorted(NEWEST_FIRST).limit(limit).toList();
+    }
+
+    /** The database only finds candidates, since its LIKE knows no JSON and may ignore letter case. Plain SQL has no parameters. */
+    private List<RunInfo> withParameter(
+            RunFilter filter, RunFilter.Parameter parameter, @Nullable Position after, int limit) {
+        List<RunInfo> runs = new ArrayList<>();
+        List<RunInfo> candidates = ours(filter, after, limit);
+        while (true) {
+            candidates.stream().filter(parameter::isOf).forEach(runs::add);
+            if (runs.size() >= limit || candidates.size() < limit) {
+                return runs.stream().limit(limit).toList();
+            }
+            candidates = ours(filter, Position.of(candidates.get(limit - 1)), limit);
+        }
+    }
+
+    /** The start of the oldest among that many of the newest runs, if there are more. It counts those of any status. */
+    Optional<Instant> startOfNewest(RunFilter filter, int runs) {
+        Where where = matching(filter);
+        return session.listByIndex(
+                        "SELECT COUNT(*) AS n, MIN(started_at) AS oldest FROM (SELECT r.started_at FROM ${s}etl_run_log r"
+                                + where.sql() + " ORDER BY r.started_at DESC ${first:" + runs + "}) newest",
+                        row -> row.number("n") < runs ? Optional.<Instant>empty() : Optional.of(row.time("oldest")),
+                        where.values())
+                .get(0);
     }
 
     /** The condition that plain SQL wrote the master with this id. */
@@ -80,47 +124,81 @@ final class RunPages {
      * Bounds the search of the view, whose times are costly to compare. The page's own ids are no bound, since a run that
      * is delivered late has a higher id than runs that started after it.
      */
-    private Optional<Long> lowestPlainSqlIdSince(Instant start) {
+    Optional<Long> lowestPlainSqlId(RunFilter filter, @Nullable Position after) {
+        Where where = new Where()
+                .andIfGiven(
+                        "m.datetime_start >= ?",
+                        filter.since() == null ? null : filter.since().minus(BEYOND_ANY_ZONE))
+                .andIfGiven(
+                        "m.datetime_start < ?",
+                        filter.until() == null ? null : filter.until().plus(BEYOND_ANY_DAY))
+                .andIfGiven(
+                        "(m.datetime_start IS NULL OR m.datetime_start < ?)",
+                        after == null || after.startedAt() == null
+                                ? null
+                                : after.startedAt().plus(BEYOND_ANY_DAY))
+                .andIfGiven("${asName:m.process_master_name} = ?", filter.job())
+                .andIn("${classicStatus:m}", filter.statuses())
+                .and(withoutCompanion("m.process_log_master_id"));
         return session.number(
-                "SELECT MIN(m.process_log_master_id) FROM ${s}ProcessLogMaster m WHERE m.datetime_start >= ? AND "
-                        + withoutCompanion("m.process_log_master_id"),
-                start.minus(BEYOND_ANY_ZONE));
+                "SELECT MIN(m.process_log_master_id) FROM ${s}ProcessLogMaster m" + where.sql(), where.values());
     }
 
+    /** Each stored status is searched apart, since an index gives the order within one status only. */
     private List<RunInfo> ours(RunFilter filter, @Nullable Position after, int limit) {
-        // The stored status comes first, since it is cheap and planners have statistics for it.
-        Where where = matching(filter)
-                .andIn(
-                        "r.status",
-                        filter.statuses().stream().map(RunPages::stored).toList());
-        boolean needsHeartbeat = filter.statuses().stream().anyMatch(status -> !status.hasEnded());
+        Stream<Position> found = filter.statuses().isEmpty()
+                ? positions(filter, null, after, limit).stream()
+                : filter.statuses().stream()
+                        .map(RunPages::stored)
+                        .distinct()
+                        .flatMap(status -> positions(filter, status, after, limit).stream());
+        List<Integer> ids = found.sorted(Position.NEWEST_FIRST)
+                .limit(limit)
+                .map(Position::masterId)
+                .toList();
+        return byMasterIds(ids).stream().sorted(NEWEST_FIRST).toList();
+    }
+
+    private List<Position> positions(RunFilter filter, @Nullable Status stored, @Nullable Position after, int limit) {
+        Where where = matching(filter).andIfGiven("r.status = ?", stored);
+        boolean needsHeartbeat = stored == Status.RUNNING;
         if (needsHeartbeat) {
             where.andIn("${liveStatus:r}", filter.statuses());
         }
-        // Users may have deleted the classic row, and the view's with it. Unlike a join, this keeps the index's order.
-        where.and("(SELECT COUNT(*) FROM ${s}ProcessLogMaster m WHERE m.process_log_master_id = r.master_id) <> 0");
+        if (filter.parameter() != null) {
+            where.and("r.parameters LIKE ? ESCAPE '!'", pattern(filter.parameter()));
+        }
+        where.and(HAS_CLASSIC_ROW);
         if (after != null) {
             Instant start = after.startedAt();
             if (start == null) {
-                return new ArrayList<>();
+                return List.of();
             }
             where.and("r.started_at <= ? AND (r.started_at < ? OR r.master_id < ?)", start, start, after.masterId());
         }
         String cursors = needsHeartbeat
                 ? " LEFT JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id AND c.log_name = 'store'"
                 : "";
-        return byMasterIds(session.list(
-                "SELECT r.master_id FROM ${s}etl_run_log r" + cursors + where.sql()
+        return session.list(
+                "SELECT r.started_at, r.master_id FROM ${s}etl_run_log r" + cursors + where.sql()
                         + " ORDER BY r.started_at DESC, r.master_id DESC ${first:" + limit + "}",
-                row -> row.integer("master_id"),
-                where.values()));
+                row -> new Position(row.time("started_at"), row.integer("master_id")),
+                where.values());
     }
 
-    private List<RunInfo> ofPlainSql(RunFilter filter, @Nullable Position after, @Nullable Long lowestId, int limit) {
+    /** It matches all JSON that has the parameter. */
+    private static FreeText pattern(RunFilter.Parameter parameter) {
+        String name = Objects.requireNonNullElse(parameter.name(), "");
+        String json = Objects.requireNonNull(Json.write(Map.of(name, parameter.value())));
+        String member = Text.start(json.substring("{\"".length(), json.length() - 1), LONGEST_PATTERN);
+        return new FreeText("%" + member.replaceAll("[!%_\\[]", "!$0") + "%", Integer.MAX_VALUE);
+    }
+
+    private List<RunInfo> ofPlainSql(RunFilter filter, @Nullable Position after, long lowestId, int limit) {
         Where where = matching(filter)
                 .andIn("r.status", filter.statuses())
                 .and(withoutCompanion("r.master_id"))
-                .andIfGiven("r.master_id >= ?", lowestId);
+                .and("r.master_id >= ?", lowestId);
         if (after != null) {
             Instant start = after.startedAt();
             if (start == null) {
@@ -144,12 +222,10 @@ final class RunPages {
     /** In the order of their ids. */
     List<RunInfo> byMasterIds(List<Integer> ids) {
         List<RunInfo> runs = new ArrayList<>();
-        for (int from = 0; from < ids.size(); from += IDS_PER_QUERY) {
-            String some = ids.subList(from, Math.min(ids.size(), from + IDS_PER_QUERY)).stream()
-                    .map(String::valueOf)
-                    .collect(Collectors.joining(", "));
+        for (List<Integer> some : Sql.inGroups(ids)) {
             runs.addAll(session.list(
-                    "SELECT * FROM ${s}etl_runs WHERE master_id IN (" + some + ")", row -> ViewRows.run(row, now)));
+                    "SELECT * FROM ${s}etl_runs WHERE master_id IN (" + Sql.numbers(some) + ")",
+                    row -> ViewRows.run(row, now)));
         }
         runs.sort(Comparator.comparingInt(RunInfo::masterId));
         return runs;
@@ -159,7 +235,8 @@ final class RunPages {
         return status == Status.UNRESPONSIVE ? Status.RUNNING : status;
     }
 
-    private static Where matching(RunFilter filter) {
+    /** The filter's job, times and level, for the table or the view r. */
+    static Where matching(RunFilter filter) {
         Where where = new Where()
                 .andIfGiven("r.job_name = ?", filter.job())
                 .andIfGiven("r.started_at >= ?", filter.since())

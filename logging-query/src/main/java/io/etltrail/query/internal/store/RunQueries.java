@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +69,27 @@ public final class RunQueries {
 
     public List<RunInfo> newest(RunFilter filter, int limit) {
         return pages.page(filter, null, limit, mayBePlainSql(filter));
+    }
+
+    public Optional<Instant> startOfNewest(RunFilter filter, int runs) {
+        return pages.startOfNewest(filter, runs);
+    }
+
+    /** Nothing if no run of plain SQL can match. */
+    Optional<Long> lowestPlainSqlId(RunFilter filter) {
+        return pages.lowestPlainSqlId(filter, null);
+    }
+
+    /** By master id, for those of the runs that are unresponsive. */
+    public Map<Integer, Instant> lastHeard(List<RunInfo> runs) {
+        Map<Integer, String> jobs = runs.stream()
+                .filter(run -> run.status() == Status.UNRESPONSIVE)
+                .collect(Collectors.toMap(RunInfo::masterId, RunInfo::job, (first, again) -> first));
+        return jobs.values().stream()
+                .distinct()
+                .flatMap(job -> unfinished(job).stream())
+                .filter(run -> jobs.containsKey(run.masterId()))
+                .collect(Collectors.toMap(Unfinished::masterId, Unfinished::lastHeard));
     }
 
     private boolean mayBePlainSql(RunFilter filter) {

@@ -2,6 +2,7 @@ package io.etltrail.query.internal.store;
 
 import io.etltrail.internal.Names;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.query.NotFoundException;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.SourceInfo;
@@ -88,21 +89,23 @@ public final class StepQueries {
 
     /** The tables of a run's steps, by their detail ids, each in the order of their names. */
     public Map<Integer, List<TableUse>> tables(RunInfo run) {
-        return tablesWhere("master_id", run.masterId());
+        return tablesWhere("master_id", List.of(run.masterId()));
     }
 
-    public List<TableUse> tablesOf(int detailId) {
-        return tablesWhere("detail_id", detailId).getOrDefault(detailId, List.of());
+    public Map<Integer, List<TableUse>> tablesOf(List<Integer> detailIds) {
+        return tablesWhere("detail_id", detailIds);
     }
 
-    private Map<Integer, List<TableUse>> tablesWhere(String column, int id) {
+    private Map<Integer, List<TableUse>> tablesWhere(String column, List<Integer> ids) {
         Map<Integer, List<TableUse>> tables = new HashMap<>();
-        session.each(
-                "SELECT x.* FROM ${s}etl_step_log t ${thenJoin} ${s}etl_table_log x ON x.detail_id = t.detail_id"
-                        + " WHERE t." + column + " = ? ORDER BY x.database_name, x.table_name",
-                row -> tables.computeIfAbsent(row.integer("detail_id"), step -> new ArrayList<>())
-                        .add(ViewRows.table(row)),
-                id);
+        for (List<Integer> some : Sql.inGroups(ids)) {
+            session.each(
+                    "SELECT x.* FROM ${s}etl_step_log t ${thenJoin} ${s}etl_table_log x ON x.detail_id = t.detail_id"
+                            + " WHERE t." + column + " IN (" + Sql.numbers(some)
+                            + ") ORDER BY x.database_name, x.table_name",
+                    row -> tables.computeIfAbsent(row.integer("detail_id"), step -> new ArrayList<>())
+                            .add(ViewRows.table(row)));
+        }
         return tables;
     }
 

@@ -5,6 +5,7 @@ import io.etltrail.internal.Names;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.query.NotFoundException;
+import io.etltrail.query.WatermarkHold;
 import io.etltrail.query.WatermarkInfo;
 import io.etltrail.query.WindowInfo;
 import io.etltrail.query.internal.store.StoreAccess.Listed;
@@ -14,6 +15,8 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds watermarks and their history. */
@@ -59,6 +62,25 @@ public final class WatermarkQueries {
                         + where.sql() + " ORDER BY history_id DESC ${first:" + limit + "}",
                 row -> new Listed<>(window(row), Bookmarks.of(row.number("history_id"))),
                 where.values());
+    }
+
+    /** A hold lasts until a good load or a reset. A run that is open, has failed or came too late changes nothing. */
+    public Optional<WatermarkHold> hold(String name) {
+        String windows = "SELECT * FROM ${s}etl_watermark_history WHERE watermark_name = ? AND ";
+        String last = " ORDER BY history_id DESC ${first:1}";
+        long released = session.first(
+                        windows + "result IN ('ADVANCED', 'UNCHANGED', 'RESET')" + last,
+                        row -> row.number("history_id"),
+                        name)
+                .orElse(0L);
+        String held = windows + "history_id > ? AND result = 'HELD'";
+        return session.first(held + " ORDER BY history_id ${first:1}", row -> row.time("changed_at"), name, released)
+                .flatMap(since -> session.first(
+                        held + last,
+                        row -> new WatermarkHold(
+                                since, row.text("run_id"), Objects.requireNonNullElse(row.optionalText("note"), "")),
+                        name,
+                        released));
     }
 
     private static WindowInfo window(ResultRow row) {

@@ -1,4 +1,4 @@
-package io.etltrail.cli.internal.input;
+package io.etltrail.query.internal.format;
 
 import io.etltrail.EtlTrailException;
 import java.time.DateTimeException;

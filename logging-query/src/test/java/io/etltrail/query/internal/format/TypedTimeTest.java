@@ -1,4 +1,4 @@
-package io.etltrail.cli.internal.input;
+package io.etltrail.query.internal.format;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

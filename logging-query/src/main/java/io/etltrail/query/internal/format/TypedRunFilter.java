@@ -1,0 +1,44 @@
+package io.etltrail.query.internal.format;
+
+import io.etltrail.Status;
+import io.etltrail.query.RunFilter;
+import java.time.Instant;
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a filter of runs as a person types it, on the command line or into a page. */
+public final class TypedRunFilter {
+
+    /** Every database can compare times between these two. */
+    private static final Instant EARLIEST = Instant.parse("1900-01-01T00:00:00Z");
+
+    private static final Instant LATEST = Instant.parse("9000-01-01T00:00:00Z");
+
+    private TypedRunFilter() {}
+
+    /** A day includes its end. The parameter is NAME=VALUE, or for any name VALUE or =VALUE. */
+    public static RunFilter of(
+            @Nullable String job,
+            Collection<Status> statuses,
+            @Nullable TypedTime since,
+            @Nullable TypedTime until,
+            @Nullable String parameter) {
+        RunFilter filter = RunFilter.ofJob(job)
+                .withStatus(statuses.toArray(Status[]::new))
+                .startedBetween(since == null ? null : fit(since.start()), until == null ? null : fit(until.end()));
+        if (parameter == null) {
+            return filter;
+        }
+        int sign = parameter.indexOf('=');
+        return filter.withParameter(sign < 1 ? null : parameter.substring(0, sign), parameter.substring(sign + 1));
+    }
+
+    public static boolean areInOrder(@Nullable TypedTime since, @Nullable TypedTime until) {
+        return since == null || until == null || since.start().isBefore(until.end());
+    }
+
+    /** The time, or the nearest one that every database can compare. */
+    public static Instant fit(Instant time) {
+        return time.isBefore(EARLIEST) ? EARLIEST : time.isAfter(LATEST) ? LATEST : time;
+    }
+}
