@@ -18,6 +18,8 @@ final class PageModel {
     final Map<String, @Nullable Object> values = new HashMap<>();
     final Map<String, @Nullable Object> data = new LinkedHashMap<>();
 
+    private @Nullable Paging paging;
+
     PageModel(String template, String title) {
         this.template = template;
         values.put("title", title);
@@ -47,7 +49,15 @@ final class PageModel {
 
     /** Adds the links between pages. The function makes the address of the page at a start, or of the first for null. */
     PageModel paged(Page<?> page, @Nullable String start, Function<@Nullable String, String> link) {
-        return with("firstPage", start == null ? null : link.apply(null))
-                .data("nextPage", page.next() == null ? null : link.apply(page.next()));
+        paging = new Paging(start, page.next(), link);
+        return this;
+    }
+
+    /** Completes the links between pages, which depend on the address that led here. */
+    PageModel reachedBy(QueryString query) {
+        if (paging != null) {
+            paging.addLinks(this, query);
+        }
+        return this;
     }
 }

@@ -66,7 +66,7 @@ public final class Routes {
     private Response fromStore(String path, QueryString query, boolean asJson) {
         BiFunction<LogReader, QueryString, PageModel> page = PAGES.get(path);
         if (page != null) {
-            return render(200, page.apply(log, query), asJson);
+            return render(200, page.apply(log, query).reachedBy(query), asJson);
         }
         if (path.equals("/rejects.csv")) {
             return RejectsPage.export(log, query);
