@@ -61,4 +61,9 @@ public interface LogProvider extends AutoCloseable {
     default boolean takesCorrections() {
         return false;
     }
+
+    /** Whether it wants each table's server and full name, for which the job's connections are asked for the schema. */
+    default boolean takesTableLocations() {
+        return false;
+    }
 }

@@ -1,5 +1,6 @@
 package io.etltrail.spi;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param rowsWritten the changed rows of all kinds, also of those that cannot be told apart
  * @param statements how many it executed, where a batch counts once
  * @param elapsedMs the time in those statements
+ * @param locations none unless a log {@linkplain LogProvider#takesTableLocations takes them}. Tables of one name on
+ *     several servers share their numbers, and each has its location.
  */
 public record TableUse(
         String database,
@@ -19,4 +22,30 @@ public record TableUse(
         @Nullable Long rowsWritten,
         boolean wasRead,
         long statements,
-        long elapsedMs) {}
+        long elapsedMs,
+        List<TableLocation> locations) {
+
+    /** A table with no locations. */
+    public TableUse(
+            String database,
+            String table,
+            @Nullable Long rowsInserted,
+            @Nullable Long rowsUpdated,
+            @Nullable Long rowsDeleted,
+            @Nullable Long rowsWritten,
+            boolean wasRead,
+            long statements,
+            long elapsedMs) {
+        this(
+                database,
+                table,
+                rowsInserted,
+                rowsUpdated,
+                rowsDeleted,
+                rowsWritten,
+                wasRead,
+                statements,
+                elapsedMs,
+                List.of());
+    }
+}

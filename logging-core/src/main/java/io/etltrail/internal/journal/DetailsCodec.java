@@ -3,6 +3,7 @@ package io.etltrail.internal.journal;
 import io.etltrail.spi.InputUse;
 import io.etltrail.spi.PhaseTimes;
 import io.etltrail.spi.StepDetails;
+import io.etltrail.spi.TableLocation;
 import io.etltrail.spi.TableUse;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +25,12 @@ final class DetailsCodec {
             out.flag(table.wasRead());
             out.number(table.statements());
             out.number(table.elapsedMs());
+            out.number(table.locations().size());
+            for (TableLocation location : table.locations()) {
+                out.name(location.server());
+                out.name(location.name());
+                out.flag(location.isTarget());
+            }
         }
     }
 
@@ -39,9 +46,18 @@ final class DetailsCodec {
                     in.optionalNumber(),
                     in.flag(),
                     in.number(),
-                    in.number()));
+                    in.number(),
+                    readLocations(in)));
         }
         return tables;
+    }
+
+    private static List<TableLocation> readLocations(JournalInput in) {
+        List<TableLocation> locations = new ArrayList<>();
+        for (int left = in.size(); left > 0; left--) {
+            locations.add(new TableLocation(in.name(), in.name(), in.flag()));
+        }
+        return locations;
     }
 
     static void write(StepDetails details, JournalOutput out) {

@@ -18,7 +18,7 @@ public final class EntryCodec {
         return encodeAll(List.of(entry));
     }
 
-    static byte[] encodeAll(List<Entry> entries) {
+    public static byte[] encodeAll(List<Entry> entries) {
         JournalOutput frame = FrameEncoder.encode(Frame.of(entries));
         byte[] bytes = Arrays.copyOfRange(frame.bytes(), FrameHeader.SIZE - 1, frame.size());
         bytes[0] = (byte) JournalFormat.NEWEST.number;
@@ -29,7 +29,7 @@ public final class EntryCodec {
         return decodeAll(bytes).get(0);
     }
 
-    static List<Entry> decodeAll(byte[] bytes) {
+    public static List<Entry> decodeAll(byte[] bytes) {
         JournalFormat format = bytes[0] == 0 ? JournalFormat.V1 : JournalFormat.ofNumber(Byte.toString(bytes[0]));
         if (format == null) {
             throw new IllegalArgumentException("The entry has format " + bytes[0] + ", which a later version wrote.");

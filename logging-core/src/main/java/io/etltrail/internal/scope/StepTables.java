@@ -15,6 +15,8 @@ final class StepTables {
         StepSql sql = new StepSql(fault -> warn(step, fault));
         if (!step.runtime.options().observeSql()) {
             sql.end();
+        } else if (step.runtime.options().locatesTables()) {
+            sql.locateTables();
         }
         return sql;
     }

@@ -73,6 +73,7 @@ public final class TrailRuntime {
             boolean placeIsChosen,
             boolean strict,
             boolean recovers,
+            boolean locatesTables,
             boolean observeSql) {}
 
     public TrailRuntime(FrameSink sink, Store store, Options options) {

@@ -28,7 +28,7 @@ public final class LogFactory {
     public static final String APPLICATION = "application";
 
     private static final Set<String> TYPES_OF_PROVIDERS =
-            Set.of("text", "xml", "jsonl", "eventlog", "syslog", "slf4j", "trace");
+            Set.of("text", "xml", "jsonl", "eventlog", "syslog", "slf4j", "trace", "openlineage");
 
     private LogFactory() {}
 

@@ -65,6 +65,7 @@ public final class TrailSetup {
                         placeIsChosen,
                         settings.strict,
                         settings.batchRecover,
+                        logs.stream().anyMatch(log -> log.provider().takesTableLocations()),
                         settings.enabled && settings.observeSql));
         if (settings.enabled && !settings.retention.equals(Retention.FOREVER)) {
             HourlyPurge.start(runtime, settings.retention);

@@ -121,6 +121,12 @@ class DriverRules {
         return driver.getSchema();
     }
 
+    /** The schema of a table that a statement names without one. */
+    @Nullable
+    String schemaOf(TableRef table) throws SQLException {
+        return schema();
+    }
+
     // Counts
 
     /** Whether a count of 0 proves that nothing was written, also not by a trigger or a rule. */

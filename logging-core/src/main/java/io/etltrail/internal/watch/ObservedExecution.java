@@ -6,6 +6,7 @@ import io.etltrail.internal.watch.sql.SqlStatement.Action;
 import io.etltrail.internal.watch.sql.SqlStatement.Trait;
 import io.etltrail.internal.watch.sql.SqlStatement.Write;
 import io.etltrail.internal.watch.sql.TableRef;
+import io.etltrail.spi.TableLocation;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -93,6 +94,7 @@ final class ObservedExecution implements SqlExecution {
             return null;
         }
         QualifiedTable table = session.names().resolve(ref, watcher.step());
+        session.names().beforeUse(ref, watcher.step());
         return watcher.ask(listener -> listener.counts(table.name()), true) ? table : null;
     }
 
@@ -186,19 +188,23 @@ final class ObservedExecution implements SqlExecution {
     void addTime(long nanos, Set<TableTotal> seen) {
         for (Target target : targets) {
             if (isListed(target.write().table())) {
-                use(target.table(), false, nanos / targets.size(), seen);
+                use(target.write().table(), target.table(), false, nanos / targets.size(), seen);
             }
         }
         for (Source source : sources) {
             // What a broken statement seems to read may be the text of a badly quoted literal.
             if (error == null && isListed(source.ref())) {
-                use(source.table(), true, targets.isEmpty() ? nanos / sources.size() : 0, seen);
+                use(source.ref(), source.table(), true, targets.isEmpty() ? nanos / sources.size() : 0, seen);
             }
         }
     }
 
-    private void use(QualifiedTable table, boolean isRead, long nanos, Set<TableTotal> seen) {
+    private void use(TableRef ref, QualifiedTable table, boolean isRead, long nanos, Set<TableTotal> seen) {
         TableTotal total = watcher.step().total(table);
+        TableLocation location = session.names().locate(ref, !isRead, watcher.step());
+        if (location != null) {
+            total.foundAt(location);
+        }
         total.used(isRead, seen.add(total) ? 1 : 0, nanos);
     }
 

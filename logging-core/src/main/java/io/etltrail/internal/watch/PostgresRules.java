@@ -7,6 +7,8 @@ import io.etltrail.internal.watch.sql.TableRef;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -34,6 +36,12 @@ final class PostgresRules extends DriverRules {
               WHERE tgrelid = id AND tgtype & 3 = 3 AND tgtype & ?::int <> 0 AND (lanname <> 'plpgsql' OR prosrc ~* ?)))
             """;
 
+    private static final String SCHEMA_OF_TABLE = """
+            SELECT COALESCE((SELECT nspname FROM pg_catalog.pg_class c
+              JOIN pg_catalog.pg_namespace n ON n.oid = relnamespace
+              WHERE c.oid = pg_catalog.to_regclass(?)), pg_catalog.current_schema(), '')
+            """;
+
     PostgresRules(Connection connection, DatabaseMetaData metaData) {
         super(DriverApi.unwrap(connection, "org.postgresql.jdbc.PgConnection"), Syntax.POSTGRESQL, metaData);
     }
@@ -46,25 +54,51 @@ final class PostgresRules extends DriverRules {
         String row = !changes.contains(Change.DELETE) ? "new" : changes.size() == 1 ? "old" : "neither";
         String mayDropRow = "\\mreturn\\M(?!\\s+" + row + "\\s*;)";
         try {
-            // Redshift gives an old version's number, and has no savepoints.
-            if (driver().getMetaData().getDatabaseMajorVersion() < 10) {
-                return false;
-            }
-            // A savepoint keeps an error of ours from aborting the job's transaction.
-            Boolean isOpen = isInTransaction();
-            boolean needsSavepoint = isOpen != null ? isOpen : !driver().getAutoCommit();
-            if (needsSavepoint) {
-                execute("SAVEPOINT etltrail_question");
-            }
-            try {
-                return finds(IS_PLAIN_TABLE, table.typed(), Integer.toString(events), mayDropRow);
-            } finally {
-                if (needsSavepoint) {
-                    execute("ROLLBACK TO SAVEPOINT etltrail_question; RELEASE SAVEPOINT etltrail_question");
-                }
-            }
+            return hasSavepoints()
+                    && safely(() -> finds(IS_PLAIN_TABLE, table.typed(), Integer.toString(events), mayDropRow));
         } catch (SQLException unanswered) {
             return false;
+        }
+    }
+
+    /** It may be any schema of the search path. */
+    @Override
+    @Nullable
+    String schemaOf(TableRef table) throws SQLException {
+        return !hasSavepoints()
+                ? schema()
+                : safely(() -> {
+                    try (PreparedStatement query = driver().prepareStatement(SCHEMA_OF_TABLE)) {
+                        query.setString(1, table.typed());
+                        try (ResultSet row = query.executeQuery()) {
+                            return row.next() ? row.getString(1) : "";
+                        }
+                    }
+                });
+    }
+
+    /** Redshift gives an old version's number, and has none. */
+    private boolean hasSavepoints() throws SQLException {
+        return driver().getMetaData().getDatabaseMajorVersion() >= 10;
+    }
+
+    private interface Question<T> {
+        T ask() throws SQLException;
+    }
+
+    /** A savepoint keeps an error of ours from aborting the job's transaction. */
+    private <T> T safely(Question<T> question) throws SQLException {
+        Boolean isOpen = isInTransaction();
+        boolean needsSavepoint = isOpen != null ? isOpen : !driver().getAutoCommit();
+        if (needsSavepoint) {
+            execute("SAVEPOINT etltrail_question");
+        }
+        try {
+            return question.ask();
+        } finally {
+            if (needsSavepoint) {
+                execute("ROLLBACK TO SAVEPOINT etltrail_question; RELEASE SAVEPOINT etltrail_question");
+            }
         }
     }
 

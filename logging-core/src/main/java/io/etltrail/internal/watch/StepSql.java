@@ -30,12 +30,22 @@ public final class StepSql {
     private final Map<Object, Boolean> catalogAnswers = new ConcurrentHashMap<>();
     private final Set<TableTotal> changed = ConcurrentHashMap.newKeySet();
     private volatile boolean hasEnded;
+    private volatile boolean locatesTables;
     private boolean hasLostTrack;
     private boolean wasUnwrapped;
 
     /** The consumer gets what a listener throws and any fault of the watching itself. Neither reaches the job. */
     public StepSql(Consumer<Throwable> onFault) {
         this.onFault = onFault;
+    }
+
+    /** From now on each table gets its locations. */
+    public void locateTables() {
+        locatesTables = true;
+    }
+
+    boolean locatesTables() {
+        return locatesTables;
     }
 
     /** Binds the calling thread to this step until the handle is closed. Bindings nest, and the innermost hears. */

@@ -4,15 +4,19 @@ import io.etltrail.internal.watch.sql.SqlStatement;
 import io.etltrail.internal.watch.sql.SqlStatement.Trait;
 import io.etltrail.internal.watch.sql.Syntax;
 import io.etltrail.internal.watch.sql.TableRef;
+import io.etltrail.spi.TableLocation;
 import java.lang.ref.WeakReference;
 import java.sql.SQLException;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each table one name, however a statement spells it, and knows which tables are temporary. */
@@ -30,6 +34,11 @@ final class TableNames {
         // Asking for the schema may cost a round trip, so the answer is kept for the rest of the step.
         String schema = "";
         WeakReference<@Nullable StepSql> askedIn = new WeakReference<>(null);
+
+        /** By the name as it was typed. */
+        final Map<String, TableLocation> locations = new HashMap<>();
+
+        WeakReference<@Nullable StepSql> locatedIn = new WeakReference<>(null);
     }
 
     private final DriverRules dialect;
@@ -53,6 +62,57 @@ final class TableNames {
         return new QualifiedTable(
                 ref.catalog().isEmpty() ? database() : ref.catalog(),
                 isCurrent ? ref.name() : ref.schema() + "." + ref.name());
+    }
+
+    /**
+     * A question after a query would make some drivers read all its rows into memory, so it is asked before. PostgreSQL
+     * is asked after, when a new table exists and the transaction has its snapshot.
+     */
+    void beforeUse(TableRef ref, StepSql step) {
+        if (dialect.syntax() != Syntax.POSTGRESQL) {
+            locate(ref, false, step);
+        }
+    }
+
+    /** Null if no log wants it, or the connection cannot answer now. */
+    @Nullable
+    TableLocation locate(TableRef ref, boolean isTarget, StepSql step) {
+        if (!step.locatesTables()) {
+            return null;
+        }
+        try {
+            TableLocation known = located(ref, step);
+            return new TableLocation(known.server(), known.name(), isTarget);
+        } catch (SQLException | AbstractMethodError unanswered) {
+            return null;
+        }
+    }
+
+    private synchronized TableLocation located(TableRef ref, StepSql step) throws SQLException {
+        if (remembered.locatedIn.get() != step || remembered.locations.size() > StepSql.MAX_TABLES) {
+            remembered.locations.clear();
+            remembered.locatedIn = new WeakReference<>(step);
+        }
+        TableLocation location = remembered.locations.get(ref.typed());
+        if (location == null) {
+            location = new TableLocation(ServerAddress.of(dialect.url()), fullName(ref, step), false);
+            remembered.locations.put(ref.typed(), location);
+        }
+        return location;
+    }
+
+    private String fullName(TableRef ref, StepSql step) throws SQLException {
+        QualifiedTable table = resolve(ref, step);
+        if (dialect.syntax() == Syntax.SQLITE) {
+            return table.name();
+        }
+        String schema = "";
+        if (dialect.syntax() != Syntax.MYSQL) {
+            schema = ref.schema().isEmpty() ? lowerCase(dialect.schemaOf(ref)) : ref.schema();
+        }
+        return Stream.of(table.database(), schema, ref.name())
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.joining("."));
     }
 
     synchronized boolean isTemporary(TableRef ref) {
@@ -101,6 +161,7 @@ final class TableNames {
     synchronized void schemaChanged() {
         database = null;
         remembered.askedIn.clear();
+        remembered.locatedIn.clear();
         hasChangedSchema = true;
     }
 

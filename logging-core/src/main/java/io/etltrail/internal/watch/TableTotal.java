@@ -1,7 +1,11 @@
 package io.etltrail.internal.watch;
 
 import io.etltrail.internal.watch.sql.Change;
+import io.etltrail.spi.TableLocation;
 import io.etltrail.spi.TableUse;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** What one step has done to one table so far. */
 final class TableTotal {
 
+    /** Each entry of the table carries them all. */
+    private static final int MOST_LOCATIONS = 100;
+
     private final QualifiedTable table;
+    private final Set<TableLocation> locations = new LinkedHashSet<>();
     private final Consumer<TableTotal> onChange;
     private final RowChanges committed = new RowChanges();
     private int openTransactions;
@@ -31,6 +39,12 @@ final class TableTotal {
             statements += moreStatements;
             nanos += moreNanos;
             onChange.accept(this);
+        }
+    }
+
+    synchronized void foundAt(TableLocation location) {
+        if (!hasEnded && locations.size() < MOST_LOCATIONS) {
+            locations.add(location);
         }
     }
 
@@ -68,6 +82,7 @@ final class TableTotal {
         sum.hasUnknownEnd = hasUnknownEnd;
         sum.used(wasRead, 0, nanos);
         sum.statements = statements;
+        sum.locations.addAll(locations);
         return sum;
     }
 
@@ -92,7 +107,8 @@ final class TableTotal {
                 isKnown ? rows(null, mayMissWrites) : null,
                 wasRead,
                 statements,
-                TimeUnit.NANOSECONDS.toMillis(nanos));
+                TimeUnit.NANOSECONDS.toMillis(nanos),
+                List.copyOf(locations));
     }
 
     private @Nullable Long rows(@Nullable Change change, boolean mayMissWrites) {

@@ -48,8 +48,9 @@ class ModulesTest {
                     "internal.layout.SsisEvents",
                     "internal.delivery.Replay",
                     "internal.setup.LogFactory"),
+            // The lineage log merges a step's entries, and keeps those of open steps in the journal's encoding.
             "providers",
-            List.of("internal.layout.SsisEvents"),
+            List.of("internal.layout.SsisEvents", "internal.journal.EntryCodec", "internal.journal.NewestStep"),
             // The SQL and the JSON of kept items are written once, for the writer and the reader.
             // So is what resolves a failure. A repair logs through its step, and a note is redacted as the trail would.
             // It also judges the jobs' schedules, and sends the notices.
