@@ -6,63 +6,18 @@ import static org.awaitility.Awaitility.await;
 import io.etltrail.EtlTrail;
 import io.etltrail.Run;
 import io.etltrail.Step;
-import io.etltrail.testing.Processes;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.logging.Level;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.OutputType;
-import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogType;
 
-/** The dashboard in Chromium. With {@code -Dscreenshots=DIR}, the walk saves each page in both themes. */
-class BrowserTest {
-
-    static ChromeDriver browser;
-
-    @TempDir
-    Path home;
-
-    @BeforeAll
-    static void startBrowser() {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(Processes.require("chromium").toFile())
-                .addArguments(
-                        "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--window-size=1280,900")
-                .addArguments(
-                        "--disable-background-networking",
-                        "--disable-component-update",
-                        "--disable-sync",
-                        "--hide-scrollbars");
-        if (System.getProperty("user.name").equals("root")) {
-            options.addArguments("--no-sandbox");
-        }
-        ChromeDriverService driver = new ChromeDriverService.Builder()
-                .usingDriverExecutable(Processes.require("chromedriver").toFile())
-                .build();
-        browser = new ChromeDriver(driver, options);
-    }
-
-    @AfterAll
-    static void stopBrowser() {
-        if (browser != null) {
-            browser.quit();
-        }
-    }
+/** Walks through the dashboard. */
+class BrowserTest extends InBrowser {
 
     @Test
     void anOperatorWalksFromAFailedJobToTheRejectedRecord() throws IOException {
@@ -169,42 +124,6 @@ class BrowserTest {
             }
             awaitText("may be out of date");
             run.succeed();
-        }
-    }
-
-    private static void awaitText(String text) {
-        await().atMost(Duration.ofSeconds(30)).ignoreExceptions().until(() -> page().contains(text));
-    }
-
-    private static void click(String link) {
-        browser.findElement(By.partialLinkText(link)).click();
-    }
-
-    private static String page() {
-        return browser.findElement(By.tagName("body")).getText();
-    }
-
-    private static List<String> texts(String selector) {
-        return browser.findElements(By.cssSelector(selector)).stream()
-                .map(WebElement::getText)
-                .toList();
-    }
-
-    private static void see(String name, String... patterns) throws IOException {
-        String page = page();
-        for (String pattern : patterns) {
-            assertThat(page).containsPattern(pattern);
-        }
-        String folder = System.getProperty("screenshots");
-        for (String theme : folder == null ? List.<String>of() : List.of("dark", "light")) {
-            browser.executeCdpCommand(
-                    "Emulation.setEmulatedMedia",
-                    Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", theme))));
-            Object height = browser.executeScript("return Math.min(1500, document.body.scrollHeight)");
-            browser.executeCdpCommand(
-                    "Emulation.setDeviceMetricsOverride",
-                    Map.of("width", 1280, "height", height, "deviceScaleFactor", 1, "mobile", false));
-            Files.write(Path.of(folder, name + "-" + theme + ".png"), browser.getScreenshotAs(OutputType.BYTES));
         }
     }
 }

@@ -44,6 +44,11 @@ public record Progress(
         return isKnown ? Math.max(counts.orZero(Count.READ), counts.outcomes()) : null;
     }
 
+    public Progress withCounts(Counts other) {
+        return new Progress(
+                status, startedAt, endedAt, elapsedMs, msSoFar, other, error, exitCode, exitDescription, times);
+    }
+
     /** The first line of the error. */
     public @Nullable String rootCause() {
         return error == null ? null : Text.firstLine(error);

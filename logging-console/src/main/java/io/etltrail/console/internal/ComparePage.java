@@ -1,13 +1,28 @@
 package io.etltrail.console.internal;
 
+import io.etltrail.Status;
 import io.etltrail.query.Comparison;
+import io.etltrail.query.Comparison.StepPair;
 import io.etltrail.query.LogReader;
+import io.etltrail.query.Progress;
+import io.etltrail.query.RunFilter;
+import io.etltrail.query.RunInfo;
+import io.etltrail.query.UsualRun;
+import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Phrases;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Two runs, step by step. */
+/** Two runs, step by step. Unless the first is chosen, it is the usual run of the second's job. */
 final class ComparePage {
+    private static final int RUNS_OFFERED = 40;
+    private static final int STEPS_SHOWN = 25;
 
     record Row(
             String name,
@@ -17,11 +32,22 @@ final class ComparePage {
             String change,
             boolean explains) {}
 
+    record Choice(RunView other, boolean isUsual, boolean chosen) {}
+
     private ComparePage() {}
 
     static PageModel of(LogReader log, QueryString query) {
-        Comparison comparison = log.compare(log.run(query.require("first")), log.run(query.require("second")));
-        List<Row> rows = comparison.steps().stream()
+        RunInfo second = log.run(query.require("second"));
+        String chosen = query.get("first");
+        String show = query.get("show");
+        if (show != null && !show.equals("all")) {
+            throw new BadAddressException("'show' takes only 'all'.");
+        }
+        Comparison comparison = chosen == null ? log.compareWithUsual(second) : log.compare(log.run(chosen), second);
+        RunInfo first = comparison.first();
+        UsualRun usual = log.usualRun(second).orElse(null);
+        List<StepPair> pairs = show == null ? mostTelling(comparison) : comparison.steps();
+        List<Row> rows = pairs.stream()
                 .map(pair -> new Row(
                         pair.name(),
                         Timeline.indent(pair.depth()),
@@ -30,17 +56,68 @@ final class ComparePage {
                         Phrases.change(pair.changeMs()),
                         pair.equals(comparison.explanation())))
                 .toList();
-        return new PageModel(
-                        "compare",
-                        "Run " + comparison.second().masterId() + " against run "
-                                + comparison.first().masterId())
-                .with("first", RunView.of(comparison.first()))
-                .with("run", RunView.of(comparison.second()))
+        int all = comparison.steps().size();
+        return new PageModel("compare", "Run " + second.masterId() + " against run " + first.masterId())
+                .data("first", RunView.of(first))
+                .data("second", RunView.of(second))
+                .data("changeMs", comparison.changeMs())
+                .data("betweenStepsChangeMs", comparison.betweenStepsMs())
+                .data("difference", Phrases.difference(comparison))
+                .data("explanation", comparison.explanation())
+                .data("steps", comparison.steps())
+                .data("incomplete", Phrases.incomplete(log.gaps(first, second)).orElse(null))
+                .with("run", RunView.of(second))
+                .with("usual", usual == null ? null : Phrases.usual(usual))
+                .with("choices", choices(log, first, second, usual == null ? null : usual.run()))
+                .with("stepCount", pairs.size() < all ? Display.number((long) all) : null)
                 .with(
-                        "incomplete",
-                        Phrases.incomplete(log.gaps(comparison.first(), comparison.second()))
-                                .orElse(null))
-                .with("difference", Phrases.difference(comparison))
-                .withList("steps", rows);
+                        "allLink",
+                        QueryString.link("compare", "first", first.runId(), "second", second.runId(), "show", "all"))
+                .withList("pairs", rows);
+    }
+
+    /** The usual run, then the job's runs before the second, and the first if it is none of those. */
+    private static List<Choice> choices(LogReader log, RunInfo first, RunInfo second, @Nullable RunInfo usual) {
+        List<RunInfo> runs = new ArrayList<>(Stream.ofNullable(usual).toList());
+        RunFilter before = RunFilter.ofJob(second.job())
+                .startedBetween(null, second.progress().startedAt());
+        for (RunInfo run : Stream.concat(log.runs(before).first(RUNS_OFFERED).stream(), Stream.of(first))
+                .toList()) {
+            if (runs.stream().noneMatch(other -> other.masterId() == run.masterId())) {
+                runs.add(run);
+            }
+        }
+        return runs.stream()
+                .map(run -> new Choice(RunView.of(run), run.equals(usual), run.masterId() == first.masterId()))
+                .toList();
+    }
+
+    /** The explanation, the outer steps, the failed and the most changed, each with the steps around it. */
+    private static List<StepPair> mostTelling(Comparison comparison) {
+        List<StepPair> pairs = comparison.steps();
+        Comparator<StepPair> byChange = Comparator.comparingLong(pair -> -Math.abs(pair.changeMs()));
+        Set<Integer> kept = Stream.<Comparator<StepPair>>of(
+                        Comparator.comparing(pair -> !pair.equals(comparison.explanation())),
+                        Comparator.comparing(pair -> pair.depth() > 0),
+                        Comparator.comparing(pair -> !hasFailed(pair.first()) && !hasFailed(pair.second())))
+                .flatMap(order -> IntStream.range(0, pairs.size())
+                        .boxed()
+                        .sorted(Comparator.comparing(pairs::get, order.thenComparing(byChange)))
+                        .limit(STEPS_SHOWN))
+                .collect(Collectors.toSet());
+        List<StepPair> shown = new ArrayList<>();
+        // Going backwards, the next step that is less deep is the one around the step just kept.
+        int depth = 0;
+        for (int i = pairs.size() - 1; i >= 0; i--) {
+            if (kept.contains(i) || pairs.get(i).depth() < depth) {
+                shown.add(0, pairs.get(i));
+                depth = pairs.get(i).depth();
+            }
+        }
+        return shown;
+    }
+
+    private static boolean hasFailed(@Nullable Progress step) {
+        return step != null && step.status() != Status.SUCCEEDED;
     }
 }

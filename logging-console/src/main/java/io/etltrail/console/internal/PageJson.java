@@ -1,20 +1,24 @@
 package io.etltrail.console.internal;
 
+import io.etltrail.Breach;
 import io.etltrail.Count;
 import io.etltrail.Counts;
 import io.etltrail.query.Cause;
 import io.etltrail.query.Comparison.StepPair;
+import io.etltrail.query.EarlierLoad;
 import io.etltrail.query.EventInfo;
 import io.etltrail.query.JobHealth;
 import io.etltrail.query.Progress;
 import io.etltrail.query.RecordInfo;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.StepInfo;
+import io.etltrail.query.TotalInfo;
 import io.etltrail.query.WatermarkInfo;
 import io.etltrail.query.WindowInfo;
 import io.etltrail.query.internal.format.Field;
 import io.etltrail.query.internal.format.Fields;
 import io.etltrail.query.internal.format.JsonOutput;
+import io.etltrail.spi.TableUse;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.reflect.Method;
@@ -45,6 +49,10 @@ final class PageJson {
             row(Progress.class, Fields.PROGRESS),
             row(Counts.class, COUNTS),
             row(EventInfo.class, Fields.EVENT),
+            row(TableUse.class, Fields.TABLE),
+            row(Breach.class, Fields.BREACH),
+            row(TotalInfo.class, Fields.TOTAL),
+            row(EarlierLoad.class, Fields.EARLIER_LOAD),
             row(RecordInfo.class, Field.OF_RECORDS),
             row(Cause.class, Fields.CAUSE),
             row(JobHealth.class, Fields.HEALTH),

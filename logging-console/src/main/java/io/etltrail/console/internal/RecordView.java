@@ -44,6 +44,10 @@ record RecordView(RecordInfo info) {
         return Objects.requireNonNullElse(Phrases.reason(info), meaningOfOutcome());
     }
 
+    String restOfReason() {
+        return Phrases.afterFirstLine(info.error());
+    }
+
     /** What stands in for a reason, or an empty text. */
     String meaningOfOutcome() {
         return switch (info.outcome()) {

@@ -20,6 +20,8 @@ public final class Routes {
             "/runs", RunsPage::ofAll,
             "/job", RunsPage::ofJob,
             "/run", RunPage::of,
+            "/steps", StepsPage::of,
+            "/events", EventsPage::of,
             "/compare", ComparePage::of,
             "/rejects", RejectsPage::of,
             "/record", RecordPage::of);

@@ -94,7 +94,7 @@ public final class RunReport {
                 run.logComplete()
                         ? null
                         : "INCOMPLETE: a part has not arrived or was lost, so records may be missing and counts too low");
-        fact(out, "Records", run.recordsPurged() ? "purged in part or whole; the counts stand" : null);
+        fact(out, "Records", run.recordsPurged() ? Phrases.PURGED : null);
         if (!found.steps().isEmpty()) {
             out.println();
             Table.print(out, Views.STEPS.columns(), found.steps());

@@ -110,6 +110,7 @@ public final class RunAnalysis {
     /**
      * An exception is one event, at its source. So if the step or run around a step has that event too, it has thrown
      * one of its own. That proves nothing if another step failed meanwhile, since only the latest exception is known again.
+     * A manager waits for all its partitions, and may then throw the error of any of them.
      */
     private static boolean wasTolerated(
             StepInfo step, @Nullable StepInfo around, Queries queries, RunInfo run, List<StepInfo> steps) {
@@ -119,7 +120,7 @@ public final class RunAnalysis {
         Set<String> parents = failedSince.stream()
                 .map(other -> String.valueOf(other.parentStepId()))
                 .collect(Collectors.toSet());
-        return failedSince.stream()
+        return step.partitionOf() == null && failedSince.stream()
                                 .filter(other -> !parents.contains(other.stepId()))
                                 .count()
                         == 1

@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The phrases and sentences that the terminal and the dashboard share. */
 public final class Phrases {
+    /** What is said of a run's records after a purge. */
+    public static final String PURGED = "purged in part or whole; the counts stand";
+
     private static final int STEPS_NAMED = 3;
 
     private Phrases() {}
@@ -79,6 +82,11 @@ public final class Phrases {
                 .collect(Collectors.joining(", "));
     }
 
+    /** Empty for null, and for a text of one line. */
+    public static String afterFirstLine(@Nullable String text) {
+        return text == null ? "" : text.lines().skip(1).collect(Collectors.joining("\n"));
+    }
+
     /** The root cause, after its code unless it says that itself. */
     public static @Nullable String reason(RecordInfo record) {
         return record.error() == null ? null : reason(record, record.errorCode(), Text.firstLine(record.error()));
@@ -117,6 +125,12 @@ public final class Phrases {
 
     /** The exit code with the start of its description, or null if they say no more than the status and the error. */
     public static @Nullable String exit(Progress progress) {
+        String whole = wholeExit(progress);
+        return whole == null ? null : Text.firstLine(whole);
+    }
+
+    /** As {@link #exit}, with all lines of the description. */
+    public static @Nullable String wholeExit(Progress progress) {
         String code = progress.exitCode();
         String description = progress.exitDescription();
         Status status = progress.status();
@@ -126,7 +140,7 @@ public final class Phrases {
                 || (completed ? code.equals("COMPLETED") && description == null : code.equals(status.name()))) {
             return null;
         }
-        return description == null ? code : code + ": " + Text.firstLine(description);
+        return description == null ? code : code + ": " + description;
     }
 
     /** Goes on from a step's time: ", with 9 s in the write phase and 8 s in statements on item". */
