@@ -81,8 +81,9 @@ final class Nights implements InstantSource, AutoCloseable {
         Step prices = run.startStep("prices");
         prices.record("P-12").rejected("E7", "two things are wrong:\nthe price is missing\nthe currency is unknown");
         now = now.plusSeconds(40);
-((TrackedScope) prices).fail(LONG_REASON);
-        Exception timeout = new IllegalStateException("no stock after three attempts", new IOException("the service timed out"));
+        ((TrackedScope) prices).fail(LONG_REASON);
+        Exception timeout =
+                new IllegalStateException("no stock after three attempts", new IOException("the service timed out"));
         end(run.startStep("stock"), 90, timeout);
         return end(run, 0, timeout);
     }

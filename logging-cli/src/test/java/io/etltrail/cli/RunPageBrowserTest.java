@@ -101,7 +101,8 @@ class RunPageBrowserTest extends InBrowser {
         open(nights.failedInTwoSteps());
 
         see("two-failures");
-        assertThat(texts("#cause").get(0)).contains("in the step stock", "the service timed out\n", "after three attempts");
+        assertThat(texts("#cause").get(0))
+                .contains("in the step stock", "the service timed out\n", "after three attempts");
         assertThat(texts(".failure")).singleElement().asString().contains("in the step prices", Nights.LONG_REASON);
         click("List all");
         see("long-reason", "two things are wrong:\nthe price is missing\nthe currency is unknown");

@@ -12,8 +12,9 @@ public final class Console {
     private final LogReader log;
     private final Routes routes;
 
+    /** It reads as {@link LogReader#failFast} does. */
     public Console(LogReader log) {
-        this(log, false);
+        this(log.failFast(), false);
     }
 
     private Console(LogReader log, boolean linksToMetrics) {

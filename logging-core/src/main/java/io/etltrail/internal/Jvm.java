@@ -32,9 +32,14 @@ public final class Jvm {
     }
 
     public static Thread startDaemon(String name, Runnable body) {
+        Thread thread = daemon(name, body);
+        thread.start();
+        return thread;
+    }
+
+    public static Thread daemon(String name, Runnable body) {
         Thread thread = new Thread(body, name);
         thread.setDaemon(true);
-        thread.start();
         return thread;
     }
 

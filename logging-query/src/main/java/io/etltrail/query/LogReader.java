@@ -65,6 +65,15 @@ public final class LogReader implements AutoCloseable {
         return new Builder();
     }
 
+    /**
+     * The same reader, for pages and probes. It waits for no flush, gives up within 10 s on a store that has stopped
+     * answering, and after an outage refuses to answer until running jobs have had time to send a heartbeat. Its
+     * questions run on threads of its own. Closing either reader closes both.
+     */
+    public LogReader failFast() {
+        return new LogReader(store.guarded());
+    }
+
     /** The store's address, without credentials. */
     public String store() {
         return store.destination();

@@ -26,6 +26,8 @@ public final class Routes {
             "/rejects", RejectsPage::of,
             "/record", RecordPage::of);
 
+    private static final int RETRY_SECONDS = 3;
+
     private final LogReader log;
     private final Templates templates;
 
@@ -53,7 +55,12 @@ public final class Routes {
         } catch (NotFoundException e) {
             return render(404, problem("Not found", e), asJson);
         } catch (StoreUnavailableException e) {
-            return render(503, problem("The log cannot be read", e), asJson).withFault(String.valueOf(e.getMessage()));
+            PageModel page = problem("The log cannot be read", e)
+                    .with("retry", RETRY_SECONDS)
+                    .live(RETRY_SECONDS);
+            return render(503, page, asJson)
+                    .withHeader("Retry-After", String.valueOf(RETRY_SECONDS))
+                    .withFault(String.valueOf(e.getMessage()));
         } catch (MixedRejectsException e) {
             return render(409, problem("No one file", e), asJson);
         }

@@ -36,8 +36,9 @@ public final class Dashboard implements AutoCloseable {
         this.server = server;
         this.access = access;
         this.faults = faults;
-        console = new Console(log).withMetricsLink();
-        metrics = new StoreMetrics(log);
+        LogReader guarded = log.failFast();
+        console = new Console(guarded).withMetricsLink();
+        metrics = new StoreMetrics(guarded);
     }
 
     /** The faults of the store are also told to {@code faults}. */

@@ -20,6 +20,11 @@ public final class ReadSessions implements AutoCloseable {
     /** Some gateways silently drop a connection after four idle minutes, and its next query would wait for the timeout. */
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(3);
 
+    /** After a longer rest a connection is tried first, since a query on a dead one would wait for a minute. */
+    private static final Duration TRUSTED_IDLE = Duration.ofSeconds(1);
+
+    private static final int SECONDS_FOR_A_PING = 2;
+
     private record Idle(Session session, long sinceNanos) {}
 
     private final String destination;
@@ -80,7 +85,7 @@ public final class ReadSessions implements AutoCloseable {
      */
     public <T> T read(Function<Session, T> work) {
         try {
-            Session kept = takeIdle();
+            Session kept = takeSound();
             if (kept != null) {
                 try {
                     return use(kept, work);
@@ -116,14 +121,27 @@ public final class ReadSessions implements AutoCloseable {
         return e instanceof DataAccessException || e.getCause() instanceof SQLException;
     }
 
-    private synchronized @Nullable Session takeIdle() {
+    private @Nullable Session takeSound() {
+        Idle kept = takeIdle();
+        if (kept == null) {
+            return null;
+        }
+        if (System.nanoTime() - kept.sinceNanos() < TRUSTED_IDLE.toNanos()
+                || kept.session().withConnection(open -> open.isValid(SECONDS_FOR_A_PING))) {
+            return kept.session();
+        }
+        kept.session().close();
+        return null;
+    }
+
+    private synchronized @Nullable Idle takeIdle() {
         if (closed) {
             throw new IllegalStateException("The reader is closed.");
         }
         while (!idle.isEmpty() && System.nanoTime() - idle.getLast().sinceNanos() > LONGEST_IDLE.toNanos()) {
             idle.removeLast().session().close();
         }
-        return idle.isEmpty() ? null : idle.pop().session();
+        return idle.poll();
     }
 
     private synchronized boolean keep(Session session) {

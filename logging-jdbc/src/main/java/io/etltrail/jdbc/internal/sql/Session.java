@@ -374,7 +374,12 @@ public final class Session implements AutoCloseable {
     }
 
     private PreparedStatementSetter binding(@Nullable Object... values) {
-        return statement -> bindAll(statement, values);
+        return statement -> {
+            for (int i = 0; i < values.length; i++) {
+                // Text is logged with this mark for a NUL, which PostgreSQL refuses even in a search.
+                bind(statement, i + 1, values[i] instanceof String text ? text.replace('\0', '\uFFFD') : values[i]);
+            }
+        };
     }
 
     static EtlTrailException failure(SQLException e) {

@@ -120,7 +120,8 @@ public final class RunAnalysis {
         Set<String> parents = failedSince.stream()
                 .map(other -> String.valueOf(other.parentStepId()))
                 .collect(Collectors.toSet());
-        return step.partitionOf() == null && failedSince.stream()
+        return step.partitionOf() == null
+                && failedSince.stream()
                                 .filter(other -> !parents.contains(other.stepId()))
                                 .count()
                         == 1

@@ -10,6 +10,7 @@ import io.etltrail.query.StoreUnavailableException;
 import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs each question on a session, and tells the faults of the store apart from things that it does not have. */
@@ -25,11 +26,28 @@ public final class StoreAccess implements AutoCloseable {
     private final ReadSessions sessions;
     private final Clock clock;
     private final Runnable beforeQuestion;
+    private final @Nullable OutageGuard guard;
 
     public StoreAccess(ReadSessions sessions, Clock clock, Runnable beforeQuestion) {
+        this(sessions, clock, beforeQuestion, null);
+    }
+
+    private StoreAccess(ReadSessions sessions, Clock clock, Runnable beforeQuestion, @Nullable OutageGuard guard) {
+        this.guard = guard;
         this.sessions = sessions;
         this.clock = clock;
         this.beforeQuestion = beforeQuestion;
+    }
+
+    /** The same connections, behind an {@link OutageGuard}, and with no wait before a question. */
+    public StoreAccess guarded() {
+        return guard != null
+                ? this
+                : new StoreAccess(
+                        sessions,
+                        clock,
+                        () -> {},
+                        new OutageGuard(destination(), span -> use(session -> Heartbeats.lapsedWithin(session, span))));
     }
 
     public String destination() {
@@ -66,7 +84,8 @@ public final class StoreAccess implements AutoCloseable {
     }
 
     private <T> T read(Function<Queries, T> question) {
-        return use(session -> question.apply(Queries.on(session, clock)));
+        Supplier<T> answer = () -> use(session -> question.apply(Queries.on(session, clock)));
+        return guard == null ? answer.get() : guard.ask(answer);
     }
 
     private <T> T use(Function<Session, T> work) {

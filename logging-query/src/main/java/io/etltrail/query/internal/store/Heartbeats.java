@@ -1,0 +1,22 @@
+package io.etltrail.query.internal.store;
+
+import io.etltrail.jdbc.internal.sql.Session;
+import java.time.Duration;
+
+/** What the processes' heartbeats say of the store itself. */
+final class Heartbeats {
+
+    private Heartbeats() {}
+
+    /** Whether a run whose process is not known to be dead has become unresponsive in that span before now. */
+    static boolean lapsedWithin(Session session, Duration span) {
+        return session
+                .list(
+                        "SELECT c.alive_until, ${utcNow} AS utc_now FROM ${s}etl_cursor c"
+                                + " WHERE c.log_name = 'store' AND c.dead_at IS NULL AND c.alive_until < ${utcNow}"
+                                + " AND c.journal_id IN (SELECT journal_id FROM ${s}etl_run_log WHERE status = 'RUNNING')",
+                        row -> Duration.between(row.time("alive_until"), row.time("utc_now")))
+                .stream()
+                .anyMatch(age -> age.compareTo(span) < 0);
+    }
+}
