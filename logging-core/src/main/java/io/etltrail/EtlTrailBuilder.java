@@ -207,6 +207,15 @@ public final class EtlTrailBuilder {
         return this;
     }
 
+    /**
+     * Keeps what a step's threads log to Logback or Log4j 2, from this level up, as events of that step. It needs
+     * {@code logging-providers}.
+     */
+    public EtlTrailBuilder capture(CaptureLevel level) {
+        settings.capture = level;
+        return this;
+    }
+
     /** With false, no step's SQL is watched, and {@link EtlTrail#observe} returns the data source as it is. */
     public EtlTrailBuilder observeSql(boolean observe) {
         settings.observeSql = observe;

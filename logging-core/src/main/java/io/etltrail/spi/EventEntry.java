@@ -47,6 +47,9 @@ public record EventEntry(
     /** The data code of the OnWarning that tells of a tolerated skip. */
     public static final int SKIPPED = 1;
 
+    /** The data code of an OnError, OnWarning or OnInformation that is a line of the application's own logging. */
+    public static final int CAPTURED = 1000;
+
     public boolean isFor(String log) {
         return logs.isEmpty() || logs.contains(log);
     }

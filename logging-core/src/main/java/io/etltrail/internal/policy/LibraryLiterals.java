@@ -10,6 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the words of a message that are string literals in the library that threw it, since those cannot have come
@@ -32,9 +33,11 @@ final class LibraryLiterals {
 
     /** What is kept where it directly follows a literal that ends in such a label. */
     private static final List<Slot> SLOTS = List.of(
-            new Slot("line|column|index|position|length|batch entry|(?:response|status|error) code", "\\d{1,10}\\b"),
+            new Slot(
+                    "line|column|index|position|length|batch entry|(?:response|status|error) ?code|SQL error",
+                    "\\d{1,10}\\b"),
             new Slot("required keys|optional or required", "\\[[\\w., -]+]"), // The names of a job's parameters.
-            new Slot("SQL state", "(?:[0-9A-Z]{5}|null)\\b"),
+            new Slot("SQL ?state", "(?:[0-9A-Z]{5}|null)\\b"),
             new Slot("type", "`?(?:int|long|short|byte|double|float|boolean|char)\\b"),
             new Slot("row,col]", "\\d+,\\d+"),
             new Slot(
@@ -69,7 +72,8 @@ final class LibraryLiterals {
         this.message = message;
     }
 
-    static String of(Throwable error, String message, MessageOrigin origin) {
+    /** The error is null for a line that the library has logged. */
+    static String of(@Nullable Throwable error, String message, MessageOrigin origin) {
         LibraryLiterals words = new LibraryLiterals(Text.start(message, CHARS_SEARCHED));
         for (String className : authors(error, origin)) {
             Literals literals = literalsByClass.computeIfAbsent(className, Literals::of);
@@ -83,10 +87,12 @@ final class LibraryLiterals {
         return words.keptText();
     }
 
-    private static Set<String> authors(Throwable error, MessageOrigin origin) {
+    private static Set<String> authors(@Nullable Throwable error, MessageOrigin origin) {
         Set<String> names = new LinkedHashSet<>();
         origin.libraryFrames().stream().limit(FRAMES_SEARCHED).forEach(frame -> names.add(frame.getClassName()));
-        for (Class<?> type = error.getClass(); type != Throwable.class; type = type.getSuperclass()) {
+        for (Class<?> type = error == null ? Throwable.class : error.getClass();
+                type != Throwable.class;
+                type = type.getSuperclass()) {
             names.add(type.getName());
         }
         return names;

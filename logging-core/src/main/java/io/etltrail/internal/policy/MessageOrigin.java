@@ -3,6 +3,9 @@ package io.etltrail.internal.policy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Where an exception's message was written. Its type says little, because applications and libraries both throw the
@@ -22,12 +25,33 @@ record MessageOrigin(boolean isApplication, List<StackTraceElement> libraryFrame
             "com.google.common.base.Verify",
             "org.apache.commons.lang3.Validate");
 
+    /** The logging frameworks, their bridges, and what stands between those. */
+    private static final Pattern LOGGING = Pattern.compile(
+            "(?:ch\\.qos\\.logback|org\\.slf4j|org\\.apache\\.(?:logging|log4j|commons\\.logging)|org\\.jboss\\.logging"
+                    + "|org\\.springframework\\.core\\.log|(?:java|sun)\\.util\\.logging|jdk\\.internal\\.logger"
+                    + "|com\\.google\\.common\\.flogger|io\\.github\\.oshai\\.kotlinlogging|mu)\\."
+                    + "|java\\.lang\\.System\\$Logger");
+
     static MessageOrigin of(Throwable error) {
-        if (ApplicationCode.includes(error.getClass().getName())) {
-            return APPLICATION;
-        }
+        return ApplicationCode.includes(error.getClass().getName()) ? APPLICATION : of(List.of(error.getStackTrace()));
+    }
+
+    /**
+     * Of the line that the calling thread is logging. The logger's name would not do: a library's base class logs under
+     * the name of the application's subclass.
+     */
+    static MessageOrigin ofLogCall() {
+        Predicate<StackTraceElement> isLogging =
+                frame -> LOGGING.matcher(frame.getClassName()).lookingAt();
+        return of(Stream.of(new Throwable().getStackTrace())
+                .dropWhile(isLogging.negate())
+                .dropWhile(isLogging)
+                .toList());
+    }
+
+    private static MessageOrigin of(List<StackTraceElement> stack) {
         List<StackTraceElement> frames = new ArrayList<>();
-        for (StackTraceElement frame : error.getStackTrace()) {
+        for (StackTraceElement frame : stack) {
             if (ApplicationCode.includes(frame.getClassName())) {
                 return frames.isEmpty() ? APPLICATION : new MessageOrigin(false, frames);
             }

@@ -72,9 +72,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         List<Throwable> chain = CauseChain.rootFirst(error);
         List<String> messages = chain.stream().map(Redactor::messageOf).toList();
         Secrets known = secrets.learn(String.join("\n", messages));
-        List<String> fields = messages.stream()
-                .flatMap(message -> RowData.fieldsOfRawLine(message).stream())
-                .toList();
+        List<String> fields = fieldsOfRawLines(messages);
         List<String> fromLibraries = new ArrayList<>();
         StringBuilder text = new StringBuilder();
         PlainReason reason = PlainReason.of(chain);
@@ -114,6 +112,36 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
             text.append("\n\tat ").append(frames[i]);
         }
         return Text.fit(text.toString(), Text.MESSAGE_LIMIT);
+    }
+
+    /**
+     * The line that the calling thread is logging, and below it the line's exception. A library's line keeps only its
+     * fixed words, as its exception does.
+     */
+    public String logLine(String logger, @Nullable String message, @Nullable Throwable error) {
+        String line = Text.start(String.valueOf(message), SEARCHED);
+        List<Throwable> chain = error == null ? List.of() : CauseChain.rootFirst(error);
+        List<String> messages = chain.stream().map(Redactor::messageOf).toList();
+        Redactor informed = new Redactor(secrets.learn(line + "\n" + String.join("\n", messages)), keepRowData);
+        if (!keepRowData) {
+            MessageOrigin origin = MessageOrigin.ofLogCall();
+            // The outermost comes first, since it tends to contain the others.
+            List<String> fromLibraries = new ArrayList<>();
+            chain.stream()
+                    .filter(cause -> !MessageOrigin.of(cause).isApplication())
+                    .forEach(cause -> fromLibraries.add(0, messageOf(cause)));
+            line = origin.isApplication()
+                    ? applicationsWords(line, fromLibraries, fieldsOfRawLines(messages))
+                    : LibraryLiterals.of(null, line, origin);
+        }
+        String words = logger + ": " + informed.text(line, Text.VALUE_LIMIT);
+        return error == null ? words : Text.fit(words + "\n" + informed.errorWithStack(error), Text.MESSAGE_LIMIT);
+    }
+
+    private static List<String> fieldsOfRawLines(List<String> messages) {
+        return messages.stream()
+                .flatMap(message -> RowData.fieldsOfRawLine(message).stream())
+                .toList();
     }
 
     /** The root cause alone, for a one-line notice. */

@@ -109,7 +109,8 @@ public abstract class EventSource implements TrackedScope {
         raise(Text.fit(name, Text.CODE_LIMIT), () -> redactor().message(message, Text.MESSAGE_LIMIT), dataCode, data);
     }
 
-    private void raise(String event, Supplier<@Nullable String> message, int dataCode, byte @Nullable [] data) {
+    /** The message must be redacted. */
+    void raise(String event, Supplier<@Nullable String> message, int dataCode, byte @Nullable [] data) {
         if (logs(event)) {
             Instant now = now();
             run().append(events.of(event, now, now, message, dataCode, data));

@@ -121,6 +121,7 @@ public final class RunLauncher implements TrackedRun.Launcher {
                 redactor.values(attributes),
                 true);
         runtime.runStarted();
+        runtime.attachCapture();
         ScopeRules rules = runtime.options().policy().forJob(job);
         return new RunScope(
                 runtime,

@@ -31,6 +31,8 @@ public final class RunScope extends ContainerScope implements TrackedRun {
 
     static final long NOT_JOURNALED = -1;
 
+    final CapturedLines.Tally capturedInRun = new CapturedLines.Tally();
+
     private final RunEntry start;
     private final @Nullable StepScope caller;
     private final boolean owned;

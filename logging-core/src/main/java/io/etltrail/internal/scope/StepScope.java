@@ -56,6 +56,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
     private final StepInputs inputs = new StepInputs(this);
     private final KeptInputs keptInputs = new KeptInputs();
     private final StepSql sql = StepTables.watching(this);
+    private final CapturedLines capturedLines = new CapturedLines(this);
     private boolean endIsJournaled;
     private final RepeatedReports repeats = new RepeatedReports(
             () -> runtime.sink().scratchFolder(),
@@ -315,6 +316,10 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         return records().keepsFailed();
     }
 
+    CapturedLines capturedLines() {
+        return capturedLines;
+    }
+
     public KeptInputs keptInputs() {
         return keptInputs;
     }
@@ -504,6 +509,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         }
         // This comes after the check above: rows of tables need not match the rows that were read.
         sql.end();
+        capturedLines.reportLeftOut();
         if (positions.get() == 0 && !StepTables.hasReport(counts())) {
             count(sql.counts());
         }

@@ -10,11 +10,11 @@ final class StepTables {
 
     private StepTables() {}
 
-    /** With {@code observe-sql} off, it has ended before it begins, so nothing can be bound to it. */
+    /** With {@code observe-sql} off it hears of no statement, and only knows the step's threads. */
     static StepSql watching(StepScope step) {
-        StepSql sql = new StepSql(fault -> warn(step, fault));
+        StepSql sql = new StepSql(step, fault -> warn(step, fault));
         if (!step.runtime.options().observeSql()) {
-            sql.end();
+            sql.stopWatching();
         } else if (step.runtime.options().locatesTables()) {
             sql.locateTables();
         }

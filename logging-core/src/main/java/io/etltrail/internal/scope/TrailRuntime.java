@@ -1,10 +1,12 @@
 package io.etltrail.internal.scope;
 
+import io.etltrail.CaptureLevel;
 import io.etltrail.Counts;
 import io.etltrail.EtlTrailException;
 import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Notices;
 import io.etltrail.internal.StoreNotes;
+import io.etltrail.internal.capture.LoggingHook;
 import io.etltrail.internal.delivery.FrameSink;
 import io.etltrail.internal.journal.Frame;
 import io.etltrail.internal.notice.Notifier;
@@ -52,6 +54,7 @@ public final class TrailRuntime {
     private final Set<StepScope> openRepairs = ConcurrentHashMap.newKeySet();
     private final List<Runnable> closingActions = new CopyOnWriteArrayList<>();
     private volatile @Nullable Notifier notifier;
+    private volatile @Nullable LineCapture capture;
     private volatile @Nullable Long exitBeganAt;
     private int openRuns;
     private boolean closeAsked;
@@ -96,6 +99,19 @@ public final class TrailRuntime {
             }
         });
         otherHooks.keepLookingUntil(this::isClosed);
+    }
+
+    public void startCapture(LoggingHook.Factory factory, CaptureLevel level) {
+        LineCapture started = new LineCapture(this, level, factory);
+        capture = started;
+        beforeClose(started::detach);
+    }
+
+    /** Comes before each run, when the application's logging has long been configured. */
+    void attachCapture() {
+        if (capture != null) {
+            capture.attach();
+        }
     }
 
     void notifyOfEnd(RunEntry run, Counts totals) {

@@ -1,5 +1,6 @@
 package io.etltrail.internal.setup;
 
+import io.etltrail.CaptureLevel;
 import io.etltrail.Retention;
 import io.etltrail.SchemaMode;
 import io.etltrail.internal.Text;
@@ -43,6 +44,7 @@ public final class TrailSettings {
     public boolean strict;
     public boolean batchRecover;
     public boolean observeSql = true;
+    public CaptureLevel capture = CaptureLevel.OFF;
     public @Nullable Long quotaBytes;
     public Duration heartbeat = Duration.ofSeconds(5);
     public Retention retention = Retention.FOREVER;

@@ -1,9 +1,11 @@
 package io.etltrail.internal.setup;
 
+import io.etltrail.CaptureLevel;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Retention;
 import io.etltrail.internal.Names;
 import io.etltrail.internal.StoreNotes;
+import io.etltrail.internal.capture.LoggingHook;
 import io.etltrail.internal.delivery.DeliveryPipeline;
 import io.etltrail.internal.delivery.FrameSink;
 import io.etltrail.internal.delivery.NamedLog;
@@ -32,7 +34,12 @@ public final class TrailSetup {
         StoreSettings storeSettings = settings.store();
         Store store = LogFactory.store(storeSettings);
         store.declare(settings.application, settings.schedules(), settings.clock.instant());
-        Notifier.Factory notifiers = settings.enabled && !settings.notices.isEmpty() ? notifiers() : null;
+        Notifier.Factory notifiers = settings.enabled && !settings.notices.isEmpty()
+                ? service(Notifier.Factory.class, "Notices need io.etltrail:logging-query")
+                : null;
+        LoggingHook.Factory hooks = settings.enabled && settings.capture != CaptureLevel.OFF
+                ? service(LoggingHook.Factory.class, "The setting 'capture' needs io.etltrail:logging-providers")
+                : null;
         Redactor redactor = redactor(settings);
         List<NamedLog> logs = settings.enabled ? logs(settings, store) : List.of();
         StoreNotes notes = new StoreNotes(storeSettings.home());
@@ -70,6 +77,9 @@ public final class TrailSetup {
         if (settings.enabled && !settings.retention.equals(Retention.FOREVER)) {
             HourlyPurge.start(runtime, settings.retention);
         }
+        if (hooks != null) {
+            runtime.startCapture(hooks, settings.capture);
+        }
         if (notifiers != null) {
             runtime.startNotifier(
                     notifiers,
@@ -79,10 +89,10 @@ public final class TrailSetup {
         return runtime;
     }
 
-    private static Notifier.Factory notifiers() {
-        return ServiceLoader.load(Notifier.Factory.class, TrailSetup.class.getClassLoader())
+    private static <T> T service(Class<T> type, String need) {
+        return ServiceLoader.load(type, TrailSetup.class.getClassLoader())
                 .findFirst()
-                .orElseThrow(() -> new EtlTrailException("Notices need io.etltrail:logging-query on the class path."));
+                .orElseThrow(() -> new EtlTrailException(need + " on the class path."));
     }
 
     /** Knows the secrets of the store's settings, the environment and the system properties. */

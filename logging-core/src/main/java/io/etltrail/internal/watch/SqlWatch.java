@@ -87,13 +87,23 @@ public final class SqlWatch {
 
     /** The innermost of the calling thread's watchers that is wanted. */
     public static @Nullable StepWatcher current(Predicate<StepWatcher> wanted) {
+        return find(watcher -> !watcher.step().hasEnded() && wanted.test(watcher));
+    }
+
+    /** The innermost open step that the calling thread works for, whether or not its SQL is watched. */
+    public static @Nullable Object stepOfThread() {
+        StepWatcher found = find(any -> true);
+        return found == null ? null : found.step().owner();
+    }
+
+    private static @Nullable StepWatcher find(Predicate<StepWatcher> wanted) {
         StepWatcher bound = ThreadBinding.innermost(wanted);
         if (bound != null) {
             return bound;
         }
         for (Supplier<@Nullable StepWatcher> finder : FINDERS) {
             StepWatcher found = ask(finder);
-            if (found != null && !found.step().hasEnded() && wanted.test(found)) {
+            if (found != null && found.step().hasThreads() && wanted.test(found)) {
                 return found;
             }
         }

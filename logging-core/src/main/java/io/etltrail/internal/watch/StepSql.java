@@ -25,17 +25,25 @@ public final class StepSql {
 
     private static final SqlListener NO_LISTENER = new SqlListener() {};
 
+    private final @Nullable Object owner;
     private final Consumer<Throwable> onFault;
     private final Map<QualifiedTable, TableTotal> totals = new LinkedHashMap<>();
     private final Map<Object, Boolean> catalogAnswers = new ConcurrentHashMap<>();
     private final Set<TableTotal> changed = ConcurrentHashMap.newKeySet();
     private volatile boolean hasEnded;
     private volatile boolean locatesTables;
+    private volatile boolean hasThreads = true;
     private boolean hasLostTrack;
     private boolean wasUnwrapped;
 
     /** The consumer gets what a listener throws and any fault of the watching itself. Neither reaches the job. */
     public StepSql(Consumer<Throwable> onFault) {
+        this(null, onFault);
+    }
+
+    /** The owner is the step, as {@link SqlWatch#stepOfThread} gives it. */
+    public StepSql(@Nullable Object owner, Consumer<Throwable> onFault) {
+        this.owner = owner;
         this.onFault = onFault;
     }
 
@@ -108,13 +116,19 @@ public final class StepSql {
                 .plus(sum(tables, Count.DELETED, TableUse::rowsDeleted));
     }
 
-    /** Ends the watching. A table whose transaction is still open gets null for its numbers. */
-    public synchronized void end() {
+    /** Ends the watching, and lets go of the step's threads. */
+    public void end() {
+        stopWatching();
+        hasThreads = false;
+        ThreadBinding.dropEnded();
+    }
+
+    /** A table whose transaction is still open gets null for its numbers. */
+    public synchronized void stopWatching() {
         if (!hasEnded) {
             hasEnded = true;
             totals.values().forEach(TableTotal::end);
             catalogAnswers.clear();
-            ThreadBinding.dropEnded();
         }
     }
 
@@ -132,6 +146,15 @@ public final class StepSql {
             sum += rows;
         }
         return Counts.UNKNOWN.plus(count, sum);
+    }
+
+    @Nullable
+    Object owner() {
+        return owner;
+    }
+
+    boolean hasThreads() {
+        return hasThreads;
     }
 
     boolean hasEnded() {

@@ -54,7 +54,7 @@ final class ThreadBinding implements SqlWatch.Handle {
 
     private static @Nullable ThreadBinding firstOpen(@Nullable ThreadBinding from) {
         ThreadBinding each = from;
-        while (each != null && (each.closed || each.watcher.step().hasEnded())) {
+        while (each != null && (each.closed || !each.watcher.step().hasThreads())) {
             each = each.outer;
         }
         return each;

@@ -1,0 +1,26 @@
+package io.etltrail.internal.capture;
+
+import io.etltrail.CaptureLevel;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One trail's ear in one logging framework. */
+public interface LoggingHook {
+
+    /** Makes sure that it hears every logger. It is repeated, since the application may configure its logging anew. */
+    void attach();
+
+    void detach();
+
+    /** Is told of each line, on the thread that logs it. It never throws. */
+    interface Listener {
+        void logged(CaptureLevel level, String logger, Supplier<@Nullable String> message, @Nullable Throwable error);
+    }
+
+    /** Found by {@link java.util.ServiceLoader}. */
+    interface Factory {
+        /** A hook for each framework that the application uses, not yet attached. */
+        List<LoggingHook> hooksFor(Listener listener);
+    }
+}

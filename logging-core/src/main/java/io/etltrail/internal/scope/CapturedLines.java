@@ -1,0 +1,75 @@
+package io.etltrail.internal.scope;
+
+import io.etltrail.CaptureLevel;
+import io.etltrail.internal.Text;
+import io.etltrail.spi.EventEntry;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Makes events of the lines that one step's threads log. Each level has its own limit, so chatter hides no error. */
+final class CapturedLines {
+    private static final int MOST_IN_A_STEP = 100;
+
+    /** A run can have thousands of partitions, all with the same complaint. */
+    private static final int MOST_IN_A_RUN = 2_000;
+
+    /** How many lines there were of each level. */
+    static final class Tally {
+        private final Map<CaptureLevel, AtomicLong> counts = new ConcurrentSkipListMap<>();
+
+        long next(CaptureLevel level) {
+            return counts.computeIfAbsent(level, unused -> new AtomicLong()).incrementAndGet();
+        }
+    }
+
+    private final StepScope step;
+    private final Tally seen = new Tally();
+    private final Tally leftOut = new Tally();
+
+    CapturedLines(StepScope step) {
+        this.step = step;
+    }
+
+    /** It must be called from within the logging framework, since the stack tells who wrote the line. */
+    void add(CaptureLevel level, String logger, Supplier<@Nullable String> message, @Nullable Throwable error) {
+        if (!step.logs(eventOf(level))) {
+            return;
+        }
+        if (seen.next(level) <= MOST_IN_A_STEP && step.run().capturedInRun.next(level) <= MOST_IN_A_RUN) {
+            raise(level, () -> step.redactor().logLine(Text.fit(logger, Text.NAME_LIMIT), message.get(), error));
+        } else if (leftOut.next(level) == 1) {
+            // A process that is killed would never give the count.
+            raise(
+                    level,
+                    () -> String.format(
+                            Locale.ROOT,
+                            "Further %s lines are only counted. A step keeps %,d, and a run %,d.",
+                            level,
+                            MOST_IN_A_STEP,
+                            MOST_IN_A_RUN));
+        }
+    }
+
+    void reportLeftOut() {
+        leftOut.counts.forEach((level, lines) -> raise(
+                level,
+                () -> String.format(
+                        Locale.ROOT, "%s lines of the application's logging left out: %,d.", level, lines.get())));
+    }
+
+    private void raise(CaptureLevel level, Supplier<@Nullable String> message) {
+        step.raise(eventOf(level), message, EventEntry.CAPTURED, null);
+    }
+
+    private static String eventOf(CaptureLevel level) {
+        return switch (level) {
+            case ERROR -> EventEntry.ERROR;
+            case WARN -> EventEntry.WARNING;
+            default -> EventEntry.INFORMATION;
+        };
+    }
+}

@@ -1,0 +1,90 @@
+package io.etltrail.providers.internal.capture;
+
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.LoggerContext;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.LoggerContextListener;
+import ch.qos.logback.classic.spi.ThrowableProxy;
+import ch.qos.logback.core.UnsynchronizedAppenderBase;
+import io.etltrail.CaptureLevel;
+import io.etltrail.internal.capture.LoggingHook;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** An appender on each logger at which lines end: the root, and those that are not additive. */
+final class LogbackHook extends UnsynchronizedAppenderBase<ILoggingEvent>
+        implements LoggingHook, LoggerContextListener {
+    private final LoggerContext loggers;
+    private final Listener listener;
+
+    private LogbackHook(LoggerContext loggers, Listener listener) {
+        this.loggers = loggers;
+        this.listener = listener;
+        setContext(loggers);
+        setName("etltrail-capture");
+    }
+
+    static Optional<LoggingHook> ifInUse(Listener listener) {
+        return LoggerFactory.getILoggerFactory() instanceof LoggerContext loggers
+                ? Optional.of(new LogbackHook(loggers, listener))
+                : Optional.empty();
+    }
+
+    @Override
+    public void attach() {
+        start();
+        if (!loggers.getCopyOfListenerList().contains(this)) {
+            loggers.addListener(this);
+        }
+        for (Logger logger : loggers.getLoggerList()) {
+            if (logger.getName().equals(Logger.ROOT_LOGGER_NAME) || !logger.isAdditive()) {
+                logger.addAppender(this); // It is added only if it is absent.
+            } else {
+                logger.detachAppender(this);
+            }
+        }
+    }
+
+    @Override
+    public void detach() {
+        loggers.removeListener(this);
+        loggers.getLoggerList().forEach(logger -> logger.detachAppender(this));
+    }
+
+    /** A new configuration begins by taking away every appender. */
+    @Override
+    public void onReset(LoggerContext unused) {
+        attach();
+    }
+
+    @Override
+    public boolean isResetResistant() {
+        return true;
+    }
+
+    @Override
+    public void onStart(LoggerContext unused) {}
+
+    @Override
+    public void onStop(LoggerContext unused) {}
+
+    @Override
+    public void onLevelChange(Logger logger, Level level) {}
+
+    @Override
+    protected void append(ILoggingEvent line) {
+        CaptureLevel level = switch (line.getLevel().toInt()) {
+            case Level.ERROR_INT -> CaptureLevel.ERROR;
+            case Level.WARN_INT -> CaptureLevel.WARN;
+            case Level.INFO_INT -> CaptureLevel.INFO;
+            case Level.DEBUG_INT -> CaptureLevel.DEBUG;
+            default -> CaptureLevel.OFF;
+        };
+        listener.logged(
+                level,
+                line.getLoggerName(),
+                line::getFormattedMessage,
+                line.getThrowableProxy() instanceof ThrowableProxy proxy ? proxy.getThrowable() : null);
+    }
+}
