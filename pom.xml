@@ -33,6 +33,7 @@
     <module>logging-cli</module>
     <module>logging-samples</module>
     <module>testing/compatibility</module>
+    <module>testing/applications</module>
     <module>testing/store-suite</module>
     <module>testing/fault-suite</module>
     <module>testing/released-api</module>

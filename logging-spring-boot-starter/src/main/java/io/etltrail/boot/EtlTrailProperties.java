@@ -1,5 +1,6 @@
 package io.etltrail.boot;
 
+import io.etltrail.CaptureLevel;
 import io.etltrail.EtlTrailBuilder;
 import io.etltrail.EtlTrailException;
 import io.etltrail.Retention;
@@ -37,6 +38,7 @@ import org.springframework.util.unit.DataSize;
  * @param heartbeat How often a process with open runs tells the store that it is alive. Defaults to 5s.
  * @param keepRowData Whether to keep the raw line of a parse error and the row in a driver's error.
  * @param observeSql Whether to watch what each step's statements do, through every DataSource bean.
+ * @param capture Level from which the application's own log lines are kept as events of their step. Defaults to off.
  * @param notices Who is told how jobs stand.
  * @param jobs Settings for single jobs, by name.
  * @param steps Settings for the step of that name in every job.
@@ -52,6 +54,8 @@ record EtlTrailProperties(
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration heartbeat,
         @Nullable Boolean keepRowData,
         @DefaultValue("true") boolean observeSql,
+        @Nullable CaptureLevel capture,
+        @NestedConfigurationProperty @DefaultValue ConsoleProperties console,
         @DefaultValue Jdbc jdbc,
         @DefaultValue Batch batch,
         @NestedConfigurationProperty @DefaultValue EventProperties events,
@@ -197,6 +201,9 @@ record EtlTrailProperties(
         }
         if (heartbeat != null) {
             builder.heartbeat(heartbeat);
+        }
+        if (capture != null) {
+            builder.capture(capture);
         }
         if (keepRowData != null) {
             builder.keepRowData(keepRowData);

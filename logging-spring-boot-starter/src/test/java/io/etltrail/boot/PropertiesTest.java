@@ -225,6 +225,11 @@ class PropertiesTest {
             etltrail.jobs.a.due-zone=Europe/Berlin                  | has a due-zone, and no due
             etltrail.jobs.a.due=@daily;etltrail.jobs.a.due-zone=Mars | etltrail.jobs.a.due-zone
             etltrail.template=classpath:absent.xml                  | classpath:absent.xml could not be read
+            etltrail.capture=loud                                   | etltrail.capture
+            etltrail.console.path=/                                 | must be a plain path below the root
+            etltrail.console.path=/a/../**                          | must be a plain path below the root
+            etltrail.console.role=                                  | is set but blank
+            etltrail.console.role=OPS;etltrail.console.allow-anonymous=true | either a role or allow-anonymous
             etltrail.template=classpath:base-template.xml           | line 2: The environment variable LOG_PASSWORD is not
             etltrail.jobs.a.steps.Load data.events.level=basic      | Write etltrail.jobs.a.steps[Load data].events.level.
             etltrail.steps.a_b.records.key=x;etltrail.steps.aB.records.key=y | takes 'aB' and 'a_b' for one name

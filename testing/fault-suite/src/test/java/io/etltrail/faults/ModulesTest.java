@@ -50,7 +50,11 @@ class ModulesTest {
                     "internal.setup.LogFactory"),
             // The lineage log merges a step's entries, and keeps those of open steps in the journal's encoding.
             "providers",
-            List.of("internal.layout.SsisEvents", "internal.journal.EntryCodec", "internal.journal.NewestStep"),
+            List.of(
+                    "internal.capture.",
+                    "internal.layout.SsisEvents",
+                    "internal.journal.EntryCodec",
+                    "internal.journal.NewestStep"),
             // The SQL and the JSON of kept items are written once, for the writer and the reader.
             // So is what resolves a failure. A repair logs through its step, and a note is redacted as the trail would.
             // It also judges the jobs' schedules, and sends the notices.
@@ -85,11 +89,14 @@ class ModulesTest {
             "batch",
             List.of("internal.policy.ItemProperty"),
             // It is compiled against no version of Batch, and checks the names in its properties.
+            // Its endpoint has the fields that the commands print.
             "boot",
             List.of(
                     "batch.internal.BatchIntegration",
                     "batch.internal.batch6.BatchBinding",
                     "batch5.internal.BatchBinding",
+                    "query.internal.format.Field",
+                    "query.internal.format.Fields",
                     "internal.template.EventNames"),
             // Its in-memory log merges a step's entries as the store does.
             "test",

@@ -22,6 +22,7 @@ class HealthTest {
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(Application.class)
                 .run(
                         "--etltrail.home=" + home,
+                        "--etltrail.console.enabled=true", // This class path has no Spring MVC, and must still start.
                         "--etltrail.jdbc.url=jdbc:sqlite:" + home.resolve("empty.db"),
                         "--etltrail.jdbc.schema-mode=validate")) {
             // The indicator's type is in another package in each line of Boot.

@@ -1,0 +1,189 @@
+package com.acme;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.etltrail.CaptureLevel;
+import io.etltrail.EtlTrail;
+import io.etltrail.EtlTrailBuilder;
+import io.etltrail.testing.Db;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.hibernate.SessionFactory;
+import org.hibernate.cfg.Configuration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.boot.logging.LoggingInitializationContext;
+import org.springframework.boot.logging.LoggingSystem;
+import org.springframework.core.env.StandardEnvironment;
+import org.springframework.util.ReflectionUtils;
+
+/** The application's own log lines, from whichever logging framework this module has. */
+class CaptureTest {
+    private static final Logger LOG = LoggerFactory.getLogger("com.acme.Loader");
+    private static final String IN_A_ROW = "Qz7ann";
+
+    @TempDir
+    Path home;
+
+    @Test
+    void linesFromTheLevelUpAreEventsOfTheirStep() {
+        try (EtlTrail trail = capturing()
+                .secretsIn(Map.of("api.token", "s3cr3t-t0ken"))
+                .log("echo", "slf4j", Map.of("logger", "com.acme.Echo"))
+                .open()) {
+            LOG.warn("before the run");
+            trail.run("load", run -> {
+                run.step("copy", step -> {
+                    LOG.info("below the level");
+                    LOG.warn("rate {} is old, asked with {}", "EUR", "s3cr3t-t0ken");
+                    step.step("inner", inner -> LOG.error("no rate", new IllegalStateException("the feed is closed")));
+                    LoggerFactory.getLogger("com.acme.apart").warn("not additive");
+                    LoggerFactory.getLogger("io.etltrail").warn("our own");
+                    step.warning("goes to SLF4J, and must not come back");
+                    trail.flush();
+                });
+                LOG.warn("after the step");
+            });
+        }
+        assertThat(captured())
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .isEqualTo("copy|OnWarning|com.acme.Loader: rate EUR is old, asked with ****"),
+                        line -> assertThat(line)
+                                .startsWith(
+                                        "inner|OnError|com.acme.Loader: no rate\nIllegalStateException: the feed is closed\n\tat com.acme"),
+                        line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.apart: not additive"));
+        assertThat(Db.embedded(home).rows("SELECT status FROM etl_runs")).containsExactly("SUCCEEDED");
+    }
+
+    @Test
+    void eachTrailHearsOnlyItsOwnStepsAndOnlyIfAsked() {
+        try (EtlTrail other = capturing().home(home.resolve("other")).open();
+                EtlTrail trail = EtlTrail.builder().home(home).open()) {
+            other.run("idle", outer -> trail.run("load", run -> run.step("copy", step -> LOG.error("unheard"))));
+        }
+        assertThat(captured()).isEmpty();
+        assertThat(Db.embedded(home.resolve("other")).number("SELECT COUNT(*) FROM etl_events WHERE data_code = 1000"))
+                .isZero();
+    }
+
+    @Test
+    void aFloodIsCappedAndCountedAndHidesNoError() {
+        try (EtlTrail trail = capturing().observeSql(false).open()) {
+            trail.run("load", run -> {
+                run.step("copy", step -> {
+                    IntStream.range(0, 1_200).forEach(i -> LOG.warn("row {} is odd", i));
+                    LOG.error("the one error");
+                });
+                IntStream.range(0, 20)
+                        .parallel()
+                        .forEach(partition -> run.partition(
+                                "worker",
+                                "p" + partition,
+                                step -> IntStream.range(0, 100).forEach(i -> LOG.warn("row {} of p{}", i, partition))));
+            });
+        }
+        List<String> lines = captured();
+        assertThat(lines.subList(99, 103))
+                .containsExactly(
+                        "copy|OnWarning|com.acme.Loader: row 99 is odd",
+                        "copy|OnWarning|Further WARN lines are only counted. A step keeps 100, and a run 2,000.",
+                        "copy|OnError|com.acme.Loader: the one error",
+                        "copy|OnWarning|WARN lines of the application's logging left out: 1,100.");
+        assertThat(lines)
+                .filteredOn(line -> line.contains(" of p"))
+                .hasSize(1_900)
+                .allMatch(line -> line.matches("worker:(p\\d+)\\|.* of \\1"));
+        assertThat(lines.stream()
+                        .filter(line -> line.matches("worker.*left out: \\d+\\."))
+                        .mapToInt(line -> Integer.parseInt(line.replaceAll(".*: |\\.", "")))
+                        .sum())
+                .isEqualTo(100);
+    }
+
+    @Entity(name = "Person")
+    public static class Person {
+        @Id
+        String id = IN_A_ROW;
+    }
+
+    @Test
+    void aLibrarysLineLosesWhatItQuotesFromARow() {
+        try (SessionFactory sessions = new Configuration()
+                .addAnnotatedClass(Person.class)
+                .setProperty("hibernate.connection.url", "jdbc:h2:mem:" + UUID.randomUUID())
+                .setProperty("hibernate.hbm2ddl.auto", "create")
+                .buildSessionFactory()) {
+            Runnable insert = () -> sessions.inTransaction(session -> session.persist(new Person()));
+            insert.run();
+            for (boolean keepRowData : List.of(false, true)) {
+                try (EtlTrail trail = capturing().keepRowData(keepRowData).open()) {
+                    trail.run(
+                            "load",
+                            run -> run.step(keepRowData ? "whole" : "safe", step -> {
+                                Throwable duplicate = catchThrowable(insert::run);
+                                LOG.warn("skipped, since {}", duplicate.getMessage(), duplicate);
+                            }));
+                }
+            }
+        }
+        List<String> lines = captured();
+        assertThat(lines)
+                .filteredOn(line -> line.startsWith("safe"))
+                .anyMatch(line -> line.matches("(?s).*org\\.hibernate.*SQLState: 23505.*"))
+                .anyMatch(line -> line.matches("(?s).*org\\.hibernate[\\w.]*: .*\\[row data].*"))
+                .anyMatch(line -> line.matches("(?s).*skipped, since .*duplicate key.*"))
+                .noneMatch(line -> line.contains(IN_A_ROW));
+        assertThat(lines).anyMatch(line -> line.matches("(?s)whole\\|\\w+\\|org\\.hibernate.*" + IN_A_ROW + ".*"));
+    }
+
+    @Test
+    void itOutlastsANewConfigurationOfTheLogging() {
+        try (EtlTrail trail = capturing().open()) {
+            trail.run(
+                    "load",
+                    run -> run.step("during", step -> {
+                        reloadAsOnAChangedFile();
+                        LOG.warn("heard");
+                    }));
+            restartAsBootDoes();
+            trail.run("load", run -> run.step("after", step -> LOG.warn("heard")));
+        }
+        assertThat(captured())
+                .containsExactly("during|OnWarning|com.acme.Loader: heard", "after|OnWarning|com.acme.Loader: heard");
+    }
+
+    /** Logback begins with a reset. For Log4j 2, a restart is the same. */
+    private static void reloadAsOnAChangedFile() {
+        Object loggers = LoggerFactory.getILoggerFactory();
+        if (loggers.getClass().getName().startsWith("ch.qos.logback")) {
+            ReflectionUtils.invokeMethod(ReflectionUtils.findMethod(loggers.getClass(), "reset"), loggers);
+        } else {
+            restartAsBootDoes();
+        }
+    }
+
+    private static void restartAsBootDoes() {
+        LoggingSystem logging = LoggingSystem.get(CaptureTest.class.getClassLoader());
+        logging.cleanUp();
+        logging.initialize(new LoggingInitializationContext(new StandardEnvironment()), null, null);
+    }
+
+    private EtlTrailBuilder capturing() {
+        return EtlTrail.builder().home(home).capture(CaptureLevel.WARN);
+    }
+
+    private List<String> captured() {
+        return Db.embedded(home)
+                .rows("SELECT source_name || '|' || event || '|' || message FROM etl_events WHERE data_code = 1000"
+                        + " ORDER BY event_id");
+    }
+}
