@@ -2,12 +2,12 @@ package io.etltrail.cli;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Status;
-import io.etltrail.internal.Names;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.jdbc.internal.sql.Dialect;
 import io.etltrail.query.internal.format.Ages;
 import io.etltrail.query.internal.format.Display;
+import io.etltrail.query.internal.format.TypedRunFilter;
 import io.etltrail.query.internal.format.TypedTime;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -17,11 +17,8 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZonedDateTime;
-import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -73,7 +70,7 @@ public final class Main {
                 .setErr(err)
                 .setExpandAtFiles(false) // A record's key may start with an at sign.
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .registerConverter(Status.class, converter(Main::status))
+                .registerConverter(Status.class, converter(TypedRunFilter::status))
                 .registerConverter(Dialect.class, converter(Dialect::named))
                 .registerConverter(Duration.class, converter(Ages::parse))
                 .registerConverter(
@@ -122,15 +119,6 @@ public final class Main {
         return failure instanceof EtlTrailException
                 ? String.valueOf(failure.getMessage())
                 : Redactor.PLAIN.rootCause(failure);
-    }
-
-    private static Status status(String typed) {
-        String name = typed.strip().toUpperCase(Locale.ROOT).replaceAll("[- ]", "_");
-        List<String> known = Stream.of(Status.values()).map(Status::name).toList();
-        if (!known.contains(name)) {
-            throw new EtlTrailException("There is no status '" + typed + "'. " + Names.hint(typed, known));
-        }
-        return Status.valueOf(name);
     }
 
     private static <T> ITypeConverter<T> converter(Function<String, T> parser) {

@@ -27,9 +27,10 @@ class BrowserTest extends InBrowser {
             browser.manage().logs().get(LogType.BROWSER);
             see("overview", "2 jobs need attention", "OVERDUE", "usp_archive_invoices", "slow");
             assertThat(texts(".attention .name")).containsExactly("load_orders", "fetch_exchange_rates");
-            List<String> mark = texts("#watermarks td");
-            assertThat(Instant.parse(mark.get(2)))
-                    .isEqualTo(Instant.parse(mark.get(1)).minusSeconds(300));
+            List<Instant> mark = browser.findElements(By.cssSelector("#watermarks time")).stream()
+                    .map(time -> Instant.parse(time.getDomAttribute("datetime")))
+                    .toList();
+            assertThat(mark.get(1)).isEqualTo(mark.get(0).minusSeconds(300));
 
             click("load_orders");
             see("job", "Expected every", "slow", "restart");

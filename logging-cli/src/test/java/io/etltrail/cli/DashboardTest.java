@@ -121,11 +121,11 @@ class DashboardTest {
     @Test
     void aWrongAddressAndAMissingStoreAreExplained() throws Exception {
         try (Served served = Served.on(home)) {
-            for (String page : List.of("nothing", "a/b", "run", "run?id=9", "rejects?run=1&after=x", "runs?show=x")) {
+            for (String page : List.of("nothing", "a/b", "run", "run?id=9", "rejects?run=1&after=x")) {
                 assertThat(served.get(page).statusCode()).as(page).isEqualTo(404);
             }
             assertThat(served.get("job?name=lod").body()).contains("Did you mean");
-            assertThat(served.get("record?key=k1").body()).contains("No record has this key");
+            assertThat(served.get("record?key=x1").body()).contains("No record has this key");
 
             Files.delete(home.resolve("etltrail.db"));
 

@@ -2,17 +2,23 @@ package io.etltrail.console.internal;
 
 import io.etltrail.Count;
 import io.etltrail.query.MeasuredRun;
+import io.etltrail.query.MeasuredRun.Unusual;
 import io.etltrail.query.Progress;
+import io.etltrail.query.RunSummary;
 import io.etltrail.query.internal.format.Display;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bar for each run, the newest at the right. Places are percentages, so that it fits any width.
+ * A bar for each run or span of time, the newest at the right. Places are percentages, so that it fits any width.
  *
  * @param top the value at the top edge, in words
  */
@@ -24,21 +30,8 @@ record Chart(
         @Nullable Moment from,
         @Nullable Moment to) {
 
-    static final Measure DURATION = new Measure(
-            "Duration",
-            Progress::msSoFar,
-            Display::duration,
-            List.of(MeasuredRun.Unusual.SLOW, MeasuredRun.Unusual.FAST));
-    static final Measure ROWS = new Measure(
-            "Rows",
-            Progress::rows,
-            Display::number,
-            List.of(MeasuredRun.Unusual.MANY_ROWS, MeasuredRun.Unusual.FEW_ROWS));
-    static final Measure REJECTS = new Measure(
-            "Rejected",
-            run -> run.counts().get(Count.REJECTED),
-            Display::number,
-            List.of(MeasuredRun.Unusual.MANY_REJECTS));
+    /** With more runs than these, a bar is a span of time. */
+    static final int MOST_BARS = 100;
 
     private static final int LEAST_SLOTS = 30;
 
@@ -47,48 +40,139 @@ record Chart(
 
     private static final double HEIGHT_OF_NOTHING = 0.01;
 
-    record Bar(RunView run, String x, String width, String y, String height, boolean marked) {}
+    record Bar(Point point, String x, String width, String y, String height) {}
 
     record Line(String y, String label) {}
 
-    /** What a chart shows of a run, and the marks that belong to it. */
-    record Measure(
+    /** What a bar shows. One without a link only keeps its place. */
+    record Point(
+            @Nullable Long value,
+            String tone,
+            boolean marked,
+            @Nullable String link,
+            String summary) {}
+
+    /** Nothing if there are no runs. */
+    static List<Chart> ofRuns(List<MeasuredRun> newestFirst) {
+        if (newestFirst.isEmpty()) {
+            return List.of();
+        }
+        return List.of(
+                ofDurations(newestFirst, newestFirst.get(0).usualMs()),
+                ofRuns(
+                        "Rows",
+                        newestFirst,
+                        Progress::rows,
+                        Display::number,
+                        newestFirst.get(0).usualRows(),
+                        Set.of(Unusual.MANY_ROWS, Unusual.FEW_ROWS)),
+                ofRuns(
+                        "Rejected",
+                        newestFirst,
+                        run -> run.counts().get(Count.REJECTED),
+                        Display::number,
+                        null,
+                        Set.of(Unusual.MANY_REJECTS)));
+    }
+
+    static Chart ofDurations(List<MeasuredRun> newestFirst, @Nullable Long usual) {
+        return ofRuns(
+                "Duration",
+                newestFirst,
+                Progress::msSoFar,
+                Display::duration,
+                usual,
+                Set.of(Unusual.SLOW, Unusual.FAST));
+    }
+
+    private static Chart ofRuns(
             String name,
+            List<MeasuredRun> newestFirst,
             Function<Progress, @Nullable Long> value,
             Function<Long, String> words,
-            List<MeasuredRun.Unusual> marks) {}
-
-    static Chart of(List<MeasuredRun> newestFirst, Measure measure, @Nullable Long usual) {
-        List<Long> values = newestFirst.stream()
-                .map(each -> Objects.requireNonNullElse(
-                        measure.value().apply(each.run().progress()), 0L))
-                .toList();
-        long top = Math.max(
-                usual == null ? 0 : usual,
-                values.stream().mapToLong(value -> value).max().orElse(0));
-        double scale = 1.0 / Math.max(1, top);
-        double slot = 1.0 / Math.max(LEAST_SLOTS, values.size());
-        List<Bar> bars = new ArrayList<>();
-        for (int i = values.size() - 1; i >= 0; i--) {
-            MeasuredRun each = newestFirst.get(i);
-            double height = values.get(i) == 0 ? HEIGHT_OF_NOTHING : Math.max(LEAST_HEIGHT, values.get(i) * scale);
-            bars.add(new Bar(
-                    RunView.of(each),
-                    percent(1 - (i + 0.86) * slot),
-                    percent(0.72 * slot),
-                    percent(1 - height),
-                    percent(height),
-                    each.unusual().stream().anyMatch(measure.marks()::contains)));
+            @Nullable Long usual,
+            Set<Unusual> marks) {
+        List<Point> points = new ArrayList<>();
+        for (MeasuredRun each : newestFirst) {
+            RunView run = RunView.of(each);
+            points.add(
+                    0,
+                    new Point(
+                            value.apply(each.run().progress()),
+                            run.figures().tone(),
+                            each.unusual().stream().anyMatch(marks::contains),
+                            run.link(),
+                            run.summary()));
         }
-        return new Chart(
-                measure.name(),
-                bars,
-                measure.words().apply(top),
-                usual == null
-                        ? null
-                        : new Line(percent(1 - usual * scale), measure.words().apply(usual)),
-                bars.get(0).run().figures().started(),
-                bars.get(bars.size() - 1).run().figures().started());
+        Instant from = newestFirst.get(newestFirst.size() - 1).run().progress().startedAt();
+        return of(name, points, words, usual, LEAST_SLOTS)
+                .between(from, newestFirst.get(0).run().progress().startedAt());
+    }
+
+    /** A span has the colour of its worst run. */
+    static List<Chart> ofSpans(List<RunSummary> spans, @Nullable Long usualMs, Function<RunSummary, String> link) {
+        return Stream.of(
+                        of(
+                                "Longest duration",
+                                points(spans, RunSummary::longestMs, link),
+                                Display::duration,
+                                usualMs,
+                                1),
+                        of("Rows", points(spans, RunSummary::rows, link), Display::number, null, 1),
+                        of(
+                                "Rejected",
+                                points(spans, span -> span.counts().get(Count.REJECTED), link),
+                                Display::number,
+                                null,
+                                1))
+                .map(chart -> chart.between(
+                        spans.get(0).since(), spans.get(spans.size() - 1).until()))
+                .toList();
+    }
+
+    private static List<Point> points(
+            List<RunSummary> spans, Function<RunSummary, @Nullable Long> value, Function<RunSummary, String> link) {
+        return spans.stream()
+                .map(span -> span.runs().isEmpty()
+                        ? new Point(null, "", false, null, "")
+                        : new Point(
+                                value.apply(span),
+                                new Tally(span.runs()).tone(),
+                                false,
+                                link.apply(span),
+                                "From " + new Moment(span.since()).full() + ": " + new Tally(span.runs()).words()
+                                        + ", the longest " + Display.duration(span.longestMs()) + ", " + span.counts()))
+                .toList();
+    }
+
+    private static Chart of(
+            String name, List<Point> oldestFirst, Function<Long, String> words, @Nullable Long usual, int leastSlots) {
+        long top = Stream.concat(Stream.of(0L, usual), oldestFirst.stream().map(Point::value))
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        double scale = 1.0 / Math.max(1, top);
+        double slot = 1.0 / Math.max(leastSlots, oldestFirst.size());
+        List<Bar> bars = new ArrayList<>();
+        for (int i = 0; i < oldestFirst.size(); i++) {
+            Point point = oldestFirst.get(i);
+            long value = Objects.requireNonNullElse(point.value(), 0L);
+            double height = value == 0 ? HEIGHT_OF_NOTHING : Math.max(LEAST_HEIGHT, value * scale);
+            if (point.link() != null) {
+                bars.add(new Bar(
+                        point,
+                        percent(1 - (oldestFirst.size() - i - 0.14) * slot),
+                        percent(0.72 * slot),
+                        percent(1 - height),
+                        percent(height)));
+            }
+        }
+        Line line = usual == null ? null : new Line(percent(1 - usual * scale), words.apply(usual));
+        return new Chart(name, bars, words.apply(top), line, null, null);
+    }
+
+    private Chart between(@Nullable Instant first, @Nullable Instant last) {
+        return new Chart(name, bars, top, usual, Moment.of(first), Moment.of(last));
     }
 
     static String percent(double share) {

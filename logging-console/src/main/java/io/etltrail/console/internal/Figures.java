@@ -20,7 +20,11 @@ record Figures(Progress progress) {
 
     /** The class that colours it. */
     String tone() {
-        return switch (progress.status()) {
+        return toneOf(progress.status());
+    }
+
+    static String toneOf(Status status) {
+        return switch (status) {
             case SUCCEEDED -> "good";
             case RUNNING -> "busy";
             case FAILED, ABANDONED -> "bad";

@@ -1,46 +1,80 @@
 package io.etltrail.console.internal;
 
 import io.etltrail.query.JobHealth;
+import io.etltrail.query.LogReader;
 import io.etltrail.query.MeasuredRun;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.internal.format.Display;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A job on a page. */
-record JobView(JobHealth health) {
+/** A job on a page, with the last heartbeat of the run that explains its state, if that is unresponsive. */
+record JobView(
+        JobHealth info, @Nullable RunView latest, @Nullable Moment lastHeartbeat) {
+
+    static List<JobView> of(LogReader log, List<JobHealth> jobs) {
+        Map<Integer, Instant> heartbeats = log.lastHeartbeats(
+                jobs.stream().flatMap(job -> Stream.ofNullable(job.run())).toList());
+        return jobs.stream()
+                .map(job -> {
+                    MeasuredRun latest = job.latest();
+                    RunInfo run = job.run();
+                    return new JobView(
+                            job,
+                            latest == null ? null : RunView.of(latest),
+                            run == null ? null : Moment.of(heartbeats.get(run.masterId())));
+                })
+                .toList();
+    }
 
     String name() {
-        return health.job();
+        return info.job();
     }
 
     String jobLink() {
-        return QueryString.link("job", "name", health.job());
-    }
-
-    @Nullable
-    RunView latest() {
-        MeasuredRun latest = health.latest();
-        return latest == null ? null : RunView.of(latest);
+        return QueryString.link("job", "name", info.job());
     }
 
     /** Why it needs attention, or null. */
     @Nullable
     String problem() {
-        return health.problem();
+        return info.problem();
+    }
+
+    /** Why it is overdue, whether or not it has a more urgent problem, or null. */
+    @Nullable
+    String overdue() {
+        return info.problemOf(JobHealth.State.OVERDUE)
+                .map(JobHealth.Problem::text)
+                .orElse(null);
+    }
+
+    boolean isAlsoOverdue() {
+        return overdue() != null && info.state() != JobHealth.State.OVERDUE;
+    }
+
+    /** Whether it needs attention for a reason that neither its latest run's status nor being overdue shows. */
+    boolean hasHiddenTrouble() {
+        return !info.isOk()
+                && info.state() != JobHealth.State.OVERDUE
+                && (latest == null || !label().equals(latest.info().status().name()));
     }
 
     /** The run that explains its state. */
     @Nullable
     RunView explaining() {
-        RunInfo run = health.run();
+        RunInfo run = info.run();
         return run == null ? null : RunView.of(run);
     }
 
     /** That run's own status, where it says as much as the job's state. */
     String label() {
-        RunInfo run = health.run();
+        RunInfo run = info.run();
         if (saysMoreThanItsRun()) {
-            return health.state().toString();
+            return info.state().toString();
         }
         return run == null ? "NOT RUN YET" : run.status().toString();
     }
@@ -54,40 +88,46 @@ record JobView(JobHealth health) {
     }
 
     private boolean saysMoreThanItsRun() {
-        return !health.isOk() && health.state() != JobHealth.State.FAILED;
+        return !info.isOk() && info.state() != JobHealth.State.FAILED;
     }
 
     @Nullable
     Moment lastSuccess() {
-        return Moment.of(health.lastSuccess());
+        return Moment.of(info.lastSuccess());
     }
 
     @Nullable
     String interval() {
-        return health.interval() == null ? null : Display.span(health.interval());
+        return info.interval() == null ? null : Display.span(info.interval());
     }
 
     @Nullable
     String due() {
-        return health.due();
+        return info.due();
     }
 
-    String deadline() {
-        return Display.time(health.deadline());
+    /** Null also for a job that has never succeeded, and so has been overdue for all time. */
+    @Nullable
+    Moment deadline() {
+        Instant deadline = info.deadline();
+        boolean isForAllTime = deadline != null
+                && info.interval() != null
+                && deadline.isBefore(Instant.EPOCH.plus(info.interval().multipliedBy(2)));
+        return isForAllTime ? null : Moment.of(deadline);
     }
 
     String usualTime() {
-        MeasuredRun latest = health.latest();
-        return Display.duration(latest == null ? null : latest.usualMs());
+        MeasuredRun measured = info.latest();
+        return Display.duration(measured == null ? null : measured.usualMs());
     }
 
     String usualRows() {
-        MeasuredRun latest = health.latest();
-        return Display.number(latest == null ? null : latest.usualRows());
+        MeasuredRun measured = info.latest();
+        return Display.number(measured == null ? null : measured.usualRows());
     }
 
     @Nullable
     Chart history() {
-        return health.recent().isEmpty() ? null : Chart.of(health.recent(), Chart.DURATION, null);
+        return info.recent().isEmpty() ? null : Chart.ofDurations(info.recent(), null);
     }
 }

@@ -1,6 +1,7 @@
 package io.etltrail.console.internal;
 
 import io.etltrail.query.Page;
+import io.etltrail.query.Results;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,6 +52,17 @@ final class PageModel {
     PageModel paged(Page<?> page, @Nullable String start, Function<@Nullable String, String> link) {
         paging = new Paging(start, page.next(), link);
         return this;
+    }
+
+    /** Reads a page and adds its links. A shared page of which a purge has left nothing gives way to the first. */
+    <T> Page<T> pageOf(Results<T> results, @Nullable String start, Function<@Nullable String, String> link) {
+        Page<T> page = results.page(ROWS, start);
+        if (start != null && page.items().isEmpty()) {
+            data("pageIsGone", true);
+            return pageOf(results, null, link);
+        }
+        paged(page, start, link);
+        return page;
     }
 
     /** Completes the links between pages, which depend on the address that led here. */

@@ -1,5 +1,6 @@
 package io.etltrail.console.internal;
 
+import io.etltrail.Resolution;
 import io.etltrail.query.RecordInfo;
 import io.etltrail.query.internal.format.Phrases;
 import java.util.Objects;
@@ -34,6 +35,25 @@ record RecordView(RecordInfo info) {
     @Nullable
     String resolution() {
         return Phrases.resolution(info);
+    }
+
+    @Nullable
+    String resolutionLink() {
+        Resolution resolution = info.resolution();
+        return resolution == null || resolution.runId() == null
+                ? null
+                : QueryString.link("run", "id", resolution.runId());
+    }
+
+    @Nullable
+    String origin() {
+        return Phrases.origin(info);
+    }
+
+    /** The failure that this is a repair's attempt for, or null. */
+    @Nullable
+    RecordView repairOf() {
+        return info.repairOf() == null ? null : new RecordView(info.repairOf());
     }
 
     String attributes() {

@@ -1,10 +1,12 @@
 package io.etltrail.console.internal;
 
 import io.etltrail.console.Response;
+import io.etltrail.internal.Text;
 import io.etltrail.query.Cause;
 import io.etltrail.query.FailureFilter;
 import io.etltrail.query.KeptInputCounts;
 import io.etltrail.query.LogReader;
+import io.etltrail.query.NotFoundException;
 import io.etltrail.query.Page;
 import io.etltrail.query.RecordInfo;
 import io.etltrail.query.RejectFile;
@@ -18,6 +20,7 @@ import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -28,17 +31,24 @@ import org.jspecify.annotations.Nullable;
 final class RejectsPage {
     private static final int CAUSES_SHOWN = 12;
 
-    record CauseView(Cause cause, String link, boolean current) {
+    private static final int REASON_IN_A_FILE_NAME = 60;
+
+    record CauseView(
+            Cause info, @HtmlOnly String link, @HtmlOnly boolean current) {
         String records() {
-            return Display.number(cause.records());
+            return Display.number(info.records());
+        }
+
+        String step() {
+            return info.step();
         }
 
         RecordView first() {
-            return new RecordView(cause.first());
+            return new RecordView(info.first());
         }
 
         String text() {
-            return Objects.requireNonNullElse(Phrases.reason(cause), first().meaningOfOutcome());
+            return Objects.requireNonNullElse(Phrases.reason(info), first().meaningOfOutcome());
         }
     }
 
@@ -46,35 +56,42 @@ final class RejectsPage {
 
     static PageModel of(LogReader log, QueryString query) {
         RunInfo run = log.run(query.require("run"));
-        String cause = query.get("cause");
-        String start = query.get("after");
-        Page<RecordInfo> found =
-                log.failures(FailureFilter.of(run).withCause(cause)).page(PageModel.ROWS, start);
+        String linked = query.get("cause");
+        List<Cause> causes = log.causes(FailureFilter.of(run));
+        boolean isPurged = linked != null
+                && run.recordsPurged()
+                && causes.stream().noneMatch(each -> each.id().equals(linked));
+        String cause = isPurged ? null : linked;
         KeptInputCounts inputs = log.countInputs(run);
         PageModel page = new PageModel("rejects", "Failed records of run " + run.masterId())
-                .with("run", RunView.of(run))
-                .with("incomplete", Phrases.incomplete(log.gaps(run)).orElse(null))
-                .with("filtered", cause != null)
+                .data("run", RunView.of(run))
+                .data("incomplete", Phrases.incomplete(log.gaps(run)).orElse(null))
+                .data("chosenCause", cause)
+                .data("pageIsGone", isPurged)
+                .data("keptInputs", inputs)
                 .with("inputs", Phrases.inputs(inputs))
                 .with(
                         "fileLink",
                         inputs.kept() == 0 ? null : QueryString.link("reject-file", "run", run.runId(), "cause", cause))
-                .with("workbookLink", QueryString.link("rejects.xlsx", "run", run.runId(), "cause", cause))
-                .withList("records", found.items().stream().map(RecordView::new).toList())
-                .paged(found, start, after -> link(run, cause, after));
-        addCauses(page, log, run, cause);
-        return page;
+                .with("workbookLink", QueryString.link("rejects.xlsx", "run", run.runId(), "cause", cause));
+        Page<RecordInfo> found = page.pageOf(
+                log.failures(FailureFilter.of(run).withCause(cause)),
+                query.get("after"),
+                after -> link(run, cause, after));
+        addCauses(page, causes, run, cause);
+        return page.data("records", found.items().stream().map(RecordView::new).toList());
     }
 
     static Response export(LogReader log, QueryString query) {
         RunInfo run = log.run(query.require("run"));
-        Results<RecordInfo> records = log.failures(FailureFilter.of(run).withCause(query.get("cause")));
+        String cause = query.get("cause");
+        Results<RecordInfo> records = log.failures(FailureFilter.of(run).withCause(cause));
         return Response.of(200, "text/csv; charset=utf-8", out -> {
                     Writer text = new BufferedWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8));
                     records.stream().forEach(new CsvRows<>(text, Field.OF_RECORDS));
                     text.flush();
                 })
-                .withHeader("Content-Disposition", "attachment; filename=\"rejects-" + run.masterId() + ".csv\"");
+                .withHeader("Content-Disposition", attachment("rejects", log, run, cause, "csv"));
     }
 
     /** The only answer that has kept inputs. It is bytes for the browser to save, whatever the encoding. */
@@ -87,18 +104,42 @@ final class RejectsPage {
         return Response.of(200, "application/octet-stream", content::writeTo)
                 .withHeader(
                         "Content-Disposition",
-                        "attachment; filename=\"reject-file-" + run.masterId() + "." + content.extension() + "\"");
+                        attachment("reject-file", log, run, query.get("cause"), content.extension()));
+    }
+
+    /** Names the file after its run and its cause, in characters that every header and file system takes. */
+    private static String attachment(
+            String prefix, LogReader log, RunInfo run, @Nullable String causeId, String extension) {
+        String name = prefix + "-" + run.masterId();
+        if (causeId != null) {
+            Cause cause = log.causes(FailureFilter.of(run).withCause(causeId)).stream()
+                    .findFirst()
+                    .orElseThrow(
+                            () -> new NotFoundException("Run " + run.masterId() + " has no cause '" + causeId + "'."));
+            String reason = Objects.requireNonNullElse(
+                    Phrases.reason(cause), cause.first().outcome().name());
+            String words = Normalizer.normalize(reason, Normalizer.Form.NFKD)
+                    .replaceAll("\\p{M}", "")
+                    .replaceAll("\\b(?:[a-z]\\w*\\.)+(?=[A-Z])", "") // An exception's package says nothing.
+                    .replaceAll("[^A-Za-z0-9]+", "-");
+            // The id keeps apart the causes that start alike.
+            name += "-" + Text.start(words, REASON_IN_A_FILE_NAME) + "-" + cause.id();
+        }
+        return "attachment; filename=\"" + name.replaceAll("-+", "-") + "." + extension + "\"";
     }
 
     static void addCauses(PageModel page, LogReader log, RunInfo run, @Nullable String chosen) {
-        List<Cause> causes = log.causes(FailureFilter.of(run));
+        addCauses(page, log.causes(FailureFilter.of(run)), run, chosen);
+    }
+
+    private static void addCauses(PageModel page, List<Cause> causes, RunInfo run, @Nullable String chosen) {
         List<CauseView> shown = causes.stream()
                 .limit(CAUSES_SHOWN)
                 .map(cause -> new CauseView(
                         cause, link(run, cause.id(), null), cause.id().equals(chosen)))
                 .toList();
-        page.withList("causes", shown)
-                .with("causesNote", note(causes, run))
+        page.data("causes", shown)
+                .data("causesNote", note(causes, run))
                 .with("csvLink", QueryString.link("rejects.csv", "run", run.runId(), "cause", chosen));
     }
 

@@ -17,8 +17,8 @@ public final class Routes {
             Map.of("/style.css", "text/css", "/live.js", "text/javascript", "/icon.svg", "image/svg+xml");
     private static final Map<String, BiFunction<LogReader, QueryString, PageModel>> PAGES = Map.of(
             "/", (log, query) -> OverviewPage.of(log),
-            "/runs", RunsPage::ofAll,
-            "/job", RunsPage::ofJob,
+            "/runs", RunsPage::of,
+            "/job", JobPage::of,
             "/run", RunPage::of,
             "/steps", StepsPage::of,
             "/events", EventsPage::of,

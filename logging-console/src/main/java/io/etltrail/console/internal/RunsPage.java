@@ -1,95 +1,70 @@
 package io.etltrail.console.internal;
 
-import io.etltrail.Status;
-import io.etltrail.query.JobHealth;
 import io.etltrail.query.LogReader;
-import io.etltrail.query.MeasuredRun;
-import io.etltrail.query.NotFoundException;
 import io.etltrail.query.Page;
 import io.etltrail.query.RunFilter;
 import io.etltrail.query.RunInfo;
+import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A list of runs: of all jobs, or of one, under its charts. */
+/** A list of runs under its filter: on a page of its own, or at the end of a job's. */
 final class RunsPage {
 
-    private record Choice(String label, @Nullable String id, Set<Status> statuses) {}
+    /** No index has parameters, so one request searches no more runs than these, and links to the next ones. */
+    private static final int SEARCHED_AT_ONCE = 10_000;
 
-    record Tab(String label, String link, boolean current) {}
+    /** A run in the list, with its last heartbeat if it is unresponsive. */
+    record Row(RunView info, @Nullable Moment lastHeartbeat) {}
 
-    private static final List<Choice> CHOICES = List.of(
-            new Choice("All", null, Set.of()),
-            new Choice(
-                    "Unsuccessful",
-                    "unsuccessful",
-                    Set.of(Status.FAILED, Status.ABANDONED, Status.COMPLETED_WITH_ERRORS, Status.STOPPED)),
-            new Choice("Not ended", "open", Set.of(Status.RUNNING, Status.UNRESPONSIVE)));
+    private RunsPage() {}
 
-    private final @Nullable String job;
-    private final Choice choice;
-    private final @Nullable String start;
-    private final Page<RunInfo> found;
-
-    private RunsPage(LogReader log, QueryString query, @Nullable String job) {
-        this.job = job;
-        choice = CHOICES.stream()
-                .filter(each -> Objects.equals(each.id(), query.get("show")))
-                .findFirst()
-                .orElseThrow(() -> new NotFoundException("A list can show 'unsuccessful' or 'open' runs."));
-        start = query.get("after");
-        found = log.runs(new RunFilter(job, choice.statuses(), null, null, null, false))
-                .page(PageModel.ROWS, start);
+    static PageModel of(LogReader log, QueryString query) {
+        RunSelection selection = RunSelection.ofAllJobs(query);
+        PageModel page = new PageModel("runs", "Runs");
+        addList(page, log, selection, query.get("after"));
+        return page.withList(
+                "jobOptions",
+                log.jobs().stream()
+                        .map(job -> new RunSelection.Option(job, job, job.equals(selection.job())))
+                        .toList());
     }
 
-    static PageModel ofAll(LogReader log, QueryString query) {
-        RunsPage list = new RunsPage(log, query, null);
-        return list.fill(
-                new PageModel("runs", "Runs"),
-                list.shown().stream().map(RunView::of).toList());
-    }
-
-    static PageModel ofJob(LogReader log, QueryString query) {
-        String job = query.require("name");
-        RunsPage list = new RunsPage(log, query, job);
-        JobHealth health = log.health(job);
-        PageModel page = new PageModel("job", job).with("state", new JobView(health));
-        if (!list.choice.statuses().isEmpty() || list.shown().isEmpty()) {
-            return list.fill(page, list.shown().stream().map(RunView::of).toList())
-                    .with("charts", charts(health.recent()));
+    static void addList(PageModel page, LogReader log, RunSelection selection, @Nullable String start) {
+        RunFilter filter = selection.filter(log.clock().instant());
+        Instant searchedSince = filter.parameter() == null
+                ? null
+                : log.startOfNewest(filter, SEARCHED_AT_ONCE)
+                        .filter(oldest -> !oldest.equals(filter.since()))
+                        .orElse(null);
+        Page<RunInfo> found = page.pageOf(
+                log.runs(searchedSince == null ? filter : filter.startedBetween(searchedSince, filter.until())),
+                start,
+                selection::listLink);
+        // Only runs of one job that follow each other can be measured together.
+        List<RunView> runs = filter.job() != null && filter.statuses().isEmpty() && filter.parameter() == null
+                ? log.measure(found.items()).stream().map(RunView::of).toList()
+                : found.items().stream().map(RunView::of).toList();
+        Map<Integer, Instant> heartbeats = log.lastHeartbeats(found.items());
+        boolean endsEarly = searchedSince != null && found.next() == null;
+        page.with("selection", selection)
+                .with("ofAllJobs", !selection.ofOneJob())
+                .data(
+                        "runs",
+                        runs.stream()
+                                .map(run -> new Row(run, Moment.of(heartbeats.get(run.number()))))
+                                .toList())
+                .data("searchedSince", endsEarly ? Moment.of(searchedSince) : null)
+                .data(
+                        "olderRuns",
+                        endsEarly
+                                ? selection
+                                        .between(selection.since(), searchedSince)
+                                        .listLink(null)
+                                : null);
+        if (start == null) {
+            page.live(15);
         }
-        List<MeasuredRun> measured = log.measure(list.shown());
-        return list.fill(page, measured.stream().map(RunView::of).toList()).with("charts", charts(measured));
-    }
-
-    private static List<Chart> charts(List<MeasuredRun> runs) {
-        if (runs.isEmpty()) {
-            return List.of();
-        }
-        return List.of(
-                Chart.of(runs, Chart.DURATION, runs.get(0).usualMs()),
-                Chart.of(runs, Chart.ROWS, runs.get(0).usualRows()),
-                Chart.of(runs, Chart.REJECTS, null));
-    }
-
-    private List<RunInfo> shown() {
-        return found.items();
-    }
-
-    private PageModel fill(PageModel page, List<RunView> rows) {
-        List<Tab> tabs = CHOICES.stream()
-                .map(each -> new Tab(each.label(), link(each, null), each.equals(choice)))
-                .toList();
-        page.with("tabs", tabs)
-                .with("ofAllJobs", job == null)
-                .withList("runs", rows)
-                .paged(found, start, after -> link(choice, after));
-        return start == null ? page.live(15) : page;
-    }
-
-    private String link(Choice shown, @Nullable String after) {
-        return QueryString.link(job == null ? "runs" : "job", "name", job, "show", shown.id(), "after", after);
     }
 }

@@ -25,6 +25,11 @@ final class Reads {
 
     private static final int RECORDS_A_RUN = 100;
     private static final int REPEATS = 41;
+
+    /** In seconds. A run starts every minute from then on, so both stores have these days whole. */
+    private static final long FIRST_START = 1_700_000_000;
+
+    private static final String FIVE_DAYS = "&since=2023-11-16&until=2023-11-20";
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -96,9 +101,22 @@ final class Reads {
     private static Map<String, LongFunction<String>> pages() {
         Map<String, LongFunction<String>> pages = new LinkedHashMap<>();
         pages.put("a key's history", run -> "record?key=" + run * 7_919 % 1_000_003 + "-7");
+        pages.put("a key with a blank", run -> "record?key=" + run * 7_919 % 1_000_003 + "-7+");
+        pages.put("near keys", run -> "record?key=" + run * 7_919 % 1_000_003 + "-");
         pages.put("the list of runs", run -> "runs");
+        pages.put("a later page of it", run -> "runs?after=" + (FIRST_START + run * 60) * 1_000 + "_" + run);
+        pages.put("successful runs", run -> "runs?status=succeeded");
+        pages.put("unsuccessful runs", run -> "runs?status=unsuccessful");
+        pages.put("a job's failed runs", run -> "runs?status=failed&job=job" + run % 20 + FIVE_DAYS);
+        pages.put("runs by a parameter", run -> "runs?parameter=file%3D" + run + ".csv");
         pages.put("one run", run -> "run?id=" + run);
+        pages.put("its steps", run -> "steps?run=" + run);
+        pages.put("its events", run -> "events?run=" + run);
+        pages.put("its failed records", run -> "rejects?run=" + run);
+        pages.put("their export", run -> "rejects.csv?run=" + run);
+        pages.put("a comparison", run -> "compare?first=" + Math.max(1, run - 20) + "&second=" + run);
         pages.put("one job", run -> "job?name=job" + run % 20);
+        pages.put("a job over five days", run -> "job?name=job" + run % 20 + FIVE_DAYS);
         pages.put("the list of jobs", run -> "");
         pages.put("/metrics", run -> "metrics");
         return pages;
@@ -122,7 +140,7 @@ final class Reads {
                 after / before);
     }
 
-    /** By plain SQL, as logging that many runs would take long. Each has one step, with one reject. */
+    /** By plain SQL, as logging that many runs would take long. Each has one step, with one reject, and about one in a hundred fails. */
     private static Db filled(Product product, Path folder, int runs) {
         Db db = product.newDatabase(folder);
         EtlTrail.builder()
@@ -131,8 +149,8 @@ final class Reads {
                 .open()
                 .close();
         String at = product == Product.SQLITE
-                ? "strftime('%Y-%m-%d %H:%M:%f', 1700000000 + n * 60, 'unixepoch')"
-                : "to_timestamp(1700000000 + n * 60)";
+                ? "strftime('%Y-%m-%d %H:%M:%f', " + FIRST_START + " + n * 60, 'unixepoch')"
+                : "to_timestamp(" + FIRST_START + " + n * 60)";
         String id = "'01a00000-0000-7000-8000-' || (100000000000 + n)";
         db.execute(
                 "CREATE TABLE numbers AS WITH RECURSIVE up(n) AS (SELECT CAST(1 AS bigint) UNION ALL SELECT n + 1 FROM up WHERE n < "
@@ -146,6 +164,12 @@ final class Reads {
                 "INSERT INTO etl_step_log (detail_id, master_id, step_id, journal_id, step_name, status, started_at, ended_at, rows_rejected)"
                         + " SELECT n, n, " + id + ", " + id + ", 'load', 'SUCCEEDED', " + at + ", " + at
                         + ", 1 FROM numbers",
+                "UPDATE etl_run_log SET elapsed_ms = 900 + master_id % 200, rows_read = 100, rows_written = 99, rows_rejected = 1,"
+                        + " parameters = '{\"file\":\"' || master_id || '.csv\"}'",
+                "UPDATE etl_run_log SET status = 'FAILED' WHERE master_id % 101 = 0",
+                "UPDATE ProcessLogMaster SET success = 0 WHERE process_log_master_id % 101 = 0",
+                "INSERT INTO etl_event_log (master_id, event, data_code, started_at, ended_at)"
+                        + " SELECT master_id, 'OnWarning', 0, started_at, started_at FROM etl_run_log",
                 "DROP INDEX etl_record_log_by_key",
                 "INSERT INTO etl_record_log (detail_id, slot, outcome, record_position, record_key, started_at, ended_at)"
                         + " SELECT detail_id, CASE WHEN n = 7 THEN " + Schema.slotOfFailure(7)

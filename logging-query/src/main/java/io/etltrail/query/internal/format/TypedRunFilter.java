@@ -1,9 +1,14 @@
 package io.etltrail.query.internal.format;
 
+import io.etltrail.EtlTrailException;
 import io.etltrail.Status;
+import io.etltrail.internal.Names;
 import io.etltrail.query.RunFilter;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a filter of runs as a person types it, on the command line or into a page. */
@@ -31,6 +36,15 @@ public final class TypedRunFilter {
         }
         int sign = parameter.indexOf('=');
         return filter.withParameter(sign < 1 ? null : parameter.substring(0, sign), parameter.substring(sign + 1));
+    }
+
+    public static Status status(String typed) {
+        String name = typed.strip().toUpperCase(Locale.ROOT).replaceAll("[- ]", "_");
+        List<String> known = Stream.of(Status.values()).map(Status::name).toList();
+        if (!known.contains(name)) {
+            throw new EtlTrailException("There is no status '" + typed + "'. " + Names.hint(typed, known));
+        }
+        return Status.valueOf(name);
     }
 
     public static boolean areInOrder(@Nullable TypedTime since, @Nullable TypedTime until) {

@@ -2,19 +2,14 @@ package io.etltrail.query.internal.store;
 
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.query.internal.format.TypedKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Finds the keys that a person may have meant, by a bounded number of seeks in the index of keys. */
 public final class NearKeys {
-
-    /** What comes along unseen when a key is copied from a spreadsheet or a mail. */
-    private static final Pattern PADDING = Pattern.compile("^[\\s\\h\\p{Cf}]+|(?<![\\s\\h\\p{Cf}])[\\s\\h\\p{Cf}]+$");
 
     private final Session session;
 
@@ -22,26 +17,13 @@ public final class NearKeys {
         this.session = session;
     }
 
-    /** Whether the two differ at most in letter case and in the blanks around them. */
-    private static boolean areAlike(String first, String second) {
-        return trimmed(first).equalsIgnoreCase(trimmed(second));
-    }
-
     /** The other keys that start with a spelling of the trimmed text. Those that are alike come first. */
     public List<String> of(String typed, int limit) {
-        String text = trimmed(typed);
-        if (text.isEmpty()) {
-            return List.of();
-        }
-        String lower = text.toLowerCase(Locale.ROOT);
-        int second = lower.offsetByCodePoints(0, 1);
-        String capitalized = lower.substring(0, second).toUpperCase(Locale.ROOT) + lower.substring(second);
-        return Stream.of(text, text.toUpperCase(Locale.ROOT), lower, capitalized)
-                .distinct()
+        return TypedKey.spellings(typed).stream()
                 .flatMap(spelling -> startingWith(Text.key(spelling), limit + 1).stream())
                 .filter(key -> !key.equals(typed))
                 .distinct()
-                .sorted(Comparator.comparing((String key) -> !areAlike(key, text))
+                .sorted(Comparator.comparing((String key) -> !TypedKey.areAlike(key, typed))
                         .thenComparing(Comparator.naturalOrder()))
                 .limit(limit)
                 .toList();
@@ -69,9 +51,5 @@ public final class NearKeys {
                         end)
                 .stream()
                 .findFirst();
-    }
-
-    private static String trimmed(String text) {
-        return PADDING.matcher(text).replaceAll("");
     }
 }

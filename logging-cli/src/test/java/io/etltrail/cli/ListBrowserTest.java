@@ -1,0 +1,54 @@
+package io.etltrail.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+
+/** The filters, the period and the way back, in Chromium. */
+class ListBrowserTest extends InBrowser {
+
+    @TempDir
+    Path home;
+
+    @Test
+    void anOperatorNarrowsTheRunsDownAndFindsAKeyByItsStart() throws IOException {
+        Month.logInto(home);
+        try (Served served = Served.on(home)) {
+            browser.get(served.url("runs"));
+            click("Next page");
+            List<String> second = texts("#run-list td:first-child");
+            click("Next page");
+            click("Previous page");
+            assertThat(texts("#run-list td:first-child")).isEqualTo(second);
+
+            browser.findElement(By.cssSelector("option[value=load_orders]")).click();
+            browser.findElement(By.cssSelector("option[value=unsuccessful]")).click();
+            browser.findElement(By.name("since")).sendKeys("20 days ago");
+            browser.findElement(By.name("parameter")).sendKeys("source=erp", Keys.ENTER);
+            awaitText("Clear");
+            see("runs-filtered", "orders_customer_fk");
+            assertThat(texts("#run-list .badge")).containsExactly("FAILED", "FAILED");
+
+            click("load_orders");
+            click("7 days");
+            see("job-week", "Steps by run");
+            assertThat(texts("#grid [role=rowheader]"))
+                    .containsExactly("Whole run", "extract", "load", "worker", "verify");
+            assertThat(browser.findElements(By.cssSelector("#grid .whole"))).hasSize(7);
+            browser.findElement(By.cssSelector("#grid [role=cell] .bad")).click();
+            awaitText("in the step worker:partition2");
+
+            browser.findElement(By.id("key")).sendKeys("o-7041", Keys.ENTER);
+            awaitText("These keys are near");
+            see("near-keys", "O-70412");
+            click("O-70413");
+            see("story", "unresolved");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.etltrail.console.internal;
+
+import io.etltrail.Status;
+import io.etltrail.query.internal.format.Display;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** How many of some runs or steps have each status. There is at least one. */
+record Tally(Map<Status, Long> counts) {
+
+    private static final List<Status> WORST_FIRST = List.of(
+            Status.FAILED,
+            Status.ABANDONED,
+            Status.UNRESPONSIVE,
+            Status.COMPLETED_WITH_ERRORS,
+            Status.RUNNING,
+            Status.STOPPED,
+            Status.SUCCEEDED);
+
+    Status worst() {
+        return WORST_FIRST.stream().filter(counts::containsKey).findFirst().orElseThrow();
+    }
+
+    String tone() {
+        return Figures.toneOf(worst());
+    }
+
+    long total() {
+        return counts.values().stream().mapToLong(count -> count).sum();
+    }
+
+    /** Such as "1 FAILED, 3 SUCCEEDED". */
+    String words() {
+        return WORST_FIRST.stream()
+                .filter(counts::containsKey)
+                .map(status -> Display.number(counts.get(status)) + " " + status)
+                .collect(Collectors.joining(", "));
+    }
+}
