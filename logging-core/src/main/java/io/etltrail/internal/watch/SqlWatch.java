@@ -82,7 +82,7 @@ public final class SqlWatch {
 
     /** Who hears of the calling thread's statements. */
     static @Nullable StepWatcher current() {
-        return current(any -> true);
+        return find(watcher -> !watcher.step().hasEnded());
     }
 
     /** The innermost of the calling thread's watchers that is wanted. */
