@@ -14,6 +14,29 @@ import org.openqa.selenium.By;
 class LivePageTest extends InBrowser {
 
     @Test
+    void aFilterThatIsHalfFilledInOutlastsRefreshes() {
+        try (EtlTrail trail = EtlTrail.builder().home(home).open();
+                Served served = Served.on(home)) {
+            trail.job("load").start().succeed();
+            trail.flush();
+            browser.get(served.url("runs"));
+            browser.findElement(By.name("job")).sendKeys("load");
+            browser.findElement(By.name("since")).sendKeys("2026-11");
+            awaitText("Updates are paused while a field is in use.");
+            browser.findElement(By.tagName("h1")).click();
+
+            trail.job("archive").start().succeed();
+            trail.flush();
+            browser.executeScript("return refresh().then(refresh)");
+            assertThat(texts("#run-list a")).contains("archive");
+            assertThat(browser.findElement(By.name("job")).getDomProperty("value"))
+                    .isEqualTo("load");
+            assertThat(browser.findElement(By.name("since")).getDomProperty("value"))
+                    .isEqualTo("2026-11");
+        }
+    }
+
+    @Test
     void aRefreshKeepsWhatTheReaderDidAndSaysWhenItIsPaused() {
         try (EtlTrail trail = EtlTrail.builder().home(home).open();
                 Served served = Served.on(home)) {

@@ -6,17 +6,19 @@ const all = (root, selector) => [...root.querySelectorAll(selector)];
 
 // What the reader has changed. Each part is found again by its id or name, or else by its place among its like.
 const KEPT = [
-  { selector: "details", state: "open", isChanged: (part) => toggled.has(part) },
+  { selector: "details", state: "open", isChanged: (part) => touched.has(part) },
   { selector: "input, textarea", state: "value", isChanged: (part) => part.value !== part.defaultValue },
   { selector: "input", state: "checked", isChanged: (part) => part.checked !== part.defaultChecked },
-  { selector: "option", state: "selected", isChanged: (part) => touched.has(part.closest("select")) },
+  { selector: "select", state: "value", isChanged: (part) => touched.has(part) },
   { selector: "div, pre, nav, figure, section", state: "scrollLeft", isChanged: (part) => part.scrollLeft !== 0 },
   { selector: "div, pre, nav, figure, section", state: "scrollTop", isChanged: (part) => part.scrollTop !== 0 },
 ];
 const FOCUSABLE = "a:not([tabindex]), summary, button, input, select, textarea, [tabindex='0']";
-const toggled = new WeakSet();
 const touched = new WeakSet();
-addEventListener("click", (event) => toggled.add(event.target.closest("summary")?.parentElement ?? event.target));
+addEventListener("click", (event) => {
+  const summary = event.target.closest("summary");
+  if (summary) touched.add(summary.parentElement);
+});
 addEventListener("change", (event) => touched.add(event.target));
 
 function byKey(root, selector) {
@@ -41,8 +43,7 @@ function swapIn(fresh) {
     for (const [key, value] of changes[index].filter(([key]) => parts.has(key))) {
       const part = parts.get(key);
       part[state] = value;
-      if (state === "open") toggled.add(part);
-      if (state === "selected") touched.add(part.closest("select"));
+      touched.add(part);
     }
   });
   byKey(fresh, FOCUSABLE).get(focusKey)?.focus({ preventScroll: true });
