@@ -2,6 +2,8 @@ package io.etltrail.batch;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.Operation;
+import io.etltrail.batch.internal.upsert.LooseKey;
+import io.etltrail.batch.internal.upsert.TargetTable;
 import io.etltrail.integration.Integration;
 import io.etltrail.integration.RecordTracker;
 import io.etltrail.internal.policy.ItemProperty;
@@ -12,7 +14,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +32,25 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class Upsert {
 
     private final JdbcTemplate jdbc;
+    private final String table;
     private final int keyCount;
     private final List<Column> columns;
-    private final String update;
     private final String insert;
-    private final String countByKey;
+    private volatile @Nullable Statements statements;
 
     private record Column(String name, ItemProperty exact, ItemProperty withoutUnderscores) {}
+
+    /**
+     * What depends on the table, which is looked at in the first write.
+     *
+     * @param keyParameters for each parameter of the WHERE clause, the index of its column
+     */
+    private record Statements(TargetTable target, String update, String countByKey, List<Integer> keyParameters) {
+
+        Stream<@Nullable Object> keyOf(Row row) {
+            return keyParameters.stream().<@Nullable Object>map(column -> row.values()[column]);
+        }
+    }
 
     /** An item with its values: those of the other columns, then those of the key. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -43,7 +58,7 @@ public final class Upsert {
 
     /**
      * Each column is filled from the item's property of that name. Letter case and underscores do not matter, so
-     * {@code item_code} finds {@code itemCode}.
+     * {@code item_code} finds {@code itemCode}. An enum is written as its name.
      */
     public Upsert(DataSource dataSource, String table, List<String> keyColumns, List<String> otherColumns) {
         List<String> names =
@@ -53,13 +68,11 @@ public final class Upsert {
         }
         Stream.concat(Stream.of(table.split("\\.", -1)), names.stream()).forEach(Upsert::requirePlain);
         jdbc = new JdbcTemplate(dataSource);
+        this.table = table;
         keyCount = keyColumns.size();
         columns = names.stream()
                 .map(name -> new Column(name, ItemProperty.named(name), ItemProperty.named(name.replace("_", ""))))
                 .toList();
-        update = "UPDATE " + table + " SET " + assignments(otherColumns, ", ") + " WHERE "
-                + assignments(keyColumns, " AND ");
-        countByKey = "SELECT COUNT(*) FROM " + table + " WHERE " + assignments(keyColumns, " AND ");
         insert = "INSERT INTO " + table + " (" + String.join(", ", names) + ") VALUES ("
                 + String.join(", ", Collections.nCopies(names.size(), "?")) + ")";
     }
@@ -68,12 +81,13 @@ public final class Upsert {
         List<Row> written = new ArrayList<>();
         List<Operation> operations = new ArrayList<>();
         List<Row> distinct = new ArrayList<>();
-        Set<List<@Nullable Object>> keys = new HashSet<>();
+        Set<LooseKey> keys = new HashSet<>();
         for (Object item : items) {
-            Row row = new Row(
-                    item, columns.stream().map(column -> value(column, item)).toArray());
-            List<@Nullable Object> key = Arrays.asList(row.values()).subList(columns.size() - keyCount, columns.size());
-            // A key that comes again must see the row that its first item has inserted.
+            List<@Nullable Object> values = new ArrayList<>();
+            columns.forEach(column -> values.add(value(column, item)));
+            LooseKey key = LooseKey.of(values.subList(columns.size() - keyCount, columns.size()));
+            Row row = new Row(item, parameters(values));
+            // A key that may come again must see the row that its first item has inserted.
             if (!keys.add(key)) {
                 operations.addAll(upsert(distinct));
                 distinct.clear();
@@ -90,23 +104,69 @@ public final class Upsert {
         }
     }
 
+    private Statements statements() {
+        Statements known = statements;
+        if (known == null) {
+            known = statementsFor(new TargetTable(jdbc, table));
+            statements = known;
+        }
+        return known;
+    }
+
+    private Statements statementsFor(TargetTable target) {
+        StringJoiner assignments = new StringJoiner(", ", " SET ", "");
+        StringJoiner where = new StringJoiner(" AND ", " WHERE ", "");
+        List<Integer> keyParameters = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            String name = columns.get(i).name();
+            if (i < columns.size() - keyCount) {
+                assignments.add(name + " = ?");
+            } else {
+                List<String> conditions = target.conditionsOn(name);
+                conditions.forEach(where::add);
+                keyParameters.addAll(Collections.nCopies(conditions.size(), i));
+            }
+        }
+        return new Statements(
+                target,
+                "UPDATE " + table + assignments + where,
+                "SELECT COUNT(*) FROM " + table + where,
+                keyParameters);
+    }
+
+    private @Nullable Object[] parameters(List<@Nullable Object> values) {
+        TargetTable target = statements().target();
+        @Nullable Object[] parameters = new Object[values.size()];
+        for (int i = 0; i < parameters.length; i++) {
+            parameters[i] = target.parameter(columns.get(i).name(), values.get(i));
+        }
+        return parameters;
+    }
+
+    private @Nullable Object[] updateParameters(Row row) {
+        return Stream.concat(
+                        Arrays.stream(row.values(), 0, columns.size() - keyCount),
+                        statements().keyOf(row))
+                .toArray();
+    }
+
     private List<Operation> upsert(List<Row> rows) {
-        int[] counts = batch(update, rows);
+        String update = statements().update();
+        int[] counts = batch(update, rows, this::updateParameters);
         List<Operation> operations = new ArrayList<>();
         List<Row> missing = new ArrayList<>();
         List<Row> found = new ArrayList<>();
         boolean countsSingleUpdates = true;
         for (int i = 0; i < counts.length; i++) {
-            @Nullable Object[] values = rows.get(i).values();
             int count = counts[i];
             if (count < 0 && countsSingleUpdates) {
                 // A driver that rewrites batches may not count. Setting the same values again does no harm.
-                count = jdbc.update(update, values);
+                count = jdbc.update(update, updateParameters(rows.get(i)));
                 countsSingleUpdates = count >= 0;
             }
             if (count < 0) {
                 // SQL Server counts nothing under NOCOUNT, which is the application's setting and not ours to change.
-                count = rowsWithKey(values);
+                count = rowsWithKey(rows.get(i));
                 if (count > 0) {
                     found.add(rows.get(i));
                 }
@@ -117,23 +177,23 @@ public final class Upsert {
             }
         }
         // Another transaction may have inserted one of these after the first update.
-        batch(update, found);
-        batch(insert, missing);
+        batch(update, found, this::updateParameters);
+        batch(insert, missing, Row::values);
         return operations;
     }
 
     /** Tells the log whose statements they are, whatever the step's record key. */
-    private int[] batch(String sql, List<Row> rows) {
+    private int[] batch(String sql, List<Row> rows, Function<Row, @Nullable Object[]> parameters) {
         RecordTracker tracker = rows.isEmpty() ? null : Integration.currentTracker();
         if (tracker != null) {
             tracker.nextWriteIsFor(rows.stream().map(Row::item).toList());
         }
-        return jdbc.batchUpdate(sql, rows.stream().map(Row::values).toList());
+        return jdbc.batchUpdate(sql, rows.stream().map(parameters).toList());
     }
 
-    private int rowsWithKey(@Nullable Object[] values) {
-        @Nullable Object[] key = Arrays.copyOfRange(values, values.length - keyCount, values.length);
-        return Objects.requireNonNull(jdbc.queryForObject(countByKey, Integer.class, key));
+    private int rowsWithKey(Row row) {
+        @Nullable Object[] key = statements().keyOf(row).toArray();
+        return Objects.requireNonNull(jdbc.queryForObject(statements().countByKey(), Integer.class, key));
     }
 
     private static @Nullable Object value(Column column, Object item) {
@@ -144,10 +204,6 @@ public final class Upsert {
                     item.getClass().getName() + " has no property for the column " + column.name() + ".");
         }
         return value;
-    }
-
-    private static String assignments(List<String> names, String separator) {
-        return names.stream().map(name -> name + " = ?").collect(Collectors.joining(separator));
     }
 
     private static void requirePlain(String name) {

@@ -15,7 +15,7 @@ final class IgnoredTables {
 
     private static final Set<String> OTHERS =
             Set.of("processlogmaster", "processlogdetail", "sqlite_master", "sqlite_schema", "sqlite_sequence");
-    private static final Set<String> CATALOGS = Set.of("information_schema", "pg_catalog", "performance_schema");
+    private static final Set<String> CATALOGS = Set.of("information_schema", "pg_catalog", "performance_schema", "sys");
 
     private IgnoredTables() {}
 
