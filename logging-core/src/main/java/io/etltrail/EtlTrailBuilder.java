@@ -8,13 +8,16 @@ import io.etltrail.internal.setup.TrailSetup;
 import io.etltrail.internal.template.AppliedTemplates;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.Observer;
+import io.etltrail.spi.StoreSettings;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of an {@link EtlTrail}. Spring properties, templates and the command line only call this. */
@@ -67,6 +70,24 @@ public final class EtlTrailBuilder {
     /** Sets the store's URL, and leaves its credentials as they are. */
     public EtlTrailBuilder jdbc(String url) {
         settings.url = url.strip();
+        settings.dataSource = null;
+        return this;
+    }
+
+    /**
+     * Puts the store behind a data source, in place of a URL. It should be the store's own, and take no part in the
+     * application's transactions. Its SQL is never watched, and the trail does not close it.
+     *
+     * @param name stands for the database in the home's journals, so another database needs another name
+     */
+    public EtlTrailBuilder dataSource(String name, DataSource dataSource) {
+        if (!name.matches("[\\w./-]+")) {
+            throw new EtlTrailException(
+                    "The name of the store's data source must be letters, digits, dots, dashes and slashes, not '"
+                            + name + "'.");
+        }
+        settings.url = StoreSettings.DATA_SOURCE + name;
+        settings.dataSource = Objects.requireNonNull(dataSource);
         return this;
     }
 

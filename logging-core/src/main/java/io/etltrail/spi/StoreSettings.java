@@ -2,13 +2,15 @@ package io.etltrail.spi;
 
 import io.etltrail.SchemaMode;
 import java.nio.file.Path;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where the store is.
  *
- * @param url null for the embedded store in the home
+ * @param url null for the embedded store in the home, and {@code datasource:NAME} for a store behind a data source
  * @param schema null for the connection's default
+ * @param dataSource that data source, or null in a process that does not have it
  */
 public record StoreSettings(
         Path home,
@@ -16,7 +18,21 @@ public record StoreSettings(
         @Nullable String username,
         @Nullable String password,
         @Nullable String schema,
-        SchemaMode schemaMode) {
+        SchemaMode schemaMode,
+        @Nullable DataSource dataSource) {
+
+    /** What the {@link #url} of a store behind a data source starts with. */
+    public static final String DATA_SOURCE = "datasource:";
+
+    public StoreSettings(
+            Path home,
+            @Nullable String url,
+            @Nullable String username,
+            @Nullable String password,
+            @Nullable String schema,
+            SchemaMode schemaMode) {
+        this(home, url, username, password, schema, schemaMode, null);
+    }
 
     /** The embedded store of a home. With null that is {@code ETLTRAIL_HOME}, or {@code .etltrail} in the working folder. */
     public static StoreSettings embedded(@Nullable Path home) {
@@ -26,7 +42,7 @@ public record StoreSettings(
     }
 
     public StoreSettings inSchema(@Nullable String name) {
-        return new StoreSettings(home, url, username, password, name, schemaMode);
+        return new StoreSettings(home, url, username, password, name, schemaMode, dataSource);
     }
 
     @Override

@@ -37,26 +37,32 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
     }
 
     private final boolean enabled;
+    private final String beanOfStore;
     private final Set<String> wrappedEarly = ConcurrentHashMap.newKeySet();
 
-    DataSourcePostProcessor(boolean enabled) {
+    DataSourcePostProcessor(boolean enabled, String beanOfStore) {
+        this.beanOfStore = beanOfStore;
         this.enabled = enabled;
     }
 
     /** A bean in a circular reference is handed out before it is initialized. */
     @Override
     public Object getEarlyBeanReference(Object bean, String name) {
-        return needsWrapper(bean) && wrappedEarly.add(name) ? wrap(bean, name) : bean;
+        return needsWrapper(bean, name) && wrappedEarly.add(name) ? wrap(bean, name) : bean;
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        return needsWrapper(bean) && !wrappedEarly.remove(name) ? wrap(bean, name) : bean;
+        return needsWrapper(bean, name) && !wrappedEarly.remove(name) ? wrap(bean, name) : bean;
     }
 
     /** The target of a scoped proxy is a bean of its own. */
-    private boolean needsWrapper(Object bean) {
-        return enabled && bean instanceof DataSource && !(bean instanceof Wrapper) && !(bean instanceof ScopedObject);
+    private boolean needsWrapper(Object bean, String name) {
+        return enabled
+                && !name.equals(beanOfStore)
+                && bean instanceof DataSource
+                && !(bean instanceof Wrapper)
+                && !(bean instanceof ScopedObject);
     }
 
     private static Object wrap(Object bean, String name) {

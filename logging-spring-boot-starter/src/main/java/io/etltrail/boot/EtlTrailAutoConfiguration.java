@@ -8,10 +8,12 @@ import io.etltrail.query.LogReader;
 import io.etltrail.spi.LogProvider;
 import java.util.HashMap;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -47,7 +49,7 @@ class EtlTrailAutoConfiguration {
     EtlTrail etlTrail(
             EtlTrailProperties properties,
             ConfigurableEnvironment environment,
-            ListableBeanFactory beans,
+            ConfigurableListableBeanFactory beans,
             ResourceLoader resources,
             ObjectProvider<EtlTrailCustomizer> customizers) {
         Map<String, String> values = valuesOf(environment);
@@ -57,6 +59,11 @@ class EtlTrailAutoConfiguration {
                 .application(environment.getProperty("spring.application.name", "application"))
                 .secretsIn(values);
         properties.applyTo(builder, environment, resources);
+        String ofStore = dataSourceOfStore(environment);
+        if (!ofStore.isEmpty()) {
+            builder.dataSource(ofStore, beans.getBean(ofStore, DataSource.class));
+            beans.registerDependentBean(ofStore, "etlTrail"); // So the trail is closed first.
+        }
         beans.getBeansOfType(LogProvider.class).forEach(builder::log);
         // By name, since getBeansOfType would pass over a listener that needs the trail without a word.
         for (String name : beans.getBeanNamesForType(NoticeListener.class)) {
@@ -81,10 +88,19 @@ class EtlTrailAutoConfiguration {
 
     @Bean
     static DataSourcePostProcessor etlTrailDataSourceWatcher(Environment environment) {
-        return new DataSourcePostProcessor(environment.getProperty("etltrail.enabled", Boolean.class, true)
-                && Binder.get(environment)
-                        .bind("etltrail.observe-sql", Boolean.class)
-                        .orElse(true));
+        return new DataSourcePostProcessor(
+                environment.getProperty("etltrail.enabled", Boolean.class, true)
+                        && Binder.get(environment)
+                                .bind("etltrail.observe-sql", Boolean.class)
+                                .orElse(true),
+                dataSourceOfStore(environment));
+    }
+
+    private static String dataSourceOfStore(Environment environment) {
+        return Binder.get(environment)
+                .bind("etltrail.jdbc.data-source", String.class)
+                .orElse("")
+                .strip();
     }
 
     /** The core reads the process's environment itself. */

@@ -84,6 +84,7 @@ record EtlTrailProperties(
      * @param url JDBC URL of the store. Defaults to the embedded store in the home.
      * @param username User of the store's own connections.
      * @param password Password of that user.
+     * @param dataSource Name of a DataSource bean for the store alone, in place of the URL and the login.
      * @param schema Schema for the tables. Defaults to the connection's.
      * @param schemaMode Whether to make and migrate the tables, or only to check them.
      */
@@ -91,10 +92,14 @@ record EtlTrailProperties(
             @Nullable String url,
             @Nullable String username,
             @Nullable String password,
+            @Nullable String dataSource,
             @Nullable String schema,
             @Nullable SchemaMode schemaMode) {
 
         void applyTo(EtlTrailBuilder builder, boolean hasTemplate) {
+            if (isSet(url) && isSet(dataSource)) {
+                throw new EtlTrailException("Set etltrail.jdbc.url or etltrail.jdbc.data-source, not both.");
+            }
             if (isSet(url)) {
                 builder.jdbc(url);
             }

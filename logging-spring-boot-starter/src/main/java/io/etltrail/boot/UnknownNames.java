@@ -25,7 +25,7 @@ final class UnknownNames implements BindHandler {
 
     // A build may pass the version of the dependency on to its tests.
     private static final String PROPERTIES = "etltrail\\.(?!version$).*";
-    private static final String VARIABLES = "ETLTRAIL_(?!VERSION$|TEST_|DASHBOARD_PASSWORD$).*";
+    private static final String VARIABLES = "ETLTRAIL_(?!VERSION$|LIB$|TEST_|DASHBOARD_PASSWORD$).*";
 
     private final Set<ConfigurationPropertyName> known = new HashSet<>();
 

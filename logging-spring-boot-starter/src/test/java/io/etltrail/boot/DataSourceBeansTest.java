@@ -44,7 +44,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 /** The kinds of data source that applications have as beans. Each test runs in a step. */
 class DataSourceBeansTest {
 
-    private final DataSourcePostProcessor processor = new DataSourcePostProcessor(true);
+    private final DataSourcePostProcessor processor = new DataSourcePostProcessor(true, "");
     private final HikariDataSource pool = new HikariDataSource();
     private final List<Throwable> faults = new ArrayList<>();
     private final StepSql step = new StepSql(faults::add);

@@ -149,6 +149,7 @@ public final class HomeAdmin {
 
     private static String optionsFor(String destination) {
         return destination
+                .replaceFirst("^" + StoreSettings.DATA_SOURCE + "(\\S+)", "the JDBC URL of $1")
                 .replaceFirst("^(.*?)( schema \\w+)?$", "--url \"$1\"$2")
                 .replace("\" schema ", "\" --schema ");
     }

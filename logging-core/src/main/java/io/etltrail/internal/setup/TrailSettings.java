@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** What the builder has been told. */
@@ -36,6 +37,7 @@ public final class TrailSettings {
     public String application = "etltrail";
     public @Nullable Path home = homeFromEnvironment();
     public @Nullable String url;
+    public @Nullable DataSource dataSource;
     public @Nullable String username;
     public @Nullable String password;
     public @Nullable String schema;
@@ -70,7 +72,8 @@ public final class TrailSettings {
     }
 
     public StoreSettings store() {
-        return new StoreSettings(StoreSettings.embedded(home).home(), url, username, password, schema, schemaMode);
+        return new StoreSettings(
+                StoreSettings.embedded(home).home(), url, username, password, schema, schemaMode, dataSource);
     }
 
     private static @Nullable Path homeFromEnvironment() {

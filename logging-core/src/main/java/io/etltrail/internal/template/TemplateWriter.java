@@ -44,7 +44,7 @@ public final class TemplateWriter {
 
     private void store() {
         XmlElement store = root.derive("store")
-                .set("url", saved(LogFactory.STORE, "url", settings.url))
+                .set("url", saved(LogFactory.STORE, "url", settings.dataSource == null ? settings.url : null))
                 .set("username", saved(LogFactory.STORE, "username", settings.username))
                 .set("password", saved(LogFactory.STORE, "password", settings.password))
                 .set("schema", saved(LogFactory.STORE, "schema", settings.schema))

@@ -18,6 +18,8 @@ public final class SqlWatch {
      */
     private static final List<Supplier<@Nullable StepWatcher>> FINDERS = new CopyOnWriteArrayList<>();
 
+    private static final ThreadLocal<Boolean> IS_SUSPENDED = new ThreadLocal<>();
+
     /** Undoes a binding or a registration. Closing it twice, or on another thread, does no harm. */
     public interface Handle extends AutoCloseable {
         @Override
@@ -54,13 +56,19 @@ public final class SqlWatch {
         }
     }
 
+    /** Until the handle is closed, watched data sources give this thread their original connections. */
+    public static Handle suspend() {
+        IS_SUSPENDED.set(true);
+        return IS_SUSPENDED::remove;
+    }
+
     public static boolean isWatched(Connection connection) {
         return JdbcForwarder.of(connection) instanceof WatchedConnection;
     }
 
     private static Connection observe(Connection connection) {
         StepWatcher watcher = current();
-        if (watcher == null || JdbcForwarder.of(connection) != null) {
+        if (watcher == null || IS_SUSPENDED.get() != null || JdbcForwarder.of(connection) != null) {
             return connection;
         }
         try {

@@ -19,6 +19,8 @@ GO
 -- When the journal's lock was found free, which proves the death of its process.
 ALTER TABLE ${s}etl_cursor ADD dead_at ${time}
 GO
+${heartbeatIndex}
+GO
 -- A step's last chunk, if its process died during the commit and a later start can find out the result.
 CREATE TABLE ${s}etl_chunk_in_doubt (
     detail_id int NOT NULL PRIMARY KEY,
@@ -140,7 +142,7 @@ SELECT
         WHEN r.has_gap <> 0 OR r.has_refused <> 0 OR r.journal_id IS NULL THEN 0
         WHEN ${awaitsJournal:r} THEN 0
         WHEN EXISTS (SELECT 1 FROM ${s}etl_step_log t
-            LEFT JOIN ${s}etl_cursor c ON c.journal_id = t.journal_id AND c.log_name = 'store'
+            LEFT JOIN ${heartbeatOf:t}
             WHERE t.master_id = r.master_id AND ${awaitsJournal:t}) THEN 0
         ELSE 1 END AS log_complete,
     CASE WHEN r.master_id IS NULL THEN ${classicStatus:m} ELSE ${liveStatus:r} END AS status,
@@ -167,7 +169,7 @@ SELECT
     r.exit_description
 FROM ${s}ProcessLogMaster m
 LEFT JOIN ${s}etl_run_log r ON r.master_id = m.process_log_master_id
-LEFT JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id AND c.log_name = 'store'
+LEFT JOIN ${heartbeatOf:r}
 ${joinZone}
 GO
 ${dropView:etl_steps}
@@ -210,7 +212,7 @@ SELECT
 FROM ${s}ProcessLogDetail d
 LEFT JOIN ${s}etl_step_log t ON t.detail_id = d.process_log_detail_id
 LEFT JOIN ${s}etl_run_log r ON r.master_id = d.process_log_master_id
-LEFT JOIN ${s}etl_cursor c ON c.journal_id = t.journal_id AND c.log_name = 'store'
+LEFT JOIN ${heartbeatOf:t}
 ${joinZone}
 GO
 ${dropView:etl_records}
@@ -317,12 +319,12 @@ CREATE INDEX etl_failed_key_by_key ON ${s}etl_failed_key (record_key)
 GO
 -- Only the newest: the upgrade holds its locks meanwhile, and must end within the connection's timeout.
 INSERT INTO ${s}etl_failed_key (detail_id, record_position, record_key, ended_at)
-SELECT x.detail_id, x.record_position, x.record_key, x.ended_at
+SELECT * FROM (SELECT x.detail_id, x.record_position, x.record_key, x.ended_at
 FROM ${s}etl_step_log t ${thenJoin} ${s}etl_record_log x ON x.detail_id = t.detail_id AND x.slot < 0
 WHERE ${hasFailures} AND x.record_key IS NOT NULL AND x.outcome IN ('REJECTED', 'ROLLED_BACK', 'LOST', 'IN_DOUBT')
     AND NOT EXISTS (SELECT 1 FROM ${s}etl_failed_key k)
     AND NOT EXISTS (SELECT 1 FROM ${s}etl_schema z WHERE z.schema_version >= 2)
-ORDER BY t.detail_id DESC ${first:200000}
+ORDER BY t.detail_id DESC ${first:200000}) newest
 GO
 -- A row for each repair step and step whose failures it has taken.
 CREATE VIEW ${s}etl_repairs AS

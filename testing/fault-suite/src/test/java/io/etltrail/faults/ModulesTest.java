@@ -40,6 +40,7 @@ class ModulesTest {
     /** What else a module may use of other modules' internal packages. A name that ends in a dot is a package. */
     private static final Map<String, List<String>> SHARED = Map.of(
             // It implements the store, keeps refused rows in the journal's encoding, and sends them again.
+            // It keeps its own connections from being watched.
             "jdbc",
             List.of(
                     "internal.store.",
@@ -47,7 +48,8 @@ class ModulesTest {
                     "internal.journal.EntryCodec",
                     "internal.layout.SsisEvents",
                     "internal.delivery.Replay",
-                    "internal.setup.LogFactory"),
+                    "internal.setup.LogFactory",
+                    "internal.watch.SqlWatch"),
             // The lineage log merges a step's entries, and keeps those of open steps in the journal's encoding.
             "providers",
             List.of(

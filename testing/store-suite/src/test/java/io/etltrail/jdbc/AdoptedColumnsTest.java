@@ -1,6 +1,7 @@
 package io.etltrail.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.etltrail.EtlTrail;
 import io.etltrail.Finding;
@@ -53,6 +54,7 @@ class AdoptedColumnsTest extends OnEachDatabase {
 
     @Test
     void doctorNamesTheColumnsThatNeedAValue() {
+        assumeFalse(isBabelfish(), "its results call every column nullable");
         Classics.createTables(
                 db,
                 ddl -> ddl.replace("rows_updated int", "rows_updated int NOT NULL DEFAULT 0")

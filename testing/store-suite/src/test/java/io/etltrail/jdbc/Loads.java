@@ -5,12 +5,15 @@ import io.etltrail.Counts;
 import io.etltrail.Erasure;
 import io.etltrail.EtlTrail;
 import io.etltrail.EtlTrailBuilder;
+import io.etltrail.Finding;
 import io.etltrail.Outcome;
 import io.etltrail.SchemaMode;
 import io.etltrail.Status;
 import io.etltrail.Step;
 import io.etltrail.internal.setup.HomeAdmin;
 import io.etltrail.internal.setup.LogFactory;
+import io.etltrail.jdbc.internal.manage.StoreCheckup;
+import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.Entry;
@@ -30,6 +33,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -71,6 +75,13 @@ final class Loads {
 
     static EtlTrailBuilder builder(Db db, Path home) {
         return EtlTrail.builder().home(home).jdbc(db.url(), db.user(), db.password());
+    }
+
+    /** What {@code doctor} finds wrong with the store. */
+    static List<Finding> faults(Db db, Path home) {
+        List<Finding> findings = new ArrayList<>();
+        new StoreCheckup(new Database(settings(db, home)), findings::add).run(List.of());
+        return findings.stream().filter(finding -> finding.mend() != null).toList();
     }
 
     /** Returns how many outcomes were erased. */

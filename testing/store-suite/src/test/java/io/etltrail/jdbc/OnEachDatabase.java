@@ -57,6 +57,10 @@ abstract class OnEachDatabase {
         return product == Product.MYSQL || product == Product.MARIADB;
     }
 
+    boolean isBabelfish() {
+        return product == Product.SQLSERVER && db.row("SELECT @@VERSION").startsWith("Babelfish");
+    }
+
     /** The same database, as a new user who has no grants. */
     Db newUser() {
         String name = "etl_" + UUID.randomUUID().toString().substring(0, 8);

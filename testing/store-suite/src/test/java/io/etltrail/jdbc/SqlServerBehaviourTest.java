@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.etltrail.Erasure;
 import io.etltrail.EtlTrail;
+import io.etltrail.Finding;
 import io.etltrail.Retention;
 import io.etltrail.SchemaMode;
 import io.etltrail.Watermark;
 import io.etltrail.jdbc.internal.manage.Purge;
 import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.ReadSessions;
+import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.testing.Db;
 import io.etltrail.testing.LikeSqlServer;
@@ -22,12 +25,16 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
 /** The T-SQL dialect through a driver that behaves as SQL Server's does, over a real PostgreSQL. See {@link LikeSqlServer}. */
 class SqlServerBehaviourTest {
@@ -138,6 +145,43 @@ class SqlServerBehaviourTest {
         }
 
         assertThat(real.number("SELECT COUNT(*) FROM etl_refused")).isZero();
+    }
+
+    @Test
+    void aReadThatLosesADeadlockIsRepeatedUnlessItsCallersTransactionIsLostToo() throws SQLException {
+        real.execute(
+                "CREATE SEQUENCE reads",
+                "CREATE FUNCTION victim() RETURNS int LANGUAGE plpgsql AS $$ BEGIN IF nextval('reads') % 3 > 0"
+                        + " THEN RAISE 'Msg 1205'; END IF; RETURN 7; END $$");
+        Function<Session, Optional<Long>> read = session -> session.number("SELECT victim()");
+
+        try (ReadSessions own = ReadSessions.of(Loads.settings(db, home))) {
+            assertThat(own.read(read)).contains(7L);
+        }
+        try (Connection connection = db.connect();
+                ReadSessions borrowed = ReadSessions.of(new SingleConnectionDataSource(connection, true), null)) {
+            connection.setAutoCommit(false);
+            assertThatThrownBy(() -> borrowed.read(read)).hasMessageContaining("1205");
+        }
+    }
+
+    @Test
+    void tablesThatAreHiddenFromAUserAreNotCalledMissing() {
+        String name = "etl_" + UUID.randomUUID().toString().substring(0, 8);
+        real.execute("CREATE USER " + name + " PASSWORD 'Only-for-this-test-1'");
+
+        assertThat(Loads.faults(new Db(db.product(), db.url(), name, "Only-for-this-test-1"), home))
+                .singleElement()
+                .asString()
+                .contains("vendor code 229", "the grants");
+    }
+
+    @Test
+    void doctorKnowsAReadOnlyDatabase() {
+        real.execute(
+                "ALTER DATABASE " + real.row("SELECT current_database()") + " SET default_transaction_read_only = on");
+
+        assertThat(Loads.faults(db, home)).extracting(Finding::topic).containsExactly("read-only");
     }
 
     private EtlTrail open() {

@@ -2,6 +2,7 @@ package io.etltrail.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.etltrail.Count;
 import io.etltrail.Counts;
@@ -19,6 +20,7 @@ import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import io.etltrail.spi.StepEntry;
+import io.etltrail.testing.Db;
 import io.etltrail.testing.Product;
 import io.etltrail.testing.Server;
 import java.nio.charset.StandardCharsets;
@@ -36,6 +38,20 @@ import org.junit.jupiter.api.Test;
 
 /** What plain SQL finds after a run. */
 class StoreTest extends OnEachDatabase {
+
+    @Test
+    void keysStayWholeWhateverTheUrlSaysOfUnicode() {
+        assumeTrue(product == Product.SQLSERVER, "only its driver has that option");
+        db = new Db(product, db.url() + ";sendStringParametersAsUnicode=false", db.user(), db.password());
+
+        try (EtlTrail trail = builder().open()) {
+            trail.run("語", run -> run.step("load", step -> step.record("Łódź-語").written()));
+            assertThat(trail.lastSuccess("語")).isPresent();
+            assertThat(trail.lastSuccess("本")).isEmpty();
+        }
+
+        assertThat(db.row("SELECT job_name, record_key FROM etl_records")).isEqualTo("語|Łódź-語");
+    }
 
     @Test
     void theViewsAndTheClassicTablesAgree() {

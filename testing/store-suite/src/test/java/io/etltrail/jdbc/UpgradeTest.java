@@ -232,7 +232,7 @@ class UpgradeTest extends OnEachDatabase {
         return new Sql(Dialect.named(product.id()), null);
     }
 
-    private static List<String> schema1(Sql sql) {
+    static List<String> schema1(Sql sql) {
         List<String> all = new DbaScript(sql).ddl();
         return all.subList(0, all.size() - new DbaScript(sql, 1).ddl().size());
     }

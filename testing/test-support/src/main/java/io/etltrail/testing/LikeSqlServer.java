@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Until {@code SET NOCOUNT OFF}, a statement counts -1 rows, and each of a batch -2.
  *   <li>An error ends the whole transaction, and the next statement starts another. A rollback to a savepoint then does
  *       nothing, since the driver sends it under {@code IF @@TRANCOUNT > 0}.
+ *   <li>{@code OBJECT_ID} is null for a table that the user may not read, and reading it is error 229.
  *   <li>A violated constraint has the state 23000. Any other error has S0001, and the number in its "Msg 2628".
  * </ul>
  *
@@ -32,10 +33,20 @@ public final class LikeSqlServer {
 
     private static final int CONSTRAINT_VIOLATED = 547;
     private static final int INCORRECT_SYNTAX = 102;
+    private static final int PERMISSION_DENIED = 229;
 
     private static final List<Map.Entry<String, String>> TRANSLATIONS = List.of(
             Map.entry("^SET (DEADLOCK_PRIORITY|NOCOUNT).*", "SET lock_timeout = 0"),
-            Map.entry("OBJECT_ID\\(", "to_regclass("),
+            Map.entry("^SELECT .* FROM sys\\.columns.*", "SELECT 1, 2, 3 WHERE 1 = 0"),
+            Map.entry(
+                    "OBJECT_ID\\(('[\\w.]+')\\)",
+                    "(SELECT oid FROM pg_class WHERE oid = to_regclass($1) AND has_table_privilege(oid, 'SELECT'))"),
+            Map.entry("HAS_PERMS_BY_NAME\\((.*), 'OBJECT', \\?\\)", "CAST(has_table_privilege($1, ?) AS int)"),
+            Map.entry(
+                    "DATABASEPROPERTYEX\\(.*?'\\)",
+                    "CASE current_setting('transaction_read_only') WHEN 'on' THEN 'READ_ONLY' END"),
+            Map.entry("Latin1_General_100_BIN2", "\"C\""),
+            Map.entry("DATEADD\\(minute, 0 - DATEPART\\(TZOFFSET, SYSDATETIMEOFFSET\\(\\)\\), ", "("),
             Map.entry("DATEADD\\(minute, DATEPART\\(TZOFFSET, SYSDATETIMEOFFSET\\(\\)\\), ", "("),
             Map.entry("DATEADD\\(millisecond, CAST\\(\\? AS int\\), ", "(? * interval '1 millisecond' + "),
             Map.entry("SYSUTCDATETIME\\(\\)", "(statement_timestamp() AT TIME ZONE 'UTC')"),
@@ -43,7 +54,7 @@ public final class LikeSqlServer {
             Map.entry("nvarchar", "varchar"),
             Map.entry("DATALENGTH", "octet_length"),
             Map.entry("WITH \\(READPAST, READCOMMITTEDLOCK\\)", ""),
-            Map.entry("WITH \\((INDEX\\(\\w+\\)|FORCESEEK)\\)", ""),
+            Map.entry("WITH \\((INDEX\\(\\w+\\)|FORCESEEK|NOLOCK)\\)", ""),
             Map.entry("executionid = \\?", "executionid = CAST(? AS uuid)"),
             Map.entry(
                     "(?s)(INSERT INTO sysssislog.*VALUES \\((\\?, ){4})\\?, \\?",
@@ -76,7 +87,13 @@ public final class LikeSqlServer {
             case "prepareStatement" -> {
                 arguments[0] = translate((String) arguments[0]);
                 PreparedStatement prepared = (PreparedStatement) Objects.requireNonNull(call.proceed());
-                yield WrappingDriver.intercept(PreparedStatement.class, prepared, this::onStatement);
+                yield WrappingDriver.intercept(PreparedStatement.class, prepared, (asked, values, answer) -> {
+                    if (asked.equals("setNString")) {
+                        prepared.setString((Integer) values[0], (String) values[1]);
+                        return null;
+                    }
+                    return onStatement(asked, values, answer);
+                });
             }
             case "setSavepoint" -> {
                 hasLostSavepoints = false;
@@ -118,6 +135,9 @@ public final class LikeSqlServer {
     private static SQLException asSqlServerSaysIt(SQLException error) {
         if (String.valueOf(error.getSQLState()).startsWith("23")) {
             return new SQLException(error.getMessage(), "23000", CONSTRAINT_VIOLATED);
+        }
+        if ("42501".equals(error.getSQLState())) {
+            return new SQLException(error.getMessage(), "S0005", PERMISSION_DENIED);
         }
         Matcher named = NUMBER.matcher(String.valueOf(error.getMessage()));
         int number = named.find() ? Integer.parseInt(named.group(1)) : INCORRECT_SYNTAX;

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 public record AdfLayout(String keyColumn, Map<String, String> attributeColumns) {
 
     public static final String TABLE = "ADF_LogsRecording";
-    static final String PROCEDURE = "sp_ADF_LogsRecording_Insert";
+    public static final String PROCEDURE = "sp_ADF_LogsRecording_Insert";
 
     private static final String SAMPLE_KEY = "Itemcode";
     private static final String SAMPLE_COLUMNS = "FrgnName, U_COR_BU_TXTS, U_COR_BU_TXTQ";

@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class JdbcCrashes implements CrashStore {
 
     private static final String COLUMNS = "t.status, t.started_at, t.journal_id, c.dead_at, c.heard_at";
-    private static final String JOIN_CURSOR =
-            " LEFT JOIN ${s}etl_cursor c ON c.journal_id = t.journal_id AND c.log_name = 'store'";
+    private static final String JOIN_CURSOR = " LEFT JOIN ${heartbeatOf:t}";
 
     private final Database database;
 
@@ -126,13 +125,13 @@ final class JdbcCrashes implements CrashStore {
 
     @Override
     public void settle(UUID stepId, boolean committed, Consumer<List<Entry>> corrections) {
-        call(session -> {
+        database.call(Database.Access.LOG, session -> {
             new ChunksInDoubt(session).settle(stepId, committed, corrections);
             return true;
         });
     }
 
     private <T> T call(Function<Session, T> work) {
-        return database.call(Database.Access.LOG, work);
+        return database.callRepeatable(Database.Access.LOG, work);
     }
 }

@@ -10,6 +10,7 @@ import io.etltrail.internal.store.WatermarkStore;
 import io.etltrail.jdbc.internal.erase.JdbcErasures;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.EarlierLoads;
+import io.etltrail.jdbc.internal.sql.EndedRuns;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.write.StoreLog;
 import java.time.Instant;
@@ -38,11 +39,7 @@ final class JdbcStore extends StoreLog implements Store {
 
     @Override
     public Optional<Instant> lastSuccess(String job) {
-        return call(session -> session.first(
-                "SELECT ended_at FROM ${s}etl_runs WHERE job_name = ? AND status = 'SUCCEEDED' AND ended_at IS NOT NULL"
-                        + " ORDER BY ended_at DESC ${first:1}",
-                row -> row.time("ended_at"),
-                job));
+        return call(session -> EndedRuns.lastSuccess(session, job));
     }
 
     @Override

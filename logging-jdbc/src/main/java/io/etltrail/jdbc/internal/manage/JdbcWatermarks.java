@@ -194,7 +194,7 @@ public final class JdbcWatermarks implements WatermarkStore {
     }
 
     private <T> T call(Function<Session, T> work) {
-        return database.call(access, work);
+        return database.callRepeatable(access, work);
     }
 
     private static boolean move(Session session, String name, Mark from, String to) {

@@ -6,6 +6,7 @@ import io.etltrail.jdbc.internal.resolve.Claims;
 import io.etltrail.jdbc.internal.resolve.FailureJudge;
 import io.etltrail.jdbc.internal.resolve.Resolutions;
 import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.jdbc.internal.sql.EndedRuns;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.time.Duration;
 import java.time.Instant;
@@ -156,9 +157,8 @@ public final class Purge {
         Map<String, Map.Entry<Instant, Integer>> lastSuccess = new HashMap<>();
         session.each(
                 "SELECT v.master_id, v.job_name, v.status, COALESCE(v.ended_at, v.started_at) AS ended_at,"
-                        + " v.ended_at AS known_end, r.records_purge, r.rejects_purge FROM ${s}etl_runs v"
-                        + " LEFT JOIN ${s}etl_run_log r ON r.master_id = v.master_id"
-                        + " WHERE v.status NOT IN ('RUNNING', 'UNRESPONSIVE') AND v.started_at IS NOT NULL ORDER BY v.master_id",
+                        + " v.ended_at AS known_end, v.records_purge, v.rejects_purge FROM " + EndedRuns.TABLE
+                        + " v WHERE v.started_at IS NOT NULL ORDER BY v.master_id",
                 row -> {
                     int masterId = row.integer("master_id");
                     Instant ended = row.time("ended_at");
@@ -200,7 +200,7 @@ public final class Purge {
     private boolean mayDelete(int masterId) {
         return alsoSqlRows
                 || session.number(
-                                        "SELECT COUNT(*) FROM ${s}ProcessLogDetail d JOIN ${s}etl_run_log r"
+                                        "SELECT COUNT(*) FROM ${s}ProcessLogDetail d ${ignoreLocks} JOIN ${s}etl_run_log r"
                                                 + " ON r.master_id = d.process_log_master_id AND d.process_log_detail_id > r.details_after"
                                                 + " WHERE r.master_id = ? AND NOT EXISTS"
                                                 + " (SELECT 1 FROM ${s}etl_step_log t WHERE t.detail_id = d.process_log_detail_id)",
@@ -244,7 +244,7 @@ public final class Purge {
                 masterId));
         deleteInRanges("etl_event_log", "master_id = " + masterId, "event_id", rows -> {});
         for (int detailId : ids(
-                "SELECT process_log_detail_id AS id FROM ${s}ProcessLogDetail WHERE process_log_master_id = ?",
+                "SELECT process_log_detail_id AS id FROM ${s}ProcessLogDetail ${ignoreLocks} WHERE process_log_master_id = ?",
                 masterId)) {
             if (!stopped) {
                 Claims.keepDoubts(session, detailId);

@@ -62,7 +62,8 @@ public final class StoreAdmin {
         Sql sql = new Sql(wanted.dialect(), wanted.schema());
         DbaScript script = new DbaScript(sql, wanted.fromVersion());
         if (wanted.adfSettings() != null) {
-            script.add(AdfLayout.TABLE, AdfLayout.of(wanted.adfSettings()).ddl(sql));
+            script.add(AdfLayout.TABLE, AdfLayout.of(wanted.adfSettings()).ddl(sql))
+                    .addProcedure(AdfLayout.PROCEDURE);
         }
         if (wanted.sysssislog()) {
             script.add(SsisLayout.TABLE, SsisLayout.ddl(sql))

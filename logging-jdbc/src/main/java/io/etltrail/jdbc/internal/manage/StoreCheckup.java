@@ -4,19 +4,17 @@ import io.etltrail.Finding;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.jdbc.internal.sql.Database;
-import io.etltrail.jdbc.internal.sql.DbaScript;
 import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.jdbc.internal.sql.EndedRuns;
 import io.etltrail.jdbc.internal.sql.IncompleteRuns;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.sql.SetAsideNotes;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
-import org.springframework.dao.DataAccessException;
 
 /** The store's part of {@code etltrail doctor}. It changes nothing. */
 public final class StoreCheckup {
@@ -35,20 +33,20 @@ public final class StoreCheckup {
     /** Returns how far the store has come in each of the journals that it knows. */
     public Map<UUID, Long> run(List<UUID> journals) {
         String topic = "connection";
-        String mend = "Check that the database is up, and the URL and the credentials. Jobs go on meanwhile.";
+        String mend = null;
         try (Session session = database.connect(Database.Access.MANAGE)) {
             findings.accept(Finding.fine(
                     topic,
                     database.destination() + " answers, as " + session.dialect().id() + "."));
             new ColumnCheck(session, findings).run();
             topic = "schema";
+            mend = GrantCheck.mend(session); // The version may be there, and out of this user's reach.
             mend = new Schema(session, database.destination()).remedy();
             database.prepare(session, Database.Access.MANAGE);
             findings.accept(Finding.fine(topic, "Version " + Schema.VERSION + "."));
             topic = "grants";
-            mend = "Give a DBA the grants at the end of 'etltrail schema --dialect "
-                    + session.dialect().id() + "'.";
-            checkGrants(session, mend);
+            mend = GrantCheck.mend(session);
+            findings.accept(new GrantCheck(session).run());
             topic = "contents";
             checkContents(session);
             for (UUID journal : journals) {
@@ -58,42 +56,22 @@ public final class StoreCheckup {
                         .ifPresent(cursor -> cursors.put(journal, cursor));
             }
         } catch (RuntimeException e) {
-            findings.accept(new Finding(topic, Redactor.PLAIN.rootCause(e), mend));
+            findings.accept(new Finding(topic, Redactor.PLAIN.rootCause(e), mend == null ? ConnectAdvice.on(e) : mend));
         }
         return cursors;
     }
 
-    /** Tries each right with a statement that touches no row. */
-    private void checkGrants(Session session, String mend) {
-        List<String> missing = new ArrayList<>();
-        DbaScript.TABLES.forEach((name, column) -> {
-            String table = "${s}" + name;
-            for (String statement : List.of(
-                    "INSERT INTO " + table + " (" + column + ") SELECT " + column + " FROM " + table + " WHERE 1 = 0",
-                    "UPDATE " + table + " SET " + column + " = " + column + " WHERE 1 = 0",
-                    "DELETE FROM " + table + " WHERE 1 = 0")) {
-                try {
-                    session.update(statement);
-                } catch (DataAccessException refused) {
-                    missing.add(statement.substring(0, 6) + " on " + name);
-                }
-            }
-        });
-        missing.sort(null);
-        findings.accept(
-                missing.isEmpty()
-                        ? Finding.fine("grants", "Every table can be read and written.")
-                        : new Finding("grants", "This user lacks " + String.join(", ", missing) + ".", mend));
-    }
-
     private void checkContents(Session session) {
-        long runs = session.number("SELECT COUNT(*) FROM ${s}ProcessLogMaster").orElse(0L);
+        long runs = session.number("SELECT COUNT(*) FROM ${s}ProcessLogMaster ${ignoreLocks}")
+                .orElse(0L);
         String size = session.dialect() == Dialect.SQLSERVER
                 ? ""
                 : " in " + Text.bytes(session.number("${storeBytes}").orElse(0L));
         findings.accept(Finding.fine("size", runs + " runs" + size + ". 'etltrail purge' deletes old ones."));
         session.each(
-                "SELECT master_id, job_name FROM ${s}etl_runs WHERE status = 'UNRESPONSIVE' ORDER BY master_id ${first:"
+                "SELECT r.master_id, r.job_name FROM ${s}etl_run_log r LEFT JOIN ${heartbeatOf:r}"
+                        + " WHERE r.status = 'RUNNING' AND ${liveStatus:r} = 'UNRESPONSIVE'" + EndedRuns.HAS_CLASSIC_ROW
+                        + " ORDER BY r.master_id ${first:"
                         + MOST_LISTED + "}",
                 row -> findings.accept(new Finding(
                         "run " + row.number("master_id"),

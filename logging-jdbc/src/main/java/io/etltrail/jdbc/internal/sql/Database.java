@@ -29,9 +29,13 @@ public final class Database {
         this.settings = settings;
         checkSchema(settings.schema());
         String url = settings.url();
-        endpoint = url == null || url.startsWith(SqliteFile.SCHEME)
-                ? new SqliteFile(settings)
-                : new ServerEndpoint(url, settings);
+        if (url == null || url.startsWith(SqliteFile.SCHEME)) {
+            endpoint = new SqliteFile(settings);
+        } else if (url.startsWith(StoreSettings.DATA_SOURCE)) {
+            endpoint = new DataSourceEndpoint(url, settings.dataSource());
+        } else {
+            endpoint = new ServerEndpoint(url, settings);
+        }
     }
 
     public static void checkSchema(@Nullable String schema) {
@@ -46,7 +50,8 @@ public final class Database {
         return settings.schema() == null ? endpoint.name() : endpoint.name() + " schema " + settings.schema();
     }
 
-    boolean isServer() {
+    /** An open SQLite file would still be read after it has been replaced, and a data source has its own pool. */
+    boolean isWorthKeepingConnections() {
         return endpoint instanceof ServerEndpoint;
     }
 
@@ -81,7 +86,7 @@ public final class Database {
 
     public Session connect(Access access) {
         try {
-            return Session.on(endpoint.connect(access), settings.schema()).configured();
+            return Session.on(endpoint.connect(access), settings.schema()).configured(endpoint.lendsConnections());
         } catch (SQLException | IOException e) {
             throw new EtlTrailException("Cannot connect to " + destination() + ": " + Redactor.PLAIN.rootCause(e), e);
         }
@@ -90,6 +95,11 @@ public final class Database {
     /** Does one piece of work at a time, on a connection of its own, and throws if the database fails. */
     public synchronized <T extends @Nullable Object> T call(Access access, Function<Session, T> work) {
         return callBeside(access, work);
+    }
+
+    /** As {@link #call}, for work that is safe to repeat after a deadlock. */
+    public <T extends @Nullable Object> T callRepeatable(Access access, Function<Session, T> work) {
+        return call(access, session -> Deadlocks.retrying(session, work));
     }
 
     /** As {@link #call}, for long work that other calls must not wait for. */

@@ -50,10 +50,13 @@ public final class DbaScript {
             "etl_totals",
             "etl_breaches");
 
+    private static final List<String> PROCEDURES =
+            List.of("etl_start_master", "etl_start_detail", "etl_end_detail", "etl_end_master");
+
     private final Sql sql;
     private final int from;
     private final List<String> statements;
-    private final List<String> procedures = new ArrayList<>();
+    private final List<String> procedures = new ArrayList<>(PROCEDURES);
     private final List<String> tables;
     private final List<String> views;
 
@@ -62,7 +65,10 @@ public final class DbaScript {
         this(sql, 0);
     }
 
-    /** The script for a store of that version. Its grants are for the new objects alone, as the others keep theirs. */
+    /**
+     * The script for a store of that version. Its grants are for the new objects, as the others keep theirs, and for the
+     * procedures, which the first script left out.
+     */
     public DbaScript(Sql sql, int from) {
         this.sql = sql;
         this.from = from;
@@ -82,7 +88,7 @@ public final class DbaScript {
         return this;
     }
 
-    /** Adds a procedure that a log calls. */
+    /** Adds the procedure of a further log. */
     public DbaScript addProcedure(String name) {
         procedures.add(name);
         return this;
@@ -99,6 +105,7 @@ public final class DbaScript {
             grants.add("${grantSchema}");
         }
         tables.forEach(table -> grants.add("${grantWrite:" + table + "}"));
+        grants.add("${grantFunctions}");
         procedures.forEach(procedure -> grants.add("${grantExecute:" + procedure + "}"));
         views.forEach(view -> grants.add("${grantRead:" + view + "}"));
         return grants.stream()

@@ -16,7 +16,7 @@ public final class EarlierLoads {
             + " FROM ${s}etl_source_log x ${byChecksum}"
             + " ${thenJoin} ${s}etl_step_log t ON t.detail_id = x.detail_id"
             + " ${thenJoin} ${s}etl_run_log r ON r.master_id = t.master_id"
-            + " WHERE x.sha256 = ? AND x.detail_id < ? AND r.job_name = ? AND r.master_id < ? AND x.size_bytes > 0"
+            + " WHERE x.sha256 = ${asVarchar:?} AND x.detail_id < ? AND r.job_name = ? AND r.master_id < ? AND x.size_bytes > 0"
             + " AND (x.rows_read > 0 OR (t.status = 'SUCCEEDED' AND COALESCE(t.rows_read, 1) > 0))"
             + " AND (r.status = 'SUCCEEDED' OR (SELECT COUNT(*) FROM ${s}etl_run_log n WHERE n.restart_of = r.run_id) > 0)"
             + " ORDER BY x.detail_id DESC ${first:" + PAGE + "}";

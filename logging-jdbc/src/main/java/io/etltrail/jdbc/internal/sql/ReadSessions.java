@@ -47,8 +47,8 @@ public final class ReadSessions implements AutoCloseable {
     /** With more than read access, all work that writes must be safe to repeat. */
     public static ReadSessions of(StoreSettings settings, Database.Access access) {
         Database database = new Database(settings);
-        // An open SQLite file would still be read after it has been deleted or replaced, and is quick to open anyway.
-        return new ReadSessions(database.destination(), () -> database.open(access), database.isServer());
+        return new ReadSessions(
+                database.destination(), () -> database.open(access), database.isWorthKeepingConnections());
     }
 
     /** Each call takes a connection, changes none of its settings, and gives it back. */
@@ -79,7 +79,7 @@ public final class ReadSessions implements AutoCloseable {
     }
 
     /**
-     * Does work that only reads. It is repeated once if a kept connection turns out to be broken.
+     * Does work that only reads. It is repeated after a deadlock, and once if a kept connection turns out to be broken.
      *
      * @throws EtlTrailException if the store fails
      */
@@ -104,7 +104,7 @@ public final class ReadSessions implements AutoCloseable {
     private <T> T use(Session session, Function<Session, T> work) {
         boolean isSound = false;
         try {
-            T result = work.apply(session);
+            T result = Deadlocks.retrying(session, work);
             isSound = true;
             return result;
         } catch (EtlTrailException e) {

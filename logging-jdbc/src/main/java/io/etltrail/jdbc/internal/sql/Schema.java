@@ -2,9 +2,7 @@ package io.etltrail.jdbc.internal.sql;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.SchemaMode;
-import io.etltrail.internal.policy.CauseChain;
 import io.etltrail.internal.policy.Redactor;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -17,7 +15,7 @@ public final class Schema {
 
     public static final int VERSION = 2;
 
-    private static final int SQLITE_BUSY = 5;
+    private static final String SQLITE_BUSY = "5";
 
     private final Session session;
     private final String destination;
@@ -144,7 +142,7 @@ public final class Schema {
         try {
             session.execute(statement);
         } catch (DataAccessException e) {
-            if (!List.of(session.expand("${existsCodes}").split(" ")).contains(Integer.toString(vendorCode(e)))) {
+            if (!session.failedWith("${existsCodes}", e)) {
                 throw e;
             }
         }
@@ -157,16 +155,12 @@ public final class Schema {
                 session.execute("PRAGMA journal_mode = WAL");
                 return;
             } catch (DataAccessException e) {
-                if (vendorCode(e) != SQLITE_BUSY || attempt == 20) {
+                if (!session.failedWith(SQLITE_BUSY, e) || attempt == 20) {
                     throw e;
                 }
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
             }
         }
-    }
-
-    private static int vendorCode(DataAccessException e) {
-        return CauseChain.rootFirst(e).get(0) instanceof SQLException sql ? sql.getErrorCode() : -1;
     }
 
     private String mismatch(int version) {

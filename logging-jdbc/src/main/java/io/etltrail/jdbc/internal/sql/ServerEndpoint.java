@@ -58,7 +58,17 @@ final class ServerEndpoint implements Endpoint {
             "sqlserver",
             new Driver(
                     "com.microsoft.sqlserver:mssql-jdbc",
-                    Map.of("loginTimeout", "10", "socketTimeout", "60000", "applicationName", "etltrail")));
+                    // The driver repeats a login that fails during a failover only while its loginTimeout, 30 s, has
+                    // room.
+                    Map.of(
+                            "connectRetryCount",
+                            "6",
+                            "connectRetryInterval",
+                            "5",
+                            "socketTimeout",
+                            "60000",
+                            "applicationName",
+                            "etltrail")));
 
     private record Driver(String artifact, Map<String, String> defaults) {}
 
@@ -85,7 +95,8 @@ final class ServerEndpoint implements Endpoint {
             DriverManager.getDriver(url).getPropertyInfo(url, new Properties());
         } catch (SQLException | RuntimeException e) {
             throw new EtlTrailException("The log's URL '" + shown + "' is malformed, or its driver ("
-                    + driver.artifact() + ") is not on the class path: " + Redactor.PLAIN.rootCause(e));
+                    + driver.artifact() + ") is not on the class path, or for the command line in the folder"
+                    + " that ETLTRAIL_LIB names: " + Redactor.PLAIN.rootCause(e));
         }
         if (settings.username() != null) {
             properties.setProperty("user", settings.username());

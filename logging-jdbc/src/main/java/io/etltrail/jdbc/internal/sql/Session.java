@@ -1,6 +1,7 @@
 package io.etltrail.jdbc.internal.sql;
 
 import io.etltrail.EtlTrailException;
+import io.etltrail.internal.policy.CauseChain;
 import io.etltrail.internal.policy.Redactor;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -21,6 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.ConnectionCallback;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.ParameterizedPreparedStatementSetter;
@@ -56,6 +58,7 @@ public final class Session implements AutoCloseable {
     private @Nullable String zone;
     private long bytesARoundTrip;
     private long boundBytes;
+    private boolean isLent;
 
     private Session(Connection connection, @Nullable String schema) throws SQLException {
         this.connection = connection;
@@ -65,9 +68,13 @@ public final class Session implements AutoCloseable {
     }
 
     /** Sets up a connection that is the log's own, or closes it. */
-    Session configured() throws SQLException {
+    Session configured(boolean lent) throws SQLException {
         try {
             connection.setAutoCommit(true);
+            if (lent) {
+                execute("${onBorrow}");
+                isLent = true;
+            }
             // Totals are summed after the run's row is locked, and must see what was committed before that.
             if (dialect() != Dialect.SQLITE && expand("${onBegin}").isBlank()) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
@@ -247,7 +254,37 @@ public final class Session implements AutoCloseable {
     }
 
     public boolean exists(String table) {
-        return number("${exists:" + table + "}").orElse(0L) > 0;
+        return number("${exists:" + table + "}").orElse(0L) > 0
+                || isHidden("SELECT 1 FROM ${s}" + table + " WHERE 1 = 0");
+    }
+
+    /**
+     * Whether an object that the catalog does not show is there all the same, which only the error of a statement on it
+     * tells. That error could end a transaction, so the answer inside one is no.
+     */
+    public boolean isHidden(String statement) {
+        if (expand("${hiddenCode}").isBlank() || isInTransaction()) {
+            return false;
+        }
+        try {
+            execute(statement);
+            return false;
+        } catch (DataAccessException e) {
+            return failedWith("${hiddenCode}", e);
+        }
+    }
+
+    /** Whether the failure has one of the vendor codes or SQL states in the template, which has blanks between them. */
+    public boolean failedWith(String codes, RuntimeException failure) {
+        List<String> wanted = List.of(expand(codes).split(" "));
+        return CauseChain.rootFirst(failure).stream()
+                .anyMatch(cause -> cause instanceof SQLException error
+                        && (wanted.contains(Integer.toString(error.getErrorCode()))
+                                || wanted.contains(String.valueOf(error.getSQLState()))));
+    }
+
+    boolean isInTransaction() {
+        return !withConnection(Connection::getAutoCommit);
     }
 
     public <T> T withConnection(ConnectionCallback<T> work) {
@@ -370,7 +407,11 @@ public final class Session implements AutoCloseable {
 
     private void bindText(PreparedStatement statement, int index, String text) throws SQLException {
         boundBytes += 3L * text.length(); // No char takes more in UTF-8, or with an escape before it.
-        statement.setString(index, text);
+        if (dialect() == Dialect.SQLSERVER) {
+            statement.setNString(index, text); // setString loses characters under sendStringParametersAsUnicode=false.
+        } else {
+            statement.setString(index, text);
+        }
     }
 
     private PreparedStatementSetter binding(@Nullable Object... values) {
@@ -388,10 +429,27 @@ public final class Session implements AutoCloseable {
 
     @Override
     public void close() {
+        if (isLent) {
+            isLent = false;
+            cleanUpForPool();
+        }
         try {
             connection.close(); // Each of these databases rolls back what a closed connection left open.
         } catch (SQLException alreadyBroken) {
             // Nothing is left to release.
+        }
+    }
+
+    /** A transaction that was cut short may have left a lock, or a bulk load half sent, so its connection is ended. */
+    private void cleanUpForPool() {
+        try {
+            if (connection.getAutoCommit()) {
+                execute("${onReturn}");
+            } else {
+                connection.abort(Runnable::run);
+            }
+        } catch (SQLException | DataAccessException alreadyBroken) {
+            // The pool finds that out too.
         }
     }
 }

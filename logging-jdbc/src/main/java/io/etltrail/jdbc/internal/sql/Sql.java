@@ -76,9 +76,15 @@ public final class Sql {
             return List.of();
         }
         return Stream.of(text.split("(?m)^GO$"))
-                .map(statement -> expand(statement).strip())
+                .map(statement -> withRestAsText(expand(statement).strip()))
                 .filter(statement -> !statement.isEmpty())
                 .toList();
+    }
+
+    /** Moves all that follows the call {@code EXEC(... <rest as text>)} into it, as a literal. */
+    private static String withRestAsText(String statement) {
+        String[] parts = statement.split("<rest as text>\\)", 2);
+        return parts.length == 1 ? statement : parts[0] + "N'" + parts[1].replace("'", "''") + "')";
     }
 
     /** The statements of a script for this dialect alone. */

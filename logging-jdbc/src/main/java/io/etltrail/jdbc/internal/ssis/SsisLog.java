@@ -46,8 +46,10 @@ final class SsisLog extends DatabaseLog {
         SsisRows.forgetOld(session);
     }
 
+    /** One that this user may not call counts too, so that its edits are never bypassed. Such a call cannot run. */
     private static boolean hasProcedure(Session session, SsisLayout layout) {
-        return session.number(layout.countProcedures()).orElse(0L) > 0;
+        return session.number(layout.countProcedures()).orElse(0L) > 0
+                || session.isHidden("EXEC ${s}" + SsisLayout.PROCEDURE);
     }
 
     @Override

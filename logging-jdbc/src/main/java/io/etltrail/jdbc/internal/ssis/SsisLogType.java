@@ -44,7 +44,8 @@ public final class SsisLogType implements LogType {
                 username,
                 settings.values().getOrDefault("password", sameUser ? store.password() : null),
                 given(settings, "schema", url == null ? store.schema() : null),
-                store.schemaMode());
+                store.schemaMode(),
+                url == null ? store.dataSource() : null);
     }
 
     private static @Nullable String given(LogSettings settings, String name, @Nullable String otherwise) {

@@ -119,7 +119,8 @@ public abstract class StoreLog extends DatabaseLog {
         return call(session -> new RunTotals(session).failedSqlDetail(masterId));
     }
 
+    /** The work must be safe to repeat. */
     protected final <T> T call(Function<Session, T> work) {
-        return database.call(Database.Access.LOG, work);
+        return database.callRepeatable(Database.Access.LOG, work);
     }
 }

@@ -55,7 +55,7 @@ final class RunSearch {
         found.addAll(session.list(
                 "SELECT r.master_id, r.status, r.started_at, r.ended_at, r.abandoned_at, c.heard_at"
                         + " FROM ${s}etl_run_log r"
-                        + " LEFT JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id AND c.log_name = 'store'"
+                        + " LEFT JOIN ${heartbeatOf:r}"
                         + " WHERE r.status IN ('RUNNING', 'ABANDONED') AND r.journal_id IS NOT NULL"
                         + " AND ${liveStatus:r} <> 'RUNNING' AND (c.heard_at >= ? OR r.ended_at >= ? OR r.started_at >= ?)"
                         + " AND (c.alive_until IS NULL OR c.alive_until < ${utcNow} OR c.dead_at IS NOT NULL"
@@ -75,7 +75,7 @@ final class RunSearch {
     Set<String> jobsRunningSince(Instant start) {
         Set<String> jobs = new TreeSet<>(session.list(
                 "SELECT r.job_name FROM ${s}etl_run_log r"
-                        + " JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id AND c.log_name = 'store'"
+                        + " JOIN ${heartbeatOf:r}"
                         + " WHERE r.status = 'RUNNING' AND r.started_at < ? AND ${liveStatus:r} = 'RUNNING'",
                 row -> row.text("job_name"),
                 start));

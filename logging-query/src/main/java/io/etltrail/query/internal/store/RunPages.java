@@ -160,7 +160,7 @@ final class RunPages {
     }
 
     private List<Position> positions(RunFilter filter, @Nullable Status stored, @Nullable Position after, int limit) {
-        Where where = matching(filter).andIfGiven("r.status = ?", stored);
+        Where where = matching(filter).andIfGiven("r.status = ${asVarchar:?}", stored);
         boolean needsHeartbeat = stored == Status.RUNNING;
         if (needsHeartbeat) {
             where.andIn("${liveStatus:r}", filter.statuses());
@@ -176,9 +176,7 @@ final class RunPages {
             }
             where.and("r.started_at <= ? AND (r.started_at < ? OR r.master_id < ?)", start, start, after.masterId());
         }
-        String cursors = needsHeartbeat
-                ? " LEFT JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id AND c.log_name = 'store'"
-                : "";
+        String cursors = needsHeartbeat ? " LEFT JOIN ${heartbeatOf:r}" : "";
         return session.list(
                 "SELECT r.started_at, r.master_id FROM ${s}etl_run_log r" + cursors + where.sql()
                         + " ORDER BY r.started_at DESC, r.master_id DESC ${first:" + limit + "}",
@@ -190,7 +188,8 @@ final class RunPages {
     private static FreeText pattern(RunFilter.Parameter parameter) {
         String name = Objects.requireNonNullElse(parameter.name(), "");
         String json = Objects.requireNonNull(Json.write(Map.of(name, parameter.value())));
-        String member = Text.start(json.substring("{\"".length(), json.length() - 1), LONGEST_PATTERN);
+        String member =
+                Text.start(json.substring((name.isEmpty() ? "{\"" : "{").length(), json.length() - 1), LONGEST_PATTERN);
         return new FreeText("%" + member.replaceAll("[!%_\\[]", "!$0") + "%", Integer.MAX_VALUE);
     }
 

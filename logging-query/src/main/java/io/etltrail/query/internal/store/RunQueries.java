@@ -104,8 +104,9 @@ public final class RunQueries {
 
     /** For each of these statuses, the master id of the job's run that ended last with it. Plain SQL's are left out. */
     public List<Integer> lastEnded(String job, List<Status> statuses) {
-        String one = "SELECT master_id FROM (SELECT master_id FROM ${s}etl_run_log WHERE job_name = ? AND status = ?"
-                + " AND ended_at IS NOT NULL ORDER BY ended_at DESC ${first:1}) latest";
+        String one =
+                "SELECT master_id FROM (SELECT master_id FROM ${s}etl_run_log WHERE job_name = ? AND status = ${asVarchar:?}"
+                        + " AND ended_at IS NOT NULL ORDER BY ended_at DESC ${first:1}) latest";
         return session.list(
                 String.join(" UNION ALL ", Collections.nCopies(statuses.size(), one)),
                 row -> row.integer("master_id"),
@@ -117,7 +118,7 @@ public final class RunQueries {
         return session.list(
                 "SELECT r.master_id, r.status, r.started_at, r.abandoned_at, c.heard_at, c.alive_until, ${utcNow} AS utc_now"
                         + " FROM ${s}etl_run_log r"
-                        + " LEFT JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id AND c.log_name = 'store'"
+                        + " LEFT JOIN ${heartbeatOf:r}"
                         + " WHERE r.job_name = ? AND r.status IN ('RUNNING', 'ABANDONED')",
                 RunQueries::unfinished,
                 job);

@@ -73,7 +73,7 @@ public final class SummaryQueries {
                 sums,
                 times,
                 "${liveStatus:r}",
-                "etl_run_log r LEFT JOIN ${s}etl_cursor c ON c.journal_id = r.journal_id AND c.log_name = 'store'",
+                "etl_run_log r LEFT JOIN ${heartbeatOf:r}",
                 RunPages.matching(filter).and(RunPages.HAS_CLASSIC_ROW));
         runs.lowestPlainSqlId(filter)
                 .ifPresent(id -> add(
