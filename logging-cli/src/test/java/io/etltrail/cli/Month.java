@@ -2,6 +2,7 @@ package io.etltrail.cli;
 
 import io.etltrail.Chunk;
 import io.etltrail.EtlTrail;
+import io.etltrail.EtlTrailBuilder;
 import io.etltrail.Phase;
 import io.etltrail.Run;
 import io.etltrail.Scope;
@@ -13,6 +14,7 @@ import io.etltrail.internal.scope.ContainerScope;
 import io.etltrail.internal.scope.RunLauncher;
 import io.etltrail.internal.scope.StepScope;
 import io.etltrail.testing.Db;
+import io.etltrail.testing.Product;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,20 +36,22 @@ final class Month implements InstantSource {
     private EtlTrail trail;
 
     static void logInto(Path home) {
+        logInto(EtlTrail.builder().home(home), Db.embedded(home), DAYS);
+    }
+
+    /** Only its last days. */
+    static void logInto(EtlTrailBuilder builder, Db store, int days) {
         Month month = new Month();
-        try (EtlTrail trail = EtlTrail.builder()
-                .home(home)
-                .clock(month.withZone(ZoneOffset.UTC))
-                .open()) {
+        try (EtlTrail trail = builder.clock(month.withZone(ZoneOffset.UTC)).open()) {
             month.trail = trail;
-            for (int daysAgo = DAYS - 1; daysAgo >= 0; daysAgo--) {
+            for (int daysAgo = days - 1; daysAgo >= 0; daysAgo--) {
                 month.day(daysAgo);
             }
         }
-        Db.embedded(home)
-                .execute(
-                        "INSERT INTO ProcessLogMaster (process_master_name, datetime_end, elapsed_ms, rows_deleted, complete,"
-                                + " success) VALUES ('usp_archive_invoices', datetime('now', 'localtime'), 48200, 18204, 1, 1)");
+        String localNow = store.product() == Product.SQLITE ? "datetime('now', 'localtime')" : "CURRENT_TIMESTAMP";
+        store.execute(
+                "INSERT INTO ProcessLogMaster (process_master_name, datetime_end, elapsed_ms, rows_deleted, complete,"
+                        + " success) VALUES ('usp_archive_invoices', " + localNow + ", 48200, 18204, 1, 1)");
     }
 
     private void day(int daysAgo) {

@@ -1,6 +1,5 @@
 package io.etltrail.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,14 +17,10 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,7 +40,7 @@ class PrometheusTest {
 
     @Test
     void everyPanelHasDataAndRealFailuresRaiseAlerts() throws Exception {
-        Path program = Processes.require("prometheus");
+        Processes.require("prometheus");
         Month.logInto(home);
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         HttpServer application = serve(registry);
@@ -54,10 +49,8 @@ class PrometheusTest {
                         .home(home)
                         .observer(MicrometerObserver.of(registry))
                         .open()) {
-            Process prometheus =
-                    start(program, served.port(), application.getAddress().getPort());
-            try {
-                String api = awaitApi();
+            try (Prometheus prometheus =
+                    start(served.port(), application.getAddress().getPort())) {
                 List<String> queries = queries();
                 await().atMost(Duration.ofSeconds(60))
                         .pollInterval(Duration.ofMillis(300))
@@ -67,14 +60,9 @@ class PrometheusTest {
                                 run.step("copy", step -> step.inserted(5));
                             });
                             for (String query : queries) {
-                                assertThat(Served.fetch(api + URLEncoder.encode(query, UTF_8))
-                                                .body())
-                                        .as(query)
-                                        .contains("\"value\"");
+                                assertThat(prometheus.query(query)).as(query).contains("\"value\"");
                             }
                         });
-            } finally {
-                prometheus.destroyForcibly().waitFor();
             }
         } finally {
             application.stop(0);
@@ -104,30 +92,14 @@ class PrometheusTest {
         return queries;
     }
 
-    private Process start(Path program, int dashboardPort, int applicationPort) throws IOException {
-        Path config =
-                Files.writeString(home.resolve("prometheus.yml"), """
+    private Prometheus start(int dashboardPort, int applicationPort) throws IOException {
+        return new Prometheus(home, """
                 global: {scrape_interval: 1s, evaluation_interval: 1s}
                 rule_files: ['%s/prometheus-rules.yml']
                 scrape_configs:
                   - {job_name: etltrail, static_configs: [{targets: ['127.0.0.1:%d']}]}
                   - {job_name: application, static_configs: [{targets: ['127.0.0.1:%d']}]}
                 """.formatted(OPS, dashboardPort, applicationPort));
-        return new ProcessBuilder(
-                        program.toString(),
-                        "--config.file=" + config,
-                        "--storage.tsdb.path=" + home.resolve("tsdb"),
-                        "--web.listen-address=127.0.0.1:0")
-                .redirectErrorStream(true)
-                .redirectOutput(home.resolve("prometheus.log").toFile())
-                .start();
-    }
-
-    private String awaitApi() {
-        Pattern listening = Pattern.compile("Listening on.*address=(127\\.0\\.0\\.1:[1-9]\\d*)\\s");
-        Matcher found = await().atMost(Duration.ofSeconds(30))
-                .until(() -> listening.matcher(Files.readString(home.resolve("prometheus.log"))), Matcher::find);
-        return "http://" + found.group(1) + "/api/v1/query?query=";
     }
 
     private static HttpServer serve(PrometheusMeterRegistry registry) throws IOException {

@@ -60,7 +60,7 @@ class RunPageBrowserTest extends InBrowser {
         click("Compare with");
         see("compare-partitions", "took as long", "Show all 602");
         assertThat(texts("#pairs .step")).contains("worker:partition163", "worker:partition117", "publish");
-        assertThat(texts("#pairs .step").size()).isLessThan(100);
+        assertThat(texts("#pairs .step").size()).isLessThan(20);
     }
 
     @Test
@@ -104,6 +104,7 @@ class RunPageBrowserTest extends InBrowser {
         assertThat(texts("#cause").get(0))
                 .contains("in the step stock", "the service timed out\n", "after three attempts");
         assertThat(texts(".failure")).singleElement().asString().contains("in the step prices", Nights.LONG_REASON);
+        assertThat(texts(".causes pre")).containsExactly("the price is missing\nthe currency is unknown");
         click("List all");
         see("long-reason", "two things are wrong:\nthe price is missing\nthe currency is unknown");
     }

@@ -24,14 +24,21 @@ record Served(Dashboard dashboard) implements AutoCloseable {
     }
 
     static Served on(Path home, AccessControl gate) {
-
-        InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        return new Served(
-                Dashboard.start(anyPort, LogReader.builder().home(home).open(), gate, System.err::println));
+        return on(LogReader.builder().home(home).open(), gate);
     }
 
-    static HttpResponse<String> fetch(String url) throws IOException, InterruptedException {
-        return CLIENT.send(HttpRequest.newBuilder(URI.create(url)).build(), HttpResponse.BodyHandlers.ofString());
+    static Served on(LogReader log, AccessControl gate) {
+
+        InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        return new Served(Dashboard.start(anyPort, log, gate, System.err::println));
+    }
+
+    /** The headers are names and values in turn. */
+    static HttpResponse<String> fetch(String url, String... headers) throws IOException, InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(url));
+        return CLIENT.send(
+                (headers.length == 0 ? request : request.headers(headers)).build(),
+                HttpResponse.BodyHandlers.ofString());
     }
 
     String url(String page) {

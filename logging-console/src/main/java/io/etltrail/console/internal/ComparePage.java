@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 /** Two runs, step by step. Unless the first is chosen, it is the usual run of the second's job. */
 final class ComparePage {
     private static final int RUNS_OFFERED = 40;
-    private static final int STEPS_SHOWN = 25;
+    /** Of more steps than this, only the most telling are shown. */
+    private static final int ALL_STEPS_UP_TO = 50;
+
+    private static final int STEPS_OF_EACH_SORT = 12;
 
     record Row(
             String name,
@@ -46,7 +50,8 @@ final class ComparePage {
         Comparison comparison = chosen == null ? log.compareWithUsual(second) : log.compare(log.run(chosen), second);
         RunInfo first = comparison.first();
         UsualRun usual = log.usualRun(second).orElse(null);
-        List<StepPair> pairs = show == null ? mostTelling(comparison) : comparison.steps();
+        int all = comparison.steps().size();
+        List<StepPair> pairs = show == null && all > ALL_STEPS_UP_TO ? mostTelling(comparison) : comparison.steps();
         List<Row> rows = pairs.stream()
                 .map(pair -> new Row(
                         pair.name(),
@@ -56,7 +61,6 @@ final class ComparePage {
                         Phrases.change(pair.changeMs()),
                         pair.equals(comparison.explanation())))
                 .toList();
-        int all = comparison.steps().size();
         return new PageModel("compare", "Run " + second.masterId() + " against run " + first.masterId())
                 .data("first", RunView.of(first))
                 .data("second", RunView.of(second))
@@ -95,15 +99,17 @@ final class ComparePage {
     /** The explanation, the outer steps, the failed and the most changed, each with the steps around it. */
     private static List<StepPair> mostTelling(Comparison comparison) {
         List<StepPair> pairs = comparison.steps();
-        Comparator<StepPair> byChange = Comparator.comparingLong(pair -> -Math.abs(pair.changeMs()));
-        Set<Integer> kept = Stream.<Comparator<StepPair>>of(
-                        Comparator.comparing(pair -> !pair.equals(comparison.explanation())),
-                        Comparator.comparing(pair -> pair.depth() > 0),
-                        Comparator.comparing(pair -> !hasFailed(pair.first()) && !hasFailed(pair.second())))
-                .flatMap(order -> IntStream.range(0, pairs.size())
+        Set<Integer> kept = Stream.<Predicate<StepPair>>of(
+                        pair -> pair.equals(comparison.explanation()),
+                        pair -> pair.depth() == 0,
+                        pair -> hasFailed(pair.first()) || hasFailed(pair.second()),
+                        pair -> pair.changeMs() != 0)
+                .flatMap(sort -> IntStream.range(0, pairs.size())
+                        .filter(i -> sort.test(pairs.get(i)))
                         .boxed()
-                        .sorted(Comparator.comparing(pairs::get, order.thenComparing(byChange)))
-                        .limit(STEPS_SHOWN))
+                        .sorted(Comparator.comparingLong(
+                                i -> -Math.abs(pairs.get(i).changeMs())))
+                        .limit(STEPS_OF_EACH_SORT))
                 .collect(Collectors.toSet());
         List<StepPair> shown = new ArrayList<>();
         // Going backwards, the next step that is less deep is the one around the step just kept.

@@ -4,6 +4,7 @@ import io.etltrail.Resolution;
 import io.etltrail.query.RecordInfo;
 import io.etltrail.query.internal.format.Phrases;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One outcome of a record on a page. */
@@ -66,6 +67,14 @@ record RecordView(RecordInfo info) {
 
     String restOfReason() {
         return Phrases.afterFirstLine(info.error());
+    }
+
+    /** The further lines of the reason itself, without the exceptions that it came from or was wrapped in. */
+    String restOfOwnReason() {
+        return restOfReason()
+                .lines()
+                .takeWhile(line -> !line.startsWith("wrapped in ") && !line.startsWith("from " + info.errorCode()))
+                .collect(Collectors.joining("\n"));
     }
 
     /** What stands in for a reason, or an empty text. */

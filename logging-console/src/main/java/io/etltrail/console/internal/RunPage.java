@@ -80,6 +80,9 @@ final class RunPage {
                 .data("usualMs", measured.usualMs())
                 .data("relatives", relatives(log, run))
                 .data("steps", details.steps())
+                .data(
+                        "lastHeartbeat",
+                        Moment.of(log.lastHeartbeats(List.of(run)).get(run.masterId())))
                 .with("unresponsive", progress.status() == Status.UNRESPONSIVE)
                 .with("usualTime", measured.usualMs() == null ? null : Display.duration(measured.usualMs()))
                 .with(
