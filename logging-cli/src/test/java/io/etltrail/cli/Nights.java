@@ -49,6 +49,9 @@ final class Nights implements InstantSource, AutoCloseable {
             Exception failure = isBad && (i == 117 || i == 180) ? new IllegalStateException("the disk is full") : null;
             write.read(500);
             write.inserted(failure == null ? 500 : 120);
+            if (failure != null) {
+                write.record("M-" + i).rejected("E9", "the meter is unknown");
+            }
             int seconds = isBad && i == 163 ? 70 : 5 + i % 3;
             timed(write, TimedPhase.WRITE, seconds - 1);
             timed(write, TimedPhase.COMMIT, 1);

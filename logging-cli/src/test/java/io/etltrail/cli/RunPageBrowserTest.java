@@ -44,7 +44,11 @@ class RunPageBrowserTest extends InBrowser {
                 .containsSequence("write", "worker:partition163")
                 .endsWith("publish");
         assertThat(texts("#phases tbody tr")).hasSize(2).first().asString().contains("worker / read 6m 40s");
-        assertThat(height()).isLessThan(2_200);
+        assertThat(height()).isLessThan(2_400);
+
+        click("List all");
+        assertThat(texts("#records tbody tr").get(0)).startsWith("M-117 worker:partition117 / write");
+        browser.navigate().back();
 
         click("Show all 200 partitions");
         see("all-partitions", "Partitions of worker", "the disk is full");

@@ -16,6 +16,7 @@ import io.etltrail.query.internal.format.CsvRows;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Field;
 import io.etltrail.query.internal.format.Phrases;
+import io.etltrail.query.internal.format.StepOutline;
 import java.io.BufferedWriter;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
@@ -52,6 +53,16 @@ final class RejectsPage {
         }
     }
 
+    /** The step of a child run is not in the outline, and keeps its bare name. */
+    record Row(RecordView info, @HtmlOnly String step) {
+
+        static Row of(RecordInfo record, StepOutline outline) {
+            return new Row(
+                    new RecordView(record),
+                    outline.byId(record.stepId()).map(outline::nameOf).orElse(record.step()));
+        }
+    }
+
     private RejectsPage() {}
 
     static PageModel of(LogReader log, QueryString query) {
@@ -79,7 +90,10 @@ final class RejectsPage {
                 query.get("after"),
                 after -> link(run, cause, after));
         addCauses(page, causes, run, cause);
-        return page.data("records", found.items().stream().map(RecordView::new).toList());
+        StepOutline outline = new StepOutline(log.steps(run));
+        return page.data(
+                "records",
+                found.items().stream().map(record -> Row.of(record, outline)).toList());
     }
 
     static Response export(LogReader log, QueryString query) {
