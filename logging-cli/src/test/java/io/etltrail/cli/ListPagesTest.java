@@ -292,6 +292,7 @@ class ListPagesTest {
         assertThat(json("").at("/watermarks/0/hold/run_id").asText())
                 .isEqualTo(run.id().toString());
         assertThat(json("runs").at("/runs/0/last_heartbeat").asText()).startsWith("2020-01-01T10:00:00");
+        assertThat(html("run?id=2")).contains("The last was at <time datetime=\"2020-01-01T10:00:00Z");
     }
 
     @Test
@@ -332,6 +333,7 @@ class ListPagesTest {
     }
 
     private Response answer(String address, String accept) {
+        trail.flush();
         URI uri = URI.create("/" + address);
         return new Console(log).answer(uri.getPath(), uri.getRawQuery(), accept);
     }
