@@ -3,18 +3,13 @@ package io.etltrail.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 
 /** The filters, the period and the way back, in Chromium. */
 class ListBrowserTest extends InBrowser {
-
-    @TempDir
-    Path home;
 
     @Test
     void anOperatorNarrowsTheRunsDownAndFindsAKeyByItsStart() throws IOException {
