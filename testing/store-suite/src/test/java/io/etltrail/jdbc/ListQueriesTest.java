@@ -3,6 +3,7 @@ package io.etltrail.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.etltrail.EtlTrail;
 import io.etltrail.Run;
@@ -16,6 +17,7 @@ import io.etltrail.query.RunInfo;
 import io.etltrail.query.RunSummary;
 import io.etltrail.query.StepSummary;
 import io.etltrail.query.WatermarkHold;
+import io.etltrail.testing.Product;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -126,6 +128,32 @@ class ListQueriesTest extends OnEachDatabase {
                     .isInstanceOf(IllegalArgumentException.class);
             assertThat(log.runs(RunFilter.all()).page(1, "999999999999999999_1").items())
                     .hasSize(1);
+        }
+    }
+
+    @Test
+    void aReaderThatKnowsOurIdsStillFindsEveryRunOfPlainSql() {
+        String plain = "INSERT INTO ProcessLogMaster (process_log_master_id, process_master_name) VALUES ";
+        assumeTrue(product != Product.SQLSERVER, "Its identity columns take no values.");
+        try (EtlTrail trail = builder().open();
+                LogReader log = LogReader.open(trail)) {
+            for (int i = 0; i < 6; i++) {
+                trail.run("own", run -> {});
+            }
+            trail.flush();
+            db.execute(
+                    "DELETE FROM ProcessLogMaster WHERE process_log_master_id = 3",
+                    "DELETE FROM etl_run_log WHERE master_id = 3");
+            for (int i = 0; i < 12; i++) {
+                assertThat(log.jobs()).containsExactly("own");
+            }
+            // As if the transaction that took the id 3 had committed only now.
+            db.execute(plain + "(3, 'between'), (-1, 'before'), (7, 'after')");
+            assertThat(log.jobs()).containsExactly("after", "before", "between", "own");
+            assertThat(log.runs(RunFilter.all()).first(99)).hasSize(8);
+
+            db.execute("DELETE FROM ProcessLogMaster", "DELETE FROM etl_run_log", plain + "(5, 'anew')");
+            assertThat(log.jobs()).containsExactly("anew");
         }
     }
 

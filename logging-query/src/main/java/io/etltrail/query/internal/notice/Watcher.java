@@ -7,6 +7,7 @@ import io.etltrail.internal.Notices;
 import io.etltrail.internal.notice.Notifier;
 import io.etltrail.jdbc.internal.sql.ReadSessions;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.query.internal.store.OwnMasterIds;
 import io.etltrail.query.internal.store.Queries;
 import io.etltrail.spi.EventEntry;
 import io.etltrail.spi.RunEntry;
@@ -120,7 +121,7 @@ public final class Watcher {
                 .filter(found -> isRegistered)
                 .orElseGet(() -> receivers.register(startedAt, context.options()));
         isRegistered = true;
-        Queries queries = Queries.on(session, context.clock());
+        Queries queries = Queries.on(session, context.clock(), new OwnMasterIds());
         // Read before the search, which is then sure to have met them.
         List<OwnRun> arrived = own.stream()
                 .filter(run -> queries.runs()

@@ -19,9 +19,9 @@ public record Queries(
         NearKeys nearKeys,
         GapQueries gaps) {
 
-    public static Queries on(Session session, Clock clock) {
+    public static Queries on(Session session, Clock clock, OwnMasterIds own) {
         Instant now = clock.instant();
-        RunQueries runs = new RunQueries(session, now);
+        RunQueries runs = new RunQueries(session, now, own);
         return new Queries(
                 now,
                 runs,

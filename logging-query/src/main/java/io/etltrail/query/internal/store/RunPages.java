@@ -67,8 +67,10 @@ final class RunPages {
 
     private final Session session;
     private final Instant now;
+    private final OwnMasterIds own;
 
-    RunPages(Session session, Instant now) {
+    RunPages(Session session, Instant now, OwnMasterIds own) {
+        this.own = own;
         this.session = session;
         this.now = now;
     }
@@ -115,6 +117,12 @@ final class RunPages {
                 .get(0);
     }
 
+    /** The condition that plain SQL wrote the row m of the classic table. */
+    String isOfPlainSql() {
+        return own.excludeFrom("m.process_log_master_id", session) + " AND "
+                + withoutCompanion("m.process_log_master_id");
+    }
+
     /** The condition that plain SQL wrote the master with this id. */
     static String withoutCompanion(String masterId) {
         return "NOT EXISTS (SELECT 1 FROM ${s}etl_run_log l WHERE l.master_id = " + masterId + ")";
@@ -139,9 +147,10 @@ final class RunPages {
                                 : after.startedAt().plus(BEYOND_ANY_DAY))
                 .andIfGiven("${asName:m.process_master_name} = ?", filter.job())
                 .andIn("${classicStatus:m}", filter.statuses())
-                .and(withoutCompanion("m.process_log_master_id"));
+                .and(isOfPlainSql());
+        // The sum keeps a planner from walking all ids in search of the first.
         return session.number(
-                "SELECT MIN(m.process_log_master_id) FROM ${s}ProcessLogMaster m" + where.sql(), where.values());
+                "SELECT MIN(m.process_log_master_id + 0) FROM ${s}ProcessLogMaster m" + where.sql(), where.values());
     }
 
     /** Each stored status is searched apart, since an index gives the order within one status only. */

@@ -45,9 +45,9 @@ public final class RunQueries {
 
     private @Nullable Map<String, DeclaredJob> declared;
 
-    RunQueries(Session session, Instant now) {
+    RunQueries(Session session, Instant now, OwnMasterIds own) {
         this.session = session;
-        pages = new RunPages(session, now);
+        pages = new RunPages(session, now, own);
     }
 
     /** Whether a procedure or an older system wrote it. Such a run has no heartbeat. */
@@ -159,14 +159,14 @@ public final class RunQueries {
         return declared;
     }
 
-    /** The jobs of plain SQL that have a run above that master id. The classic table has no index on names. */
-    public List<String> jobsOfPlainSqlAbove(long masterId) {
+    /** The jobs of plain SQL that have a run above that master id, or with null any. The classic table has no index on names. */
+    public List<String> jobsOfPlainSqlAbove(@Nullable Long masterId) {
+        Where where =
+                new Where().andIfGiven("m.process_log_master_id > ?", masterId).and(pages.isOfPlainSql());
         return session.list(
-                "SELECT DISTINCT ${asName:m.process_master_name} AS job_name FROM ${s}ProcessLogMaster m"
-                        + " WHERE m.process_log_master_id > ? AND "
-                        + RunPages.withoutCompanion("m.process_log_master_id"),
+                "SELECT DISTINCT ${asName:m.process_master_name} AS job_name FROM ${s}ProcessLogMaster m" + where.sql(),
                 row -> row.text("job_name"),
-                masterId);
+                where.values());
     }
 
     /** For a caller that knows them all already. */
@@ -176,7 +176,7 @@ public final class RunQueries {
 
     /** By name, with those that are declared and have never run. */
     public List<String> jobs() {
-        Set<String> jobs = new TreeSet<>(jobsOfPlainSqlAbove(Long.MIN_VALUE));
+        Set<String> jobs = new TreeSet<>(jobsOfPlainSqlAbove(null));
         assumeJobsOfPlainSql(jobs);
         declared().keySet().stream().filter(this::hasSchedule).forEach(jobs::add);
         // One seek for each job, however many runs it has.

@@ -24,6 +24,7 @@ public final class StoreAccess implements AutoCloseable {
     }
 
     private final ReadSessions sessions;
+    private final OwnMasterIds ownIds = new OwnMasterIds();
     private final Clock clock;
     private final Runnable beforeQuestion;
     private final @Nullable OutageGuard guard;
@@ -84,7 +85,7 @@ public final class StoreAccess implements AutoCloseable {
     }
 
     private <T> T read(Function<Queries, T> question) {
-        Supplier<T> answer = () -> use(session -> question.apply(Queries.on(session, clock)));
+        Supplier<T> answer = () -> use(session -> question.apply(Queries.on(session, clock, ownIds)));
         return guard == null ? answer.get() : guard.ask(answer);
     }
 
