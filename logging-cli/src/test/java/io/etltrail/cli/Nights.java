@@ -40,7 +40,7 @@ final class Nights implements InstantSource, AutoCloseable {
         Instant first = now;
         Exception error = null;
         for (int i = 0; i < 200; i++) {
-            now = first.plusSeconds(i / 8 * 9);
+            now = first.plusSeconds(i / 8 * 9L);
             Step worker = ((TrackedScope) load).startStep("worker:partition" + i, now, List.of(), "worker", null);
             Step read = worker.startStep("read");
             timed(read, TimedPhase.READ, 2);
