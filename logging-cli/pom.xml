@@ -40,13 +40,6 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <version>${micrometer.version}</version>
-      <exclusions>
-        <!-- It has only the protobuf format, which is not served. -->
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-exposition-formats</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
     <!-- The excluded jar would have brought it. Its version is that of Micrometer's Prometheus client. -->
     <dependency>
