@@ -19,7 +19,17 @@ import org.springframework.jdbc.core.SqlParameterValue;
 public final class TargetTable {
 
     private static final Set<String> NARROW_TEXT = Set.of("char", "varchar");
-    private static final Set<String> BINARY = Set.of("binary", "varbinary", "image");
+    /** SQL Server's driver sends a null of unknown type as text, which is not always converted to these. */
+    private static final Map<String, Integer> TYPES_OF_NULL = Map.of(
+            "binary",
+            Types.VARBINARY,
+            "varbinary",
+            Types.VARBINARY,
+            "image",
+            Types.VARBINARY,
+            "datetimeoffset",
+            Types.TIMESTAMP);
+
     private static final Set<String> TIME_WITHOUT_ZONE = Set.of("datetime", "datetime2", "smalldatetime", "date");
 
     private record Column(String type, @Nullable String collation) {}
@@ -69,8 +79,8 @@ public final class TargetTable {
     public @Nullable Object parameter(String column, @Nullable Object value) {
         String type = columns.getOrDefault(column, UNKNOWN).type();
         if (value == null) {
-            // SQL Server takes a null of unknown type for text, which it does not convert to bytes.
-            return BINARY.contains(type) ? new SqlParameterValue(Types.VARBINARY, null) : null;
+            Integer ofNull = TYPES_OF_NULL.get(type);
+            return ofNull == null ? null : new SqlParameterValue(ofNull, null);
         }
         if (value instanceof Enum<?> constant) {
             // Without a type, PostgreSQL takes the name for text and for an enum of its own alike.

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.etltrail.EtlTrail;
 import io.etltrail.Watermark;
 import io.etltrail.batch.DeltaLoad;
 import io.etltrail.batch.EtlTrailListener;
 import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
+import io.etltrail.testing.Product;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -42,6 +44,7 @@ import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -246,6 +249,39 @@ class StarterTest {
         List<String> settings = List.of("etltrail.enabled=false", "logging.level.org.springframework.boot=off");
 
         assertThatThrownBy(() -> startWith(settings.stream()).close()).hasMessageContaining("needs etltrail.home");
+    }
+
+    static final class StoresPool {
+
+        @Bean(defaultCandidate = false)
+        @ConfigurationProperties("log-pool")
+        HikariDataSource logPool() {
+            return new HikariDataSource();
+        }
+    }
+
+    @Test
+    void theStoreTakesADataSourceBeanThatIsNeitherWatchedNorTheApplications() {
+        Db store = Product.POSTGRESQL.newDatabase(home);
+        try (ConfigurableApplicationContext context = start(
+                "spring.main.sources=" + StoresPool.class.getName(),
+                "etltrail.jdbc.data-source=logPool",
+                "log-pool.jdbc-url=" + store.url(),
+                "log-pool.username=" + store.user(),
+                "log-pool.password=" + store.password())) {
+            context.getBean(EtlTrail.class).run("job", run -> {});
+
+            assertThat(context.getBean("logPool"))
+                    .isExactlyInstanceOf(HikariDataSource.class)
+                    .isNotSameAs(context.getBean(DataSource.class));
+        }
+
+        assertThat(store.rows("SELECT job_name, status FROM etl_runs")).containsExactly("job|SUCCEEDED");
+        assertThatThrownBy(() -> start(
+                        "etltrail.jdbc.data-source=dataSource",
+                        "etltrail.jdbc.url=" + store.url(),
+                        "logging.level.org.springframework.boot=off"))
+                .hasMessageContaining("not both");
     }
 
     static final class Main {
