@@ -40,7 +40,10 @@ enum VendorCodes {
             new Kind(TOO_LONG, Kind.FIRST_TWO_NAMES, 2628),
             new Kind(WRONG_TYPE, null, 245),
             new Kind(OUT_OF_RANGE, null, 220, 232, 244, 248),
-            new Kind(SYNTAX, null, 102, 105, 156)),
+            new Kind(SYNTAX, null, 102, 105, 156),
+            // Babelfish's code for each error of PostgreSQL that it does not translate. Values come in quotes or as
+            // digits.
+            new Kind("error", "([A-Za-z_ ]*[A-Za-z_])", 33_557_097)),
 
     H2(
             Set.of(
@@ -85,7 +88,7 @@ enum VendorCodes {
     boolean isRaisedByApplication(int code, String message) {
         return switch (this) {
             case MYSQL -> code == 1644;
-            case SQL_SERVER -> code >= 50_000;
+            case SQL_SERVER -> code >= 50_000 && describe(code, message) == null;
             case SQLITE -> message.startsWith("[SQLITE_CONSTRAINT_TRIGGER]");
             case H2, OTHER -> false;
         };

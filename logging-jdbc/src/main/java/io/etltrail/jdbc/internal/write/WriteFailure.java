@@ -27,6 +27,9 @@ record WriteFailure(RuntimeException error) {
     private static final int SQL_SERVER_ROLLBACK_IN_TRIGGER = 3609;
     private static final int SQL_SERVER_FIRST_USER_ERROR = 50_000;
 
+    /** Babelfish's code for any error that it does not translate, a denied permission included. */
+    private static final int BABELFISH_OTHER_ERROR = 33_557_097;
+
     /** Deadlocks, and PostgreSQL's timeouts for a lock and for a statement. */
     private static final Set<String> WAIT_STATES = Set.of("40001", "40P01", "55P03", "57014");
 
@@ -40,7 +43,8 @@ record WriteFailure(RuntimeException error) {
                 : RULE_CLASSES.contains(Text.start(sql.getSQLState(), 2))
                         || MYSQL_RULES.contains(sql.getErrorCode())
                         || sql.getErrorCode() == SQL_SERVER_ROLLBACK_IN_TRIGGER
-                        || sql.getErrorCode() >= SQL_SERVER_FIRST_USER_ERROR);
+                        || (sql.getErrorCode() >= SQL_SERVER_FIRST_USER_ERROR
+                                && sql.getErrorCode() != BABELFISH_OTHER_ERROR));
     }
 
     /** Whether the write has waited in vain, most likely for another transaction. */
