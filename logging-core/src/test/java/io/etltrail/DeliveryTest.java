@@ -2,16 +2,24 @@ package io.etltrail;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.etltrail.internal.journal.JournalFolder;
 import io.etltrail.spi.GapEntry;
 import io.etltrail.spi.RecordRow;
+import io.etltrail.testing.OpenFiles;
+import java.io.Closeable;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Logs that are slow, down or broken, and the quota. */
@@ -87,6 +95,61 @@ class DeliveryTest {
         assertThat(other.steps().get("load").counts().outcomes()).isEqualTo(RECORDS);
         assertThat(other.lastRun().state().status()).isEqualTo(Status.SUCCEEDED);
         assertThat(home.resolve("journal")).isEmptyDirectory();
+    }
+
+    /** It fails once first, so that it counts as down after 5 s instead of 30. */
+    @Test
+    void atTheQuotaALogThatHangsKeepsNoSegmentOpenAndIsToldExactlyWhatItLost() throws IOException {
+        CompletableFuture<Void> answer = new CompletableFuture<>();
+        try (EtlTrail trail = builder().open()) {
+            trail.run("before", run -> {});
+            trail.flush();
+            other.onWrite = () -> {
+                other.onWrite = answer::join;
+                down();
+            };
+            try {
+                load(trail);
+                assertThat(OpenFiles.deletedIn(home)).isEmpty();
+                assertThat(trail.health().lostEntries()).isZero();
+            } finally {
+                answer.complete(null);
+            }
+        }
+        assertThat(largestJournal.get()).isLessThanOrEqualTo(QUOTA);
+        assertThat(Recorder.storeOf(home).rows()).hasSize(RECORDS);
+        assertThat(other.all(GapEntry.class).stream()
+                        .mapToLong(GapEntry::entries)
+                        .sum())
+                .isPositive()
+                .isEqualTo(RECORDS - other.rows().size());
+        assertThat(home.resolve("journal")).isEmptyDirectory();
+    }
+
+    @Test
+    void aSegmentThatCannotBeDeletedCostsNoRecordAndGoesLater() throws IOException {
+        other.onWrite = () -> LockSupport.parkNanos(100_000_000);
+        try (EtlTrail trail = builder().open()) {
+            trail.run("before", run -> {});
+            Closeable obstacle = keepFromDeletion(JournalFolder.list(home).get(0));
+            try (obstacle) {
+                load(trail);
+            }
+            assertThat(largestJournal.get()).isGreaterThan(QUOTA);
+            await().atMost(Duration.ofSeconds(30)).until(() -> journalBytes() < QUOTA);
+        }
+        assertThat(Recorder.storeOf(home).rows()).hasSize(RECORDS);
+        assertThat(other.rows()).hasSize(RECORDS);
+        assertThat(home.resolve("journal")).isEmptyDirectory();
+    }
+
+    /** On Windows, as a backup does. Elsewhere, one of the first segment's files is a folder that is not empty. */
+    private static Closeable keepFromDeletion(Path journal) throws IOException {
+        if (OS.WINDOWS.isCurrentOs()) {
+            return new FileInputStream(journal.resolve("00000000.seg").toFile());
+        }
+        Path inside = Files.createDirectories(journal.resolve("00000000.thin/inside"));
+        return () -> Files.delete(inside);
     }
 
     @Test

@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
@@ -101,6 +102,20 @@ class StepDetailsTest {
                 .filteredOn(entry ->
                         entry.state().status().hasEnded() && !entry.details().late())
                 .hasSize(1);
+    }
+
+    @Test
+    void onceAStepHasEndedTheJobMayReplaceItsInputAndDeleteItsFolder() throws IOException {
+        Path inbox = Files.createDirectory(folder.resolve("inbox"));
+        Path file = Files.writeString(inbox.resolve("in.csv"), "abc");
+        StepScope step = run.startStep("load");
+        Stream.of(sparse("slow", 100_000_000), file).forEach(step.inputs()::addFile);
+        step.succeed();
+        Files.move(Files.createFile(inbox.resolve("next")), file, StandardCopyOption.ATOMIC_MOVE);
+        Files.delete(file);
+        Files.delete(inbox);
+
+        assertThat(inputsOf("load").get(file.toString()).checksum()).isEqualTo(SHA_256_OF_ABC);
     }
 
     @Test

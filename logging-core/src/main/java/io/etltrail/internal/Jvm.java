@@ -11,6 +11,9 @@ public final class Jvm {
     public static final String COMPUTER = computer();
     public static final String OPERATOR = System.getProperty("user.name", "unknown");
 
+    public static final boolean IS_ON_WINDOWS =
+            System.getProperty("os.name", "").startsWith("Windows");
+
     private static final Thread NEVER_A_HOOK = new Thread("etltrail-probe");
 
     private Jvm() {}

@@ -5,7 +5,6 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -120,7 +119,7 @@ public final class StoreNotes {
             try (Writer out = Files.newBufferedWriter(draft)) {
                 notes.store(out, "The stores that the jobs of this home use.");
             }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            AtomicMove.replace(draft, file);
         } catch (IOException e) {
             draft.toFile().delete(); // A home that cannot be written is reported for its journal.
         }

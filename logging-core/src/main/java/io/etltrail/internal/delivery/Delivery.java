@@ -83,6 +83,10 @@ final class Delivery {
         return pump.cursor();
     }
 
+    long cursorAfterBatch() {
+        return pump.cursorAfterBatch();
+    }
+
     /** Why the last attempt failed, or null if it worked. */
     @Nullable
     String fault() {

@@ -293,9 +293,9 @@ public final class DeliveryPipeline implements FrameSink {
             try {
                 if (!closed) {
                     lookForDeletions();
-                    quota.release();
                     journal.sync();
                     ErasureRequest.answerAll(journal, redactor);
+                    quota.release(); // Last, since on Windows it fails while another program has a segment open.
                 }
             } catch (IOException e) {
                 if (!warned && !closed) {

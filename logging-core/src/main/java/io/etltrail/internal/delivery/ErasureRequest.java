@@ -1,5 +1,6 @@
 package io.etltrail.internal.delivery;
 
+import io.etltrail.internal.AtomicMove;
 import io.etltrail.internal.Ids;
 import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.journal.SegmentErasure;
@@ -16,7 +17,6 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -89,7 +89,7 @@ final class ErasureRequest implements Closeable {
     private static void write(Path file, byte[] bytes) throws IOException {
         Path draft = file.resolveSibling(file.getFileName() + ".new");
         try {
-            Files.move(Files.write(draft, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+            AtomicMove.replace(Files.write(draft, bytes), file);
         } finally {
             Files.deleteIfExists(draft);
         }

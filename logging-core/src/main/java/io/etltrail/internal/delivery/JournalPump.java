@@ -32,6 +32,7 @@ final class JournalPump implements Closeable {
     private long records;
     private volatile boolean resumed;
     private volatile long cursor;
+    private volatile long batchEnd;
 
     JournalPump(JournalFolder folder, String log, LogProvider provider, BatchSize size) {
         this.size = size;
@@ -43,6 +44,11 @@ final class JournalPump implements Closeable {
 
     long cursor() {
         return cursor;
+    }
+
+    /** Where the cursor will be if the log stores the batch that it was last given. */
+    long cursorAfterBatch() {
+        return Math.max(cursor, batchEnd);
     }
 
     /** Whether the provider has answered since its last failure. */
@@ -94,7 +100,7 @@ final class JournalPump implements Closeable {
             } catch (Exception | Error e) {
                 resumed = false;
                 size.failed();
-                reader.close(); // An open segment would keep its space after it is thinned.
+                reader.close(); // The fault may be with the file that it has open.
                 throw e;
             }
         }
@@ -154,6 +160,7 @@ final class JournalPump implements Closeable {
     }
 
     private void deliver(Batch batch) throws Exception {
+        batchEnd = batch.to();
         provider.write(batch);
         redelivery.delivered(batch);
         cursor = batch.to();

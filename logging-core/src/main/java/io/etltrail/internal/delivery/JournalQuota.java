@@ -1,11 +1,16 @@
 package io.etltrail.internal.delivery;
 
 import io.etltrail.internal.Notices;
+import io.etltrail.internal.Text;
 import io.etltrail.internal.journal.FullSegments;
 import io.etltrail.internal.journal.Journal;
+import io.etltrail.internal.policy.Redactor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,12 +21,15 @@ final class JournalQuota {
 
     private static final long LARGEST_DEFAULT = 4L << 30;
     private static final int SMALLEST_SEGMENT = 64 * 1024;
+    private static final long PAUSE_AFTER_FAILURE = TimeUnit.SECONDS.toNanos(1);
 
     private final Journal journal;
     private final List<Delivery> durable;
     private final long fullSegmentBytes;
     private final boolean strict;
     private boolean hasWarned;
+    private boolean hasFailed;
+    private long nextAttempt = System.nanoTime();
 
     JournalQuota(Journal journal, List<Delivery> deliveries, long bytes, boolean strict) {
         this.journal = journal;
@@ -49,7 +57,7 @@ final class JournalQuota {
         journal.release(durable.stream().mapToLong(Delivery::cursor).min().orElseThrow());
     }
 
-    /** Throws if room can only be made by a loss that is not allowed or not possible. */
+    /** Throws if room can only be made by a loss that is not allowed. */
     void awaitRoom() throws IOException {
         if (journal.bytesForQuota() > fullSegmentBytes) {
             makeRoom();
@@ -57,7 +65,7 @@ final class JournalQuota {
     }
 
     private synchronized void makeRoom() throws IOException {
-        for (release(); journal.bytesForQuota() > fullSegmentBytes; release()) {
+        while (tryToShrink(this::release) && journal.bytesForQuota() > fullSegmentBytes) {
             FullSegments.Segment next = journal.full().nextToThin().orElse(null);
             List<Delivery> behind = durable.stream()
                     .filter(log -> next == null || log.cursor() < next.neededUntil())
@@ -70,8 +78,34 @@ final class JournalQuota {
                 throw new IOException(
                         "it has reached its quota while " + behind.get(0).log() + " is down");
             } else {
-                thin(next, behind);
+                tryToShrink(() -> thin(next, behind));
             }
+        }
+    }
+
+    private interface Shrinking {
+        void run() throws IOException;
+    }
+
+    /**
+     * On Windows, a backup or a virus scanner that has a segment open keeps it from being deleted. The journal then
+     * exceeds its quota for a while, since to refuse the entries would cost every log its records.
+     */
+    private boolean tryToShrink(Shrinking shrinking) {
+        if (System.nanoTime() - nextAttempt < 0) {
+            return false;
+        }
+        try {
+            shrinking.run();
+            return true;
+        } catch (IOException e) {
+            nextAttempt = System.nanoTime() + PAUSE_AFTER_FAILURE;
+            if (!hasFailed) {
+                hasFailed = true;
+                Notices.warn("The journal exceeds its quota until its old segments can be changed: "
+                        + Text.sentence(Redactor.PLAIN.rootCause(e)));
+            }
+            return false;
         }
     }
 
@@ -83,8 +117,12 @@ final class JournalQuota {
 
     /** No log is down if all have the segment, and only an older open transaction keeps it from being deleted. */
     private void thin(FullSegments.Segment segment, List<Delivery> down) throws IOException {
-        long delivered = down.stream().mapToLong(Delivery::cursor).min().orElse(Long.MAX_VALUE);
-        long dropped = journal.full().thin(segment, delivered);
+        NavigableSet<Long> cursors = new TreeSet<>();
+        for (Delivery log : down) {
+            cursors.add(log.cursor());
+            cursors.add(log.cursorAfterBatch()); // A log that hangs may yet store the batch that it has.
+        }
+        long dropped = journal.full().thin(segment, cursors);
         down.forEach(log -> log.dropped(dropped));
         if (dropped > 0 && !hasWarned) {
             hasWarned = true;

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -40,8 +41,12 @@ public final class FullSegments {
                 .min(Comparator.comparing(Segment::level).thenComparingInt(Segment::number));
     }
 
-    /** Returns how many entries after the position were dropped. */
-    public synchronized long thin(Segment segment, long delivered) throws IOException {
+    /**
+     * Returns how many entries after the first position were dropped.
+     *
+     * @param cursors each position from which a log that is behind may go on
+     */
+    public synchronized long thin(Segment segment, NavigableSet<Long> cursors) throws IOException {
         if (!segments.containsKey(segment.number())) {
             return 0;
         }
@@ -51,7 +56,7 @@ public final class FullSegments {
         Map<Long, SegmentThinning.Settled> parts = new HashMap<>(settledPartsIn(segment.number()));
         // The caller has not made sure that the working logs have the commit results that came after it looked.
         parts.values().removeIf(commitResult -> commitResult.end() > segment.neededUntil());
-        long dropped = new SegmentThinning(folder, segment.number(), level, delivered, parts).run();
+        long dropped = new SegmentThinning(folder, segment.number(), level, cursors, parts).run();
         long size = Files.size(folder.thinned(segment.number()));
         segments.computeIfPresent(
                 segment.number(),

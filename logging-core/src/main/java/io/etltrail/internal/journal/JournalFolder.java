@@ -3,14 +3,15 @@ package io.etltrail.internal.journal;
 import io.etltrail.internal.Ids;
 import io.etltrail.internal.OwnerOnly;
 import java.io.Closeable;
-import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -33,6 +34,7 @@ public final class JournalFolder implements Closeable {
     private final FolderLock lock;
     private final Manifest manifest;
     private final SegmentHandles handles = new SegmentHandles();
+    private final SegmentLock segmentLock = new SegmentLock();
     private final AtomicInteger restorations = new AtomicInteger();
 
     // What the files of these names say, so that they can be written again.
@@ -196,6 +198,10 @@ public final class JournalFolder implements Closeable {
         return handles;
     }
 
+    SegmentLock segmentLock() {
+        return segmentLock;
+    }
+
     void restoreWith(Restorer ofItsJournal) {
         restorer = ofItsJournal;
     }
@@ -292,10 +298,20 @@ public final class JournalFolder implements Closeable {
     /** Deletes the oldest segment, and notes that it was not lost. */
     void release(int number, long end) throws IOException {
         restoreIfDeleted();
-        noteReleased(number + 1, end);
-        for (String kind : List.of(SEGMENT, THINNED, LENGTH)) {
-            handles.delete(path.resolve(name(number, kind)));
-        }
+        segmentLock.change(() -> {
+            noteReleased(number + 1, end);
+            for (String kind : List.of(SEGMENT, THINNED, LENGTH)) {
+                handles.delete(path.resolve(name(number, kind)));
+            }
+        });
+    }
+
+    /** Puts a rewritten segment in the place of the whole one, or of one that was rewritten before. */
+    void replace(int number, Path draft) throws IOException {
+        segmentLock.change(() -> {
+            handles.move(draft, thinned(number));
+            handles.delete(segment(number));
+        });
     }
 
     private void noteReleased(int segments, long end) throws IOException {
@@ -332,13 +348,21 @@ public final class JournalFolder implements Closeable {
 
     /** The length is recorded only once that much is on the disk. */
     void sync(int number, int knownLength) throws IOException {
-        try (FileInputStream file = new FileInputStream(segment(number).toFile())) {
-            int length = (int) Math.min(knownLength, segment(number).toFile().length());
-            file.getFD().sync();
-            recordLength(number, length);
-        } catch (FileNotFoundException released) {
-            // It is gone, or was forced to disk as it was thinned.
-        }
+        segmentLock.betweenChanges(() -> {
+            boolean interrupted = Thread.interrupted(); // The flag would close the channel.
+            // Windows forces a file only through a handle that may write. A RandomAccessFile would make a missing one.
+            try (FileChannel file = FileChannel.open(segment(number), StandardOpenOption.WRITE)) {
+                int length = (int) Math.min(knownLength, file.size());
+                file.force(true);
+                recordLength(number, length);
+            } catch (NoSuchFileException released) {
+                // It is gone, or was forced to disk as it was thinned.
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        });
     }
 
     private long readNumber(String name) throws IOException {
@@ -368,23 +392,27 @@ public final class JournalFolder implements Closeable {
             handles.close();
             if (finished) {
                 // The manifest goes after the bulk, so that a crash in between leaves it for the next to finish.
-                deleteFiles(SEGMENT);
-                deleteFiles(THINNED);
-                deleteFiles(Manifest.FILE);
+                segmentLock.change(() -> deleteInOrder(SEGMENT, THINNED, Manifest.FILE));
             }
         }
         if (finished) {
-            deleteFiles("");
-            path.toFile().delete(); // Fails only if another process has just tried the lock, which leaves it empty.
+            // What is left is no journal. A file stays only if it is open on Windows, as when its lock is being tried.
+            filesEndingIn("").forEach(file -> file.toFile().delete());
+            path.toFile().delete();
         }
     }
 
-    private void deleteFiles(String suffix) throws IOException {
-        try (Stream<Path> files = Files.list(path)) {
-            for (Path file :
-                    files.filter(file -> file.toString().endsWith(suffix)).toList()) {
+    private void deleteInOrder(String... suffixes) throws IOException {
+        for (String suffix : suffixes) {
+            for (Path file : filesEndingIn(suffix)) {
                 Files.deleteIfExists(file);
             }
+        }
+    }
+
+    private List<Path> filesEndingIn(String suffix) throws IOException {
+        try (Stream<Path> files = Files.list(path)) {
+            return files.filter(file -> file.toString().endsWith(suffix)).toList();
         }
     }
 }

@@ -77,6 +77,10 @@ public final class JournalReader implements Closeable {
 
     /** Reads on from a cursor, and stops once it has that many records and other entries. */
     public Batch read(long from, long end, int items) throws IOException {
+        return folder.segmentLock().read(frames, () -> gather(from, end, items));
+    }
+
+    private Batch gather(long from, long end, int items) throws IOException {
         Gathered gathered = new Gathered(items);
         long position = LogCursor.position(from);
         int delivered = LogCursor.pieces(from);
@@ -140,7 +144,7 @@ public final class JournalReader implements Closeable {
 
     @Override
     public void close() throws IOException {
-        frames.close();
+        folder.segmentLock().close(frames);
     }
 
     /** Joins neighbouring rows of a step, and keeps only the newest counts of a step that is still running. */

@@ -1,11 +1,11 @@
 package io.etltrail.internal.journal;
 
+import io.etltrail.internal.AtomicMove;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,6 +91,6 @@ public record Manifest(List<Log> logs) {
                 Files.newBufferedWriter(draft, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, mode)) {
             properties.store(out, "An EtlTrail journal. 'etltrail replay' delivers it.");
         }
-        Files.move(draft, folder.resolve(FILE), StandardCopyOption.ATOMIC_MOVE);
+        AtomicMove.replace(draft, folder.resolve(FILE));
     }
 }

@@ -49,8 +49,7 @@ final class SegmentDraft implements Closeable {
         out.flush();
         file.getFD().sync();
         file.close();
-        folder.handles().move(path, folder.thinned(number));
-        folder.handles().delete(folder.segment(number));
+        folder.replace(number, path);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.etltrail.internal.journal;
 
+import io.etltrail.internal.AtomicMove;
 import io.etltrail.internal.FileIdentity;
 import java.io.Closeable;
 import java.io.FileOutputStream;
@@ -7,7 +8,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.concurrent.ConcurrentSkipListMap;
 
@@ -38,7 +38,7 @@ final class SegmentHandles implements Closeable {
 
     synchronized void move(Path draft, Path segment) throws IOException {
         forget(segment);
-        Files.move(draft, segment, StandardCopyOption.ATOMIC_MOVE);
+        AtomicMove.replace(draft, segment);
         keep(segment);
     }
 

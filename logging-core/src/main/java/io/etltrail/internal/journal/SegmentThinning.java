@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -43,18 +44,21 @@ public final class SegmentThinning {
 
     private record Loss(Source source, long entries, long lastFrame) {}
 
+    /** A step's entries from one cursor to the next. Each has its own gap, so no log is told of a loss that it has. */
+    private record Stretch(UUID step, long fromCursor) {}
+
     private final JournalFolder folder;
     private final int number;
     private final long end;
     private final Level level;
-    private final long delivered;
+    private final NavigableSet<Long> cursors;
     private final Map<Long, Settled> settledParts;
 
     /** The transactions that lie in this segment as one frame and its commit result. Both are left out. */
     private final Set<Long> settledHere = new HashSet<>();
 
     private final Map<UUID, Long> lastProgress = new HashMap<>();
-    private final Map<UUID, Loss> losses = new HashMap<>();
+    private final Map<Stretch, Loss> losses = new HashMap<>();
 
     /** The entries of each step that were left out since the last one that was kept. */
     private final Map<UUID, NewestStep> leftOut = new HashMap<>();
@@ -62,15 +66,20 @@ public final class SegmentThinning {
     private long dropped;
 
     /**
-     * What lies before {@code delivered} is no loss to anybody.
+     * What lies before the first of the {@code cursors} is no loss to anybody.
      *
      * @param settledParts the pending frames that are one of several parts, or whose commit result stands in a later segment
      */
-    SegmentThinning(JournalFolder folder, int number, Level level, long delivered, Map<Long, Settled> settledParts) {
+    SegmentThinning(
+            JournalFolder folder,
+            int number,
+            Level level,
+            NavigableSet<Long> cursors,
+            Map<Long, Settled> settledParts) {
         this.folder = folder;
         this.number = number;
         this.level = level;
-        this.delivered = delivered;
+        this.cursors = cursors;
         this.settledParts = settledParts;
         end = JournalPosition.of(number + 1, 0);
     }
@@ -135,9 +144,11 @@ public final class SegmentThinning {
     }
 
     private void lose(Source source, long entries, FrameReader.Located at) {
-        if (entries > 0 && at.end() > delivered) {
-            Loss earlier = losses.get(source.id());
-            losses.put(source.id(), new Loss(source, entries + (earlier == null ? 0 : earlier.entries()), at.start()));
+        Long cursor = cursors.lower(at.end());
+        if (entries > 0 && cursor != null) {
+            Stretch stretch = new Stretch(source.id(), cursor);
+            Loss earlier = losses.get(stretch);
+            losses.put(stretch, new Loss(source, entries + (earlier == null ? 0 : earlier.entries()), at.start()));
             dropped += entries;
         }
     }
@@ -194,7 +205,7 @@ public final class SegmentThinning {
         if (pending == null || settled == null || !drops(settled.kind())) {
             return pending;
         }
-        if (pending.logsRowsAfter(settled.kind()) && settled.end() > delivered) {
+        if (pending.logsRowsAfter(settled.kind()) && cursors.lower(settled.end()) != null) {
             dropped += pending.rows().size();
         }
         return pending.withRowsDropped();

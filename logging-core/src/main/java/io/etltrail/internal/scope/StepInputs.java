@@ -1,5 +1,6 @@
 package io.etltrail.internal.scope;
 
+import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Text;
 import io.etltrail.spi.InputUse;
 import java.nio.file.Path;
@@ -107,6 +108,16 @@ public final class StepInputs {
         Input input = input(source);
         input.rows.incrementAndGet();
         noteChange(input);
+    }
+
+    /** On Windows, the job could neither replace a file that is open for its checksum, nor delete that file's folder. */
+    void letGoOfFiles() {
+        if (Jvm.IS_ON_WINDOWS
+                && bySource.values().stream()
+                        .map(input -> input.fingerprint)
+                        .anyMatch(file -> file != null && file.checksum() == null)) {
+            step.runtime.hasher().await();
+        }
     }
 
     boolean hasChanges() {

@@ -495,6 +495,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
     @Override
     @Nullable
     String beforeEnd(boolean succeeded) {
+        inputs.letGoOfFiles();
         Counts known = counts();
         long unaccounted = known.orZero(Count.READ) - known.outcomes();
         if (known.isKnown(Count.READ) && known.isKnown(Count.WRITTEN) && unaccounted != 0) {

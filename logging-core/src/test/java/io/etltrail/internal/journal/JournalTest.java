@@ -1,6 +1,8 @@
 package io.etltrail.internal.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import io.etltrail.Count;
 import io.etltrail.Counts;
@@ -14,10 +16,13 @@ import io.etltrail.spi.RecordsEntry;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import io.etltrail.spi.StepEntry;
+import io.etltrail.testing.Child;
+import io.etltrail.testing.OpenFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,8 +31,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -108,7 +116,7 @@ class JournalTest {
             for (int i = 1; i <= 3; i++) {
                 journal.append(Frame.of(List.of(record(i))));
             }
-            Files.delete(folder.segment(1));
+            folder.handles().delete(folder.segment(1));
 
             assertThat(readAll(folder))
                     .extracting(entry -> entry.getClass().getSimpleName())
@@ -248,8 +256,7 @@ class JournalTest {
                         }
                         journal.release(cursor);
                     } else if (journal.full().nextToThin().isPresent()) {
-                        dropped +=
-                                journal.full().thin(journal.full().nextToThin().orElseThrow(), cursor);
+                        dropped += thinOne(journal, cursor);
                     }
                 }
                 read(folder, cursor, journal.end(), delivered);
@@ -268,6 +275,75 @@ class JournalTest {
             }
         }
         assertThat(droppedInAll).isPositive();
+    }
+
+    private static long thinOne(Journal journal, long cursor) throws IOException {
+        return journal.full().thin(journal.full().nextToThin().orElseThrow(), new TreeSet<>(List.of(cursor)));
+    }
+
+    /** On Windows each of these changes would throw, and elsewhere it would leave a deleted file open. */
+    @Test
+    void aReaderThatRestsBetweenBatchesKeepsNoSegmentFromBeingReplacedOrDeleted() throws IOException {
+        JournalFolder folder = JournalFolder.create(home, MANIFEST);
+        try (JournalReader reader = new JournalReader(folder)) {
+            try (folder;
+                    Journal journal = new Journal(folder, 1)) {
+                journal.append(Frame.of(List.of(record(1), running(Counts.UNKNOWN))));
+                long first = journal.end();
+                journal.append(Frame.of(List.of(record(2))));
+                assertThat(rows(reader.read(0, first, 9).entries())).hasSize(1);
+
+                journal.erase(new SegmentErasure(entry -> entry instanceof RecordsEntry ? null : entry, first));
+                assertThat(OpenFiles.deletedIn(home)).isEmpty();
+                assertThat(reader.read(0, first, 9).entries()).singleElement().isInstanceOf(StepEntry.class);
+
+                thinOne(journal, 0);
+                assertThat(OpenFiles.deletedIn(home)).isEmpty();
+                assertThat(reader.read(0, first, 9).entries()).hasSize(1);
+
+                journal.release(first);
+                assertThat(OpenFiles.deletedIn(home)).isEmpty();
+                assertThat(rows(reader.read(first, journal.end(), 9).entries()))
+                        .isEqualTo(record(2).rows());
+                folder.markDelivered("store");
+            }
+            assertThat(OpenFiles.deletedIn(home)).isEmpty();
+            assertThat(folder.path()).doesNotExist();
+        }
+    }
+
+    /** Windows ignores any other. A pipe shows the handle's kind: it opens for a reader only once it has a writer. */
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void aSegmentIsForcedThroughAHandleThatMayWrite() throws IOException {
+        try (JournalFolder folder = JournalFolder.create(home, MANIFEST);
+                Child pipe = new Child(
+                        home,
+                        List.of("sh", "-c", "mkfifo \"$0\" && echo made && exec cat \"$0\"", "" + folder.segment(0)))) {
+            pipe.awaitOutput("made");
+            assertTimeoutPreemptively(
+                    Duration.ofSeconds(30),
+                    () -> assertThatIOException().as("a pipe cannot be forced").isThrownBy(() -> folder.sync(0, 0)));
+            pipe.awaitSuccess();
+        }
+    }
+
+    @Test
+    void forcingOutlastsAnInterruptAndMakesNoSegmentAgain() throws IOException {
+        try (JournalFolder folder = JournalFolder.create(home, MANIFEST);
+                Journal journal = new Journal(folder, 1)) {
+            journal.append(Frame.of(List.of(record(1))));
+            journal.append(Frame.of(List.of(record(2))));
+            thinOne(journal, 0);
+            Thread.currentThread().interrupt();
+            try {
+                journal.sync();
+            } finally {
+                assertThat(Thread.interrupted()).isTrue();
+            }
+            assertThat(folder.segment(0)).doesNotExist();
+            assertThat(folder.segment(1)).hasSize(folder.recordedLength(1));
+        }
     }
 
     /** Appends a row in each part, and leaves the last pending. Returns its position. */

@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,7 +63,7 @@ class StepDetailsJournalTest {
                         journal.append(Frame.of(List.of(new RecordsEntry(STEP, some), step(chunk, table, input))));
                     }
                     for (int left = thinned ? 2 : 0; left > 0; left--) {
-                        journal.full().thin(journal.full().nextToThin().orElseThrow(), 0);
+                        journal.full().thin(journal.full().nextToThin().orElseThrow(), new TreeSet<>(List.of(0L)));
                     }
                 }
 
