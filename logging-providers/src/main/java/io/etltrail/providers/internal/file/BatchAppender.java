@@ -2,10 +2,13 @@ package io.etltrail.providers.internal.file;
 
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -51,7 +54,23 @@ final class BatchAppender implements Closeable {
         nextDayMs = endOf(day);
         // A file that someone has moved or emptied, or that has other columns, is not continued.
         boolean continues = from.header() == header && Files.exists(path()) && Files.size(path()) >= from.length();
-        length = continues ? from.length() : 0;
+        length = continues && !isHeldAndWhole(from.length()) ? from.length() : 0;
+    }
+
+    /**
+     * On Windows, a program such as Excel lets nobody write to a file that it shows. The log then goes on in a new file,
+     * unless this one has the rest of a failed batch, which must first be cut off.
+     */
+    private boolean isHeldAndWhole(long bookmarked) throws IOException {
+        try {
+            FileChannel.open(path(), StandardOpenOption.WRITE).close();
+            return false;
+        } catch (FileSystemException held) {
+            try (InputStream in = Files.newInputStream(path())) {
+                in.skipNBytes(bookmarked);
+                return Arrays.equals(in.readNBytes(format.footer().length + 1), format.footer());
+            }
+        }
     }
 
     /** Called after each entry or row with its time. It goes whole into one file. */

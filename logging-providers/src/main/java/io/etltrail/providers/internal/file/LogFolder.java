@@ -8,8 +8,10 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -48,19 +50,36 @@ final class LogFolder {
                 .toList();
     }
 
-    /** A bookmark is no older than its files and goes after them, so its journal cannot repeat what is still here. */
+    /**
+     * A bookmark is no older than its files and goes after them, so its journal cannot repeat what is still here. A file
+     * that cannot be deleted, as on Windows while it is open, keeps only its own journal's bookmark.
+     */
     void deleteOlderThan(Instant limit) throws IOException {
-        List<Path> files = new ArrayList<>();
-        parts().forEach(part -> files.add(part.path()));
-        list(bookmarks).stream().filter(file -> nameOf(file).matches(JOURNAL)).forEach(files::add);
-        for (Path file : files) {
+        Map<String, IOException> failures = new LinkedHashMap<>();
+        for (Part part : parts()) {
             try {
-                if (Files.getLastModifiedTime(file).toInstant().isBefore(limit)) {
-                    Files.delete(file);
-                }
-            } catch (NoSuchFileException gone) {
-                // Another process was quicker.
+                deleteIfOlder(part.path(), limit);
+            } catch (IOException e) {
+                failures.putIfAbsent(part.journal(), e);
             }
+        }
+        for (Path bookmark : list(bookmarks)) {
+            if (nameOf(bookmark).matches(JOURNAL) && !failures.containsKey(nameOf(bookmark))) {
+                deleteIfOlder(bookmark, limit);
+            }
+        }
+        if (!failures.isEmpty()) {
+            throw failures.values().iterator().next();
+        }
+    }
+
+    private static void deleteIfOlder(Path file, Instant limit) throws IOException {
+        try {
+            if (Files.getLastModifiedTime(file).toInstant().isBefore(limit)) {
+                Files.delete(file);
+            }
+        } catch (NoSuchFileException gone) {
+            // Another process was quicker.
         }
     }
 

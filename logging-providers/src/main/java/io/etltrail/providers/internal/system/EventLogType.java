@@ -1,5 +1,6 @@
 package io.etltrail.providers.internal.system;
 
+import io.etltrail.internal.Jvm;
 import io.etltrail.providers.internal.SettingsReader;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.LogSettings;
@@ -24,7 +25,7 @@ public final class EventLogType implements LogType {
     @Override
     public LogProvider create(LogSettings settings) {
         SettingsReader reader = new SettingsReader(settings);
-        if (!System.getProperty("os.name", "").startsWith("Windows")) {
+        if (!Jvm.IS_ON_WINDOWS) {
             return new Syslog(reader);
         }
         reader.requireClass(

@@ -1,7 +1,11 @@
 package io.etltrail.providers.internal.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
+import com.sun.jna.platform.win32.Kernel32;
+import com.sun.jna.platform.win32.WinBase;
+import com.sun.jna.platform.win32.WinNT;
 import io.etltrail.Counts;
 import io.etltrail.EtlTrail;
 import io.etltrail.EtlTrailBuilder;
@@ -30,6 +34,7 @@ import io.etltrail.spi.StoreSettings;
 import io.etltrail.spi.TableUse;
 import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
@@ -54,6 +59,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -263,9 +271,61 @@ class FileLogTest {
         LogProvider changed = open("text", Map.of());
         changed.write(new Batch(journal, changed.resumeAt(journal).orElseThrow(), 9, List.of(event)));
         assertThat(column(".csv", "record_key")).containsExactly("a", "d", null);
-        assertThat(PosixFilePermissions.toString(
-                        Files.getPosixFilePermissions(files(".csv").get(0))))
-                .isEqualTo("rw-------");
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void onlyItsOwnerMayReadAFile() throws Exception {
+        append(open("jsonl", Map.of()), row(1, "a", NOON));
+        assertThat(Files.getPosixFilePermissions(files(".jsonl").get(0)))
+                .isEqualTo(PosixFilePermissions.fromString("rw-------"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"text", "xml", "jsonl"})
+    @EnabledOnOs(OS.WINDOWS)
+    void itGoesOnInANewFileWhileAViewerHoldsTheLastUnlessThatNeedsRepair(String type) throws Exception {
+        String ending = ENDINGS.get(type);
+        LogProvider log = open(type, Map.of("content", "records"));
+        append(log, row(1, "a", NOON));
+        Closeable viewer = holdLikeExcel(files(ending).get(0));
+        try (viewer) {
+            append(log, row(2, "b", NOON));
+        }
+        assertThat(files(ending)).hasSize(2);
+
+        Files.writeString(files(ending).get(1), "the rest of a failed batch", StandardOpenOption.APPEND);
+        Closeable nextViewer = holdLikeExcel(files(ending).get(1));
+        try (nextViewer) {
+            assertThatIOException().isThrownBy(() -> append(log, row(3, "c", NOON)));
+        }
+        append(log, row(3, "c", NOON));
+        assertThat(column(ending, "record_key")).containsExactly("a", "b", "c");
+    }
+
+    /** Others may read the file, but neither write to it nor delete it. */
+    private static Closeable holdLikeExcel(Path file) {
+        WinNT.HANDLE handle = Kernel32.INSTANCE.CreateFile(
+                file.toString(), WinNT.GENERIC_READ, WinNT.FILE_SHARE_READ, null, WinNT.OPEN_EXISTING, 0, null);
+        assertThat(handle).isNotEqualTo(WinBase.INVALID_HANDLE_VALUE);
+        return () -> Kernel32.INSTANCE.CloseHandle(handle);
+    }
+
+    /** A folder that is not empty stands for a file that is open on Windows. */
+    @Test
+    void retentionPassesOverAFileThatCannotBeDeletedAndKeepsItsBookmark() throws Exception {
+        Path logs = home.resolve("logs");
+        Path bookmarks = Files.createDirectories(logs.resolve(".a.csv.bookmarks"));
+        FileTime old = FileTime.from(Instant.now().minus(Duration.ofDays(8)));
+        for (int i = 0; i < 10; i++) {
+            Files.setLastModifiedTime(Files.createFile(bookmarks.resolve("" + new UUID(0, i))), old);
+            Path file = logs.resolve("a-2020-01-01-" + new UUID(0, i) + "-0001.csv");
+            Files.createFile(i == 5 ? Files.createDirectory(file).resolve("inside") : file);
+            Files.setLastModifiedTime(file, old);
+        }
+        append(open("text", Map.of("retention", "1 Week")), row(1, "a", NOON));
+        assertThat(files("-0001.csv")).containsExactly(logs.resolve("a-2020-01-01-" + new UUID(0, 5) + "-0001.csv"));
+        assertThat(bookmarks.toFile().list()).containsExactlyInAnyOrder("" + new UUID(0, 5), "" + journal);
     }
 
     @Test
@@ -354,6 +414,8 @@ class FileLogTest {
             assertThat(column(ending, "record_key").stream().sorted().toList())
                     .isEqualTo(stored.stream().sorted().toList());
         }
-        Outside.run(home, "xmllint", Stream.concat(Stream.of("--noout"), files(".xml").stream()));
+        if (!OS.WINDOWS.isCurrentOs()) {
+            Outside.run(home, "xmllint", Stream.concat(Stream.of("--noout"), files(".xml").stream()));
+        }
     }
 }
