@@ -1,17 +1,21 @@
 @echo off
-rem Runs the sample jobs on the embedded store, and shows their log. Untested.
+rem Runs the sample jobs on the embedded store, and shows their log.
 setlocal
 cd /d "%~dp0"
-call .mvn\build-if-missing.cmd logging-samples logging-samples\target\samples.jar || exit /b 1
-call .\etltrail.cmd --version >nul || exit /b 1
+call .mvn\build-if-missing.cmd logging-samples logging-samples\target\samples.jar
+if errorlevel 1 exit /b 1
+call .\etltrail.cmd --version >nul
+if errorlevel 1 exit /b 1
 set "JAVA=java"
 if defined JAVA_HOME set "JAVA=%JAVA_HOME%\bin\java"
 for %%s in (plain-java client-refresh item-sync delta-load csv-import) do (
-    "%JAVA%" --enable-native-access=ALL-UNNAMED -jar logging-samples\target\samples.jar %%s 1>&2 || exit /b 1
+    "%JAVA%" --enable-native-access=ALL-UNNAMED -jar logging-samples\target\samples.jar %%s 1>&2
+    if errorlevel 1 exit /b 1
 )
 
 for %%c in ("show last" "rejects" "record P-4711") do (
     echo.
     echo ^> etltrail %%~c
-    call .\etltrail.cmd %%~c || exit /b 1
+    call .\etltrail.cmd %%~c
+    if errorlevel 1 exit /b 1
 )

@@ -1,5 +1,5 @@
 @echo off
-rem Usage: build-if-missing MODULE JAR. Builds the jar if it is missing. Prints to stderr only. Untested.
+rem Usage: build-if-missing MODULE JAR. Builds the jar if it is missing. Prints to stderr only.
 setlocal
 cd /d "%~dp0.."
 if exist "%~2" exit /b 0

@@ -7,8 +7,8 @@ import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A folder to work in, and the command line as an operator has it. */
@@ -22,11 +22,11 @@ abstract class FaultTest {
     }
 
     Child etltrail(Db store, String... arguments) {
-        List<String> command = new ArrayList<>(
-                List.of("env", "ETLTRAIL_JDBC_USERNAME=" + store.user(), "ETLTRAIL_JDBC_PASSWORD=" + store.password()));
-        command.addAll(Child.javaCommand(
-                folder, List.of("-XX:+TieredCompilation", "-Xmx128m"), Main.class, (Object[]) arguments));
-        return new Child(folder, command);
+        return new Child(
+                folder,
+                Child.javaCommand(
+                        folder, List.of("-XX:+TieredCompilation", "-Xmx128m"), Main.class, (Object[]) arguments),
+                Map.of("ETLTRAIL_JDBC_USERNAME", store.user(), "ETLTRAIL_JDBC_PASSWORD", store.password()));
     }
 
     void replay(Db store) {

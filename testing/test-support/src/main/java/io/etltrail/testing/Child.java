@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
@@ -20,13 +21,18 @@ public final class Child implements AutoCloseable {
     private final Path output;
 
     public Child(Path folder, List<String> command) {
+        this(folder, command, Map.of());
+    }
+
+    public Child(Path folder, List<String> command, Map<String, String> moreEnvironment) {
         try {
             output = Files.createTempFile(folder, "child", ".out");
-            process = new ProcessBuilder(command)
+            ProcessBuilder builder = new ProcessBuilder(command)
                     .directory(folder.toFile())
                     .redirectErrorStream(true)
-                    .redirectOutput(output.toFile())
-                    .start();
+                    .redirectOutput(output.toFile());
+            builder.environment().putAll(moreEnvironment);
+            process = builder.start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /** Finds programs, and signals the processes that a test started. */
 public final class Processes {
@@ -27,7 +28,7 @@ public final class Processes {
     static Stream<Path> findAll(String program) {
         String path = Objects.requireNonNullElse(System.getenv("PATH"), "") + File.pathSeparator + "/usr/sbin";
         return Stream.of(path.split(File.pathSeparator))
-                .map(folder -> Path.of(folder, program))
+                .map(folder -> Path.of(folder, OS.WINDOWS.isCurrentOs() ? program + ".exe" : program))
                 .filter(Files::isExecutable)
                 .map(Processes::real);
     }
