@@ -30,7 +30,7 @@ class SqlServerLoginTest {
 
     @Test
     void aLoginDuringAFailoverIsRepeated() throws Exception {
-        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             CompletableFuture.runAsync(() -> {
                 refuse(server, DATABASE_IS_FAILING_OVER);
                 refuse(server, LOGIN_FAILED);
@@ -47,7 +47,7 @@ class SqlServerLoginTest {
 
     @Test
     void aLoginThatLacksItsLibrarySaysWhereThatGoes() throws Exception {
-        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getByName("127.0.0.1"))) {
+        try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
             CompletableFuture.runAsync(() -> {
                 while (!server.isClosed()) {
                     refuse(server, LOGIN_FAILED);

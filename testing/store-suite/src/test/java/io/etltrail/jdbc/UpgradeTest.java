@@ -3,6 +3,7 @@ package io.etltrail.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.etltrail.EtlTrail;
@@ -137,6 +138,7 @@ class UpgradeTest extends OnEachDatabase {
             assertThatThrownBy(() -> trail.lastSuccess("old"))
                     .hasMessageContainingAll("The upgrade failed", "--from 1");
         }
+        assumeFalse(isBabelfish(), "it cannot alter a view");
         assertUpgraded();
 
         assertThat(user.rows("SELECT job_name FROM etl_runs")).contains("old");
