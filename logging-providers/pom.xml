@@ -9,10 +9,11 @@
   </parent>
 
   <artifactId>logging-providers</artifactId>
-  <description>Logs in text, XML and JSON Lines files, the event log, syslog, SLF4J and Flight Recorder</description>
+  <description>Logs in text, XML and JSON Lines files, OpenLineage, Kafka, the event log, syslog, SLF4J and Flight Recorder</description>
 
   <properties>
     <module.name>io.etltrail.providers</module.name>
+    <kafka.version>4.4.0</kafka.version>
   </properties>
 
   <dependencies>
@@ -55,6 +56,25 @@
       <artifactId>jna-platform</artifactId>
       <version>5.18.1</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- The tests listen to SLF4J through java.util.logging. -->
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j-impl</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>io.etltrail</groupId>

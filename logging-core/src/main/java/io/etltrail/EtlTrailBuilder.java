@@ -174,6 +174,12 @@ public final class EtlTrailBuilder {
         return this;
     }
 
+    /** The store only counts written and filtered records, as with {@link RecordSettings#failuresOnly}. The other logs get them. */
+    public EtlTrailBuilder storeFailuresOnly(boolean only) {
+        settings.storeFailuresOnly = only;
+        return this;
+    }
+
     /**
      * Shows it more named values, such as the application's configuration. Those that are named like a secret, and the
      * secrets in URLs, are masked in all free text. The environment and the system properties are known already.

@@ -44,12 +44,16 @@ public final class RowMarks {
         return row.attributes().containsKey(COUNTED);
     }
 
-    /** The rows as failures-only mode journals them. */
+    /** The rows as failures-only mode gives them to the store. */
     public static List<RecordRow> withSuccessesOnlyCounted(List<RecordRow> rows) {
         return rows.stream()
-                .filter(row -> row.outcome().isFailure() || (row.key() != null && isSuccess(row)))
-                .map(row -> row.outcome().isFailure() ? row : onlyCounted(row, row.endedAtMs()))
+                .filter(row -> isAlwaysKept(row) || (row.key() != null && isSuccess(row)))
+                .map(row -> isAlwaysKept(row) ? row : onlyCounted(row, row.endedAtMs()))
                 .toList();
+    }
+
+    private static boolean isAlwaysKept(RecordRow row) {
+        return row.outcome().isFailure() || row.attributes().containsKey(REPAIR_OF);
     }
 
     public static List<RecordRow> withoutCounted(List<RecordRow> rows) {

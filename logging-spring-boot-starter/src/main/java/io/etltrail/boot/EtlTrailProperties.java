@@ -37,6 +37,7 @@ import org.springframework.util.unit.DataSize;
  * @param quota Most disk space for the journal. Defaults to the lesser of 4GB and a quarter of the free space.
  * @param heartbeat How often a process with open runs tells the store that it is alive. Defaults to 5s.
  * @param keepRowData Whether to keep the raw line of a parse error and the row in a driver's error.
+ * @param storeFailuresOnly Whether the store only counts written and filtered records, while the other logs get them.
  * @param observeSql Whether to watch what each step's statements do, through every DataSource bean.
  * @param capture Level from which the application's own log lines are kept as events of their step. Defaults to off.
  * @param notices Who is told how jobs stand.
@@ -53,6 +54,7 @@ record EtlTrailProperties(
         @Nullable DataSize quota,
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration heartbeat,
         @Nullable Boolean keepRowData,
+        @DefaultValue("false") boolean storeFailuresOnly,
         @DefaultValue("true") boolean observeSql,
         @Nullable CaptureLevel capture,
         @NestedConfigurationProperty @DefaultValue ConsoleProperties console,
@@ -188,6 +190,7 @@ record EtlTrailProperties(
         }
         builder.enabled(enabled)
                 .observeSql(observeSql)
+                .storeFailuresOnly(storeFailuresOnly)
                 .batchRecover(batch.recover())
                 .events(events::applyTo)
                 .records(records::applyTo)

@@ -130,9 +130,20 @@ final class JournalPump implements Closeable {
                 .filter(entry ->
                         !(entry instanceof StepEntry step && step.details().late()) || provider.takesLateDetails())
                 .filter(entry -> !isCorrection(entry) || provider.takesCorrections())
-                .map(entry -> provider instanceof Store ? entry : withoutInputs(entry))
+                .map(entry -> provider instanceof Store ? forStore(entry) : withoutInputs(entry))
                 .toList();
         return new Batch(all.journal(), all.from(), all.to(), own);
+    }
+
+    private Entry forStore(Entry entry) {
+        if (!folder.manifest().storeKeepsFailuresOnly()) {
+            return entry;
+        } else if (entry instanceof RecordsEntry records) {
+            return new RecordsEntry(records.source(), RowMarks.withSuccessesOnlyCounted(records.rows()));
+        }
+        return entry instanceof EventEntry event && ChunkInDoubt.isIn(event)
+                ? ChunkInDoubt.withoutRowsOnCommit(event)
+                : entry;
     }
 
     /** Kept inputs are unmasked, so no log but the store may see them. */

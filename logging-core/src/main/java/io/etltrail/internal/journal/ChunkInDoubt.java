@@ -117,6 +117,12 @@ public record ChunkInDoubt(String chunkId, boolean rowsOnCommit, StepEntry ifCom
                 EntryCodec.encodeAll(List.of(ifCommitted, ifRolledBack)));
     }
 
+    /** The event of such a chunk, as failures-only mode journals it. */
+    public static EventEntry withoutRowsOnCommit(EventEntry event) {
+        ChunkInDoubt chunk = of(event);
+        return new ChunkInDoubt(chunk.chunkId, false, chunk.ifCommitted, chunk.ifRolledBack).asEvent(event.endedAt());
+    }
+
     public static boolean isIn(EventEntry event) {
         return Ids.CHUNK_IN_DOUBT.equals(event.sourceId());
     }

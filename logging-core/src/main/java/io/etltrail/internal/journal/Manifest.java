@@ -16,6 +16,9 @@ import java.util.TreeMap;
 /** A journal's format and the logs that it is for. */
 public record Manifest(List<Log> logs) {
 
+    /** A setting of the store. The journal has it, so that it applies whichever process delivers. */
+    public static final String FAILURES_ONLY = "failures-only";
+
     static final String FILE = "journal.properties";
 
     /**
@@ -24,6 +27,10 @@ public record Manifest(List<Log> logs) {
      * @param type empty for a provider that the application made itself
      */
     public record Log(String name, String type, String destination, Map<String, String> settings) {}
+
+    public boolean storeKeepsFailuresOnly() {
+        return logs.get(0).settings().containsKey(FAILURES_ONLY);
+    }
 
     static Manifest read(Path folder) throws IOException {
         Properties properties = load(folder);

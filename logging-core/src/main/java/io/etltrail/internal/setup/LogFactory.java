@@ -28,7 +28,7 @@ public final class LogFactory {
     public static final String APPLICATION = "application";
 
     private static final Set<String> TYPES_OF_PROVIDERS =
-            Set.of("text", "xml", "jsonl", "eventlog", "syslog", "slf4j", "trace", "openlineage");
+            Set.of("text", "xml", "jsonl", "eventlog", "syslog", "slf4j", "trace", "openlineage", "kafka");
 
     private LogFactory() {}
 
@@ -40,8 +40,11 @@ public final class LogFactory {
                 .create(settings);
     }
 
-    static NamedLog ofStore(Store store, StoreSettings settings, String application) {
+    static NamedLog ofStore(Store store, StoreSettings settings, String application, boolean failuresOnly) {
         Map<String, String> remembered = new TreeMap<>();
+        if (failuresOnly) {
+            remembered.put(Manifest.FAILURES_ONLY, "true");
+        }
         remembered.put(APPLICATION, application);
         remembered.put("schema-mode", settings.schemaMode().name());
         if (settings.url() != null) {

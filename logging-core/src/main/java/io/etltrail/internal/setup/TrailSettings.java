@@ -43,6 +43,7 @@ public final class TrailSettings {
     public @Nullable String schema;
     public SchemaMode schemaMode = SchemaMode.CREATE;
     public boolean keepRowData;
+    public boolean storeFailuresOnly;
     public boolean strict;
     public boolean batchRecover;
     public boolean observeSql = true;

@@ -126,8 +126,8 @@ public final class TrailSetup {
     }
 
     private static List<NamedLog> logs(TrailSettings settings, Store store) {
-        List<NamedLog> logs =
-                new ArrayList<>(List.of(LogFactory.ofStore(store, settings.store(), settings.application)));
+        List<NamedLog> logs = new ArrayList<>(
+                List.of(LogFactory.ofStore(store, settings.store(), settings.application, settings.storeFailuresOnly)));
         for (LogDefinition definition : settings.logs) {
             NamedLog log = LogFactory.of(definition, settings.application, settings.store());
             for (NamedLog earlier : logs) {

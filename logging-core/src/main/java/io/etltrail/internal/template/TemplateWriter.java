@@ -130,6 +130,7 @@ public final class TemplateWriter {
         others.put("retention", of -> of.retention);
         others.put("keepRowData", of -> of.keepRowData);
         others.put("capture", of -> of.capture);
+        others.put("storeFailuresOnly", of -> of.storeFailuresOnly);
         others.put("secretsIn", of -> of.secrets);
         others.put("observer", of -> of.observers);
         others.put("clock", of -> of.clock);

@@ -123,6 +123,27 @@ class RecoveryTest extends FaultTest {
     }
 
     @Test
+    void aStoreThatKeepsFailuresOnlyGetsNoSuccessFromADeadJournalOrItsSettling() throws Exception {
+        Db store = Product.SQLITE.newDatabase(folder);
+        Path csv = folder.resolve("logs/records.csv");
+        RestartableJob job = job().loggingTo(store).with("csv", csv).with("store-failures-only", true);
+        kill(job.with("pause", "after-commit:20"));
+
+        assertThat(job.with("pause", "none").launch()).isEqualTo(BatchStatus.COMPLETED);
+
+        assertThat(store.rows("SELECT rows_written, rows_in_doubt, log_complete FROM etl_runs ORDER BY master_id"))
+                .containsExactly("20|0|1", "30|0|1");
+        assertThat(store.rows("SELECT outcome FROM etl_records")).isEmpty();
+        List<String> lines = new ArrayList<>();
+        try (Stream<Path> files = Files.list(csv.getParent())) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                lines.addAll(Files.readAllLines(file));
+            }
+        }
+        assertThat(lines).filteredOn(line -> line.contains(",INSERTED,")).hasSize(50);
+    }
+
+    @Test
     void aStartInAnotherHomeSettlesWhatReplayHasStoredOnceAndTellsTheOtherLogs() throws Exception {
         Path csv = folder.resolve("logs/records.csv");
         RestartableJob job = job().with("engine", "tasklet").with("csv", csv).with("recover", false);

@@ -170,6 +170,7 @@ final class RestartableJob {
                 .jdbc(options.get("store"), options.get("store.user"), options.get("store.login"))
                 .heartbeat(Duration.ofSeconds(1))
                 .batchRecover(has("recover", "true"))
+                .storeFailuresOnly(options.containsKey("store-failures-only"))
                 .records(records -> records.key("id").totals("amount"));
         if (options.containsKey("failures-only")) {
             builder.records(records -> records.failuresOnly(true));

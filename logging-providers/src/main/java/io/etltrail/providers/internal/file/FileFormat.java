@@ -8,9 +8,6 @@ import java.io.IOException;
 /** Turns entries into the bytes of one kind of file. Each batch has its own, so a failure leaves nothing behind. */
 interface FileFormat {
 
-    String EVENTS = "events";
-    String RECORDS = "records";
-
     /** What a file starts with. */
     default byte[] header() {
         return new byte[0];

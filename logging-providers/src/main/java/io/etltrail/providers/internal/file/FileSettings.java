@@ -1,12 +1,9 @@
 package io.etltrail.providers.internal.file;
 
+import io.etltrail.providers.internal.Content;
 import io.etltrail.providers.internal.LogFileName;
 import io.etltrail.providers.internal.SettingsReader;
 import io.etltrail.spi.Entry;
-import io.etltrail.spi.EventEntry;
-import io.etltrail.spi.GapEntry;
-import io.etltrail.spi.RecordsEntry;
-import io.etltrail.spi.RunEntry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -45,15 +42,10 @@ record FileSettings(
 
     /** For a format with one set of columns. */
     static String eventsOrRecords(SettingsReader reader) {
-        return reader.choice("content", FileFormat.EVENTS, List.of(FileFormat.EVENTS, FileFormat.RECORDS));
+        return reader.choice("content", Content.EVENTS, List.of(Content.EVENTS, Content.RECORDS));
     }
 
     boolean takes(Entry entry) {
-        if (entry instanceof RecordsEntry) {
-            return content.contains(FileFormat.RECORDS);
-        } else if (entry instanceof EventEntry) {
-            return content.contains(FileFormat.EVENTS);
-        }
-        return entry instanceof GapEntry || content.contains(entry instanceof RunEntry ? "runs" : "steps");
+        return Content.includes(content, entry);
     }
 }

@@ -1,10 +1,10 @@
 package io.etltrail.providers.internal.file;
 
+import io.etltrail.providers.internal.Content;
 import io.etltrail.providers.internal.SettingsReader;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.LogSettings;
 import io.etltrail.spi.LogType;
-import java.util.List;
 import java.util.Set;
 
 /** The type {@code jsonl}. */
@@ -23,8 +23,6 @@ public final class JsonLinesLogType implements LogType {
     @Override
     public LogProvider create(LogSettings settings) {
         SettingsReader reader = new SettingsReader(settings);
-        Set<String> content =
-                reader.choices("content", List.of("runs", "steps", FileFormat.EVENTS, FileFormat.RECORDS));
-        return new FileLog(FileSettings.of(reader, ".jsonl", content), JsonFormat::new);
+        return new FileLog(FileSettings.of(reader, ".jsonl", Content.anyOf(reader)), JsonFormat::new);
     }
 }

@@ -1,5 +1,6 @@
 package io.etltrail.providers.internal.file;
 
+import io.etltrail.providers.internal.Content;
 import io.etltrail.providers.internal.SettingsReader;
 import io.etltrail.spi.LogProvider;
 import io.etltrail.spi.LogSettings;
@@ -27,7 +28,7 @@ public final class TextLogType implements LogType {
     public LogProvider create(LogSettings settings) {
         SettingsReader reader = new SettingsReader(settings);
         String content = FileSettings.eventsOrRecords(reader);
-        boolean ofRecords = content.equals(FileFormat.RECORDS);
+        boolean ofRecords = content.equals(Content.RECORDS);
         if (reader.choice("layout", "csv", List.of("csv", "ssis")).equals("csv")) {
             if (reader.has("date-format")) {
                 throw settings.mistake("takes a date-format only with the layout ssis");

@@ -1,0 +1,157 @@
+package io.etltrail.providers.internal.kafka;
+
+import io.etltrail.internal.policy.CauseChain;
+import io.etltrail.providers.internal.Content;
+import io.etltrail.providers.internal.HomeBookmarks;
+import io.etltrail.providers.internal.file.JsonLines;
+import io.etltrail.spi.Batch;
+import io.etltrail.spi.Entry;
+import io.etltrail.spi.EventEntry;
+import io.etltrail.spi.GapEntry;
+import io.etltrail.spi.LogProvider;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.RunEntry;
+import io.etltrail.spi.Source;
+import io.etltrail.spi.StepEntry;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the lines of JSON Lines to a topic, each once for a consumer that reads committed data. */
+final class KafkaLog implements LogProvider {
+    /** This process's journal, and the dead one that is being delivered. */
+    private static final int MOST_PRODUCERS = 2;
+
+    private final KafkaSettings settings;
+    private final Set<String> content;
+    private final HomeBookmarks bookmarks;
+    private final Map<UUID, JournalProducer> producers = new LinkedHashMap<>(4, 1, true);
+
+    KafkaLog(KafkaSettings settings, Set<String> content, Path home) {
+        this.settings = settings;
+        this.content = content;
+        bookmarks = new HomeBookmarks(home, destination());
+    }
+
+    @Override
+    public String destination() {
+        return "kafka://" + settings.servers + "/" + settings.topic;
+    }
+
+    @Override
+    public boolean takesCorrections() {
+        return true;
+    }
+
+    @Override
+    public boolean takesLateDetails() {
+        return true;
+    }
+
+    @Override
+    public OptionalLong resumeAt(UUID journal) throws IOException {
+        close(journal);
+        // Kafka forgets an offset after a week. The bookmark stays, and is at most one batch behind.
+        long noted = bookmarks
+                .read(journal)
+                .map(bytes -> ByteBuffer.wrap(bytes).getLong())
+                .orElse(0L);
+        try {
+            return OptionalLong.of(Math.max(noted, producer(journal).position()));
+        } catch (RuntimeException e) {
+            throw withoutSecrets(e);
+        }
+    }
+
+    @Override
+    public void write(Batch batch) throws IOException {
+        List<ProducerRecord<String, byte[]>> messages = messagesOf(batch);
+        try {
+            JournalProducer producer = producer(batch.journal());
+            if (producer.position() > batch.from()) {
+                throw new IOException("Another process has sent this part of the journal.");
+            }
+            producer.send(messages, batch.to());
+        } catch (RuntimeException e) {
+            close(batch.journal());
+            throw withoutSecrets(e);
+        }
+        bookmarks.save(
+                batch.journal(),
+                ByteBuffer.allocate(Long.BYTES).putLong(batch.to()).array());
+    }
+
+    private List<ProducerRecord<String, byte[]>> messagesOf(Batch batch) throws IOException {
+        Map<UUID, String> usualKinds = new HashMap<>();
+        for (Entry entry : batch.entries()) {
+            if (entry instanceof StepEntry step) {
+                usualKinds.put(step.source().id(), step.usualKind());
+            }
+        }
+        List<ProducerRecord<String, byte[]>> messages = new ArrayList<>();
+        for (Entry entry : batch.entries()) {
+            List<byte[]> lines = Content.includes(content, entry) ? JsonLines.of(entry) : List.of();
+            for (int i = 0; i < lines.size(); i++) {
+                String key = entry instanceof RecordsEntry records
+                        ? keyOf(records.rows().get(i), records.source(), usualKinds)
+                        : runOf(entry);
+                messages.add(new ProducerRecord<>(settings.topic, key, lines.get(i)));
+            }
+        }
+        return messages;
+    }
+
+    /** The first colon ends the kind. */
+    private static String keyOf(RecordRow row, Source step, Map<UUID, String> usualKinds) {
+        String kind = Objects.requireNonNullElseGet(row.kind(), () -> usualKinds.getOrDefault(step.id(), step.name()));
+        return row.key() == null
+                ? step.runId().toString()
+                : kind.replace("%", "%25").replace(":", "%3A") + ":" + row.key();
+    }
+
+    private static @Nullable String runOf(Entry entry) {
+        Source source = entry instanceof RunEntry run
+                ? run.source()
+                : entry instanceof StepEntry step
+                        ? step.source()
+                        : entry instanceof EventEntry event ? event.source() : ((GapEntry) entry).source();
+        return source == null ? null : source.runId().toString();
+    }
+
+    private JournalProducer producer(UUID journal) {
+        if (!producers.containsKey(journal) && producers.size() == MOST_PRODUCERS) {
+            close(producers.keySet().iterator().next());
+        }
+        return producers.computeIfAbsent(journal, id -> new JournalProducer(settings, id));
+    }
+
+    private IOException withoutSecrets(Throwable failure) {
+        Throwable cause = CauseChain.rootFirst(failure).get(0);
+        return new IOException(
+                cause.getClass().getSimpleName() + ": " + settings.mask(String.valueOf(cause.getMessage())));
+    }
+
+    private void close(UUID journal) {
+        JournalProducer producer = producers.remove(journal);
+        if (producer != null) {
+            producer.close();
+        }
+    }
+
+    @Override
+    public void close() {
+        List.copyOf(producers.keySet()).forEach(this::close);
+    }
+}
