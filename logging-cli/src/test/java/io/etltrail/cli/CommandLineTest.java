@@ -186,9 +186,9 @@ class CommandLineTest {
                 .doesNotContain("REJECTED");
         assertThat(run("record", "4711", "--kind", "order").err()).contains("Its kinds are: load, orders.");
         try (Served served = Served.on(home)) {
-            assertThat(served.get("record?key=4711").body()).contains(">load</h2>", ">orders</h2>");
+            assertThat(served.get("record?key=4711").body()).contains(" load</h2>", " orders</h2>");
             assertThat(served.get("record?key=4711&kind=orders").body())
-                    .contains(">orders</h2>", "All kinds")
+                    .contains(" orders</h2>", "All kinds")
                     .doesNotContain("REJECTED");
         }
         assertThat(run("erase", "4711", "--all-kinds", "--run", "last").err()).contains("no unreadable line");
