@@ -2,6 +2,7 @@ package io.etltrail.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.etltrail.internal.Jvm;
 import io.etltrail.testing.Db;
 import io.etltrail.testing.Product;
 import java.io.DataInputStream;
@@ -12,7 +13,6 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,7 +31,7 @@ class SqlServerLoginTest {
     @Test
     void aLoginDuringAFailoverIsRepeated() throws Exception {
         try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-            CompletableFuture.runAsync(() -> {
+            Jvm.startDaemon("refusing-server", () -> {
                 refuse(server, DATABASE_IS_FAILING_OVER);
                 refuse(server, LOGIN_FAILED);
             });
@@ -48,7 +48,7 @@ class SqlServerLoginTest {
     @Test
     void aLoginThatLacksItsLibrarySaysWhereThatGoes() throws Exception {
         try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-            CompletableFuture.runAsync(() -> {
+            Jvm.startDaemon("refusing-server", () -> {
                 while (!server.isClosed()) {
                     refuse(server, LOGIN_FAILED);
                 }
