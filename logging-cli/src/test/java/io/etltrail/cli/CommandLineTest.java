@@ -385,8 +385,9 @@ class CommandLineTest {
     @Test
     void theUpgradeForADbaHoldsOnlyWhatIsNew() {
         assertThat(out("schema", "--from", "1", "--dialect", "sqlserver", "--schema", "etl"))
-                .contains("ALTER VIEW etl.etl_runs", "SET schema_version = 2")
-                .doesNotContain("DROP", "CREATE TABLE etl.etl_run_log", "ON etl.etl_runs TO");
+                .contains("ELSE 'ALTER' END;\nEXEC(@verb + N' VIEW etl.etl_runs", "SET schema_version = 2")
+                .doesNotContainPattern("(?<!'Babelfish%' )DROP")
+                .doesNotContain("CREATE TABLE etl.etl_run_log", "ON etl.etl_runs TO");
         assertThat(out("schema", "--from", "1")).startsWith("-- EtlTrail schema 2 for sqlite, as an upgrade");
         for (String version : List.of("0", "2")) {
             assertThat(run("schema", "--from", version).code()).isEqualTo(2);
