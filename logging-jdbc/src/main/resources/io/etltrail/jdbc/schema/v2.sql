@@ -449,10 +449,11 @@ GO
 -- It finds the open runs and the latest failures of all jobs.
 CREATE INDEX etl_run_log_by_end ON ${s}etl_run_log (status, ended_at)
 GO
--- These two list the runs of one status by their start, in all jobs and in one.
+-- This and the next list the runs of one status by their start, in all jobs and in one.
 CREATE INDEX etl_run_log_by_status_start ON ${s}etl_run_log (status, started_at, master_id)
 GO
-CREATE INDEX etl_run_log_by_job_status_start ON ${s}etl_run_log (job_name, status, started_at, master_id)
+-- With the job first, SQLite would take it for all of a job's runs too, and sort them.
+CREATE INDEX etl_run_log_by_status_job_start ON ${s}etl_run_log (status, job_name, started_at, master_id)
 GO
 -- It finds the few runs that have lost a part of their log.
 CREATE INDEX etl_run_log_by_gap ON ${s}etl_run_log (has_gap, has_refused, journal_id)
