@@ -57,7 +57,7 @@ final class Broker implements AutoCloseable {
         Kafka.main(new String[] {"server.properties"});
     }
 
-    void start() {
+    private void start() {
         process = Child.java(folder, List.of("-XX:TieredStopAtLevel=1", "-Xmx500m"), Broker.class);
         try {
             process.awaitOutput("Kafka Server started");
@@ -86,7 +86,18 @@ final class Broker implements AutoCloseable {
         }
     }
 
-    /** {@code kill -9}. It can be started again. */
+    /** Returns what starts it again. */
+    Runnable kill() {
+        process.kill();
+        return this::start;
+    }
+
+    /** Returns what lets it go on. */
+    Runnable freeze() {
+        process.signal("STOP");
+        return () -> process.signal("CONT");
+    }
+
     @Override
     public void close() {
         process.kill();

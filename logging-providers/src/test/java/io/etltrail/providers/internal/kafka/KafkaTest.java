@@ -44,9 +44,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class KafkaTest {
-    private static final int KILLS = "long".equals(System.getProperty("faults")) ? 40 : 2;
+    private static final boolean LONG = "long".equals(System.getProperty("faults"));
+    private static final int KILLS = LONG ? 40 : 2;
     private static final Logger CLIENT = Logger.getLogger("org.apache.kafka");
     private static Broker broker;
 
@@ -151,8 +153,14 @@ class KafkaTest {
                 .hasSizeGreaterThan(committed().size());
     }
 
-    @Test
-    void theJobGoesOnThroughAnOutage() throws Exception {
+    /** A broker that is killed takes long to start again. */
+    static Stream<Boolean> killsTheBroker() {
+        return LONG ? Stream.of(false, true) : Stream.of(false);
+    }
+
+    @ParameterizedTest
+    @MethodSource("killsTheBroker")
+    void theJobGoesOnThroughAnOutage(boolean kills) throws Exception {
         settings.put("client-config", quickClient("").toString());
         try (EtlTrail trail = KafkaJob.builder(home, settings).open()) {
             Status status = trail.run(
@@ -161,13 +169,13 @@ class KafkaTest {
                         KafkaJob.load(step, 1_000);
                         await().atMost(Duration.ofMinutes(1))
                                 .until(() -> trail.health().logs().get(1).lag().isZero());
-                        broker.close();
+                        Runnable recovery = kills ? broker.kill() : broker.freeze();
                         try {
                             KafkaJob.load(step, 1_000);
                             await().atMost(Duration.ofMinutes(1)).until(() -> faultOf(trail) != null);
                             KafkaJob.load(step, 1_000);
                         } finally {
-                            broker.start();
+                            recovery.run();
                         }
                     }));
             assertThat(status).isEqualTo(Status.SUCCEEDED);
