@@ -5,15 +5,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one journal's batches, each in a transaction that also commits the journal's position. The position is the offset
@@ -55,7 +58,14 @@ final class JournalProducer implements AutoCloseable {
     @SuppressWarnings("FutureReturnValueIgnored") // The commit fails if any message has.
     void send(List<ProducerRecord<String, byte[]>> messages, long to) {
         producer.beginTransaction();
-        messages.forEach(producer::send);
+        AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+        for (ProducerRecord<String, byte[]> message : messages) {
+            producer.send(message, (stored, e) -> failure.compareAndSet(null, e));
+            // A send that finds no broker waits and does not throw, so each of the rest would wait as long.
+            if (failure.get() != null) {
+                throw new KafkaException(failure.get());
+            }
+        }
         producer.sendOffsetsToTransaction(Map.of(anchor, new OffsetAndMetadata(to)), group);
         producer.commitTransaction();
         position = to;

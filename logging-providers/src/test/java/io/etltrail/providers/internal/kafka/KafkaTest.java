@@ -44,7 +44,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class KafkaTest {
     private static final boolean LONG = "long".equals(System.getProperty("faults"));
@@ -153,13 +153,8 @@ class KafkaTest {
                 .hasSizeGreaterThan(committed().size());
     }
 
-    /** A broker that is killed takes long to start again. */
-    static Stream<Boolean> killsTheBroker() {
-        return LONG ? Stream.of(false, true) : Stream.of(false);
-    }
-
     @ParameterizedTest
-    @MethodSource("killsTheBroker")
+    @ValueSource(booleans = {false, true})
     void theJobGoesOnThroughAnOutage(boolean kills) throws Exception {
         settings.put("client-config", quickClient("").toString());
         try (EtlTrail trail = KafkaJob.builder(home, settings).open()) {
@@ -173,6 +168,9 @@ class KafkaTest {
                         try {
                             KafkaJob.load(step, 1_000);
                             await().atMost(Duration.ofMinutes(1)).until(() -> faultOf(trail) != null);
+                            assertThat(faultOf(trail))
+                                    .as("it fails, and does not hang")
+                                    .contains("TimeoutException");
                             KafkaJob.load(step, 1_000);
                         } finally {
                             recovery.run();
