@@ -9,7 +9,7 @@ final class IgnoredTables {
 
     private static final Pattern LOG_TABLES = Pattern.compile(
             "etl_(runs|steps|events|records|tables|sources|totals"
-                    + "|(run|step|event|record|table|source|total|breach)_log(_p?\\d+)*"
+                    + "|(run|step|event|record|success|table|source|total|breach)_log(_\\d+)?|(step_)?generation"
                     + "|repairs|resolution|claim|failed_key|kept_input|file_form|erasure"
                     + "|breaches|chunk_in_doubt|declared_job|receiver|notice|cursor|refused|schema|watermark|watermark_history)");
 

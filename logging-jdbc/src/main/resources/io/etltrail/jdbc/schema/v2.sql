@@ -215,33 +215,35 @@ LEFT JOIN ${s}etl_run_log r ON r.master_id = d.process_log_master_id
 LEFT JOIN ${heartbeatOf:t}
 ${joinZone}
 GO
+-- A generation is a part of the key's index that is filled at one time, so that a load never touches the rest.
+-- The one with the highest turn is being filled, and one with turn 0 is free. Generation 0 is for failures.
+CREATE TABLE ${s}etl_generation (
+    generation int NOT NULL PRIMARY KEY,
+    turn bigint NOT NULL
+)${options}
+GO
+INSERT INTO ${s}etl_generation (generation, turn)
+SELECT n.generation, n.generation FROM (SELECT 0 AS generation UNION ALL SELECT 1) n
+WHERE NOT EXISTS (SELECT 1 FROM ${s}etl_generation g)
+GO
+-- How many successes a step has put into a generation.
+CREATE TABLE ${s}etl_step_generation (
+    detail_id int NOT NULL,
+    generation int NOT NULL,
+    successes bigint NOT NULL,
+    PRIMARY KEY (detail_id, generation)
+)${clustered}
+GO
+CREATE INDEX etl_step_generation_by_generation ON ${s}etl_step_generation (generation)
+GO
+${makeSuccessTable}
+GO
+${indexSuccessTable}
+GO
 ${dropView:etl_records}
 GO
 ${replaceView:etl_records} AS
-SELECT
-    r.run_id,
-    t.step_id,
-    t.master_id,
-    x.detail_id,
-    x.slot,
-    r.job_name,
-    t.step_name,
-    x.record_key,
-    x.record_position,
-    x.outcome,
-    x.phase,
-    x.error_code,
-    x.error_message,
-    x.attributes,
-    x.started_at,
-    x.ended_at,
-    f.source_name AS source,
-    x.source_line,
-    ${recordKind} AS record_kind
-FROM ${s}etl_record_log x
-JOIN ${s}etl_step_log t ON t.detail_id = x.detail_id
-JOIN ${s}etl_run_log r ON r.master_id = t.master_id
-LEFT JOIN ${s}etl_source_log f ON f.detail_id = x.detail_id AND f.source_ref = x.source_ref
+${allRecords}
 GO
 CREATE VIEW ${s}etl_tables AS
 SELECT

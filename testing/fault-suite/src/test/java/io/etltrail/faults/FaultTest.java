@@ -43,7 +43,7 @@ abstract class FaultTest {
                 .hasSize(runs)
                 .containsOnly("SUCCEEDED|1|" + recordsEach);
         long all = (long) runs * recordsEach;
-        assertThat(store.row("SELECT COUNT(*), COUNT(DISTINCT record_key) FROM etl_record_log"))
+        assertThat(store.row("SELECT COUNT(*), COUNT(DISTINCT record_key) FROM etl_records"))
                 .isEqualTo(all + "|" + all);
         long chunks = runs * ((recordsEach + 999L) / 1_000);
         assertThat(store.row("SELECT COUNT(*), COUNT(DISTINCT message) FROM etl_events WHERE event = 'OnChunk'"))

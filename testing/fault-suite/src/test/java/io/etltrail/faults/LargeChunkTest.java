@@ -33,7 +33,7 @@ class LargeChunkTest extends FaultTest {
         Db store = Db.embedded(home());
         assertThat(store.row("SELECT status, log_complete, rows_written + rows_rejected FROM etl_runs"))
                 .isEqualTo("SUCCEEDED|1|" + records);
-        assertThat(store.row("SELECT COUNT(*), COUNT(DISTINCT record_key) FROM etl_record_log"))
+        assertThat(store.row("SELECT COUNT(*), COUNT(DISTINCT record_key) FROM etl_records"))
                 .isEqualTo(records + "|" + records);
         assertThat(store.number(
                         "SELECT COALESCE(MIN(LENGTH(attributes)), 0) FROM etl_records WHERE outcome = 'INSERTED'"))
@@ -54,7 +54,7 @@ class LargeChunkTest extends FaultTest {
         Db store = Db.embedded(home());
         assertThat(store.row("SELECT status, log_complete, rows_written FROM etl_runs"))
                 .isEqualTo("SUCCEEDED|1|700000");
-        assertThat(store.number("SELECT COUNT(DISTINCT record_key) FROM etl_record_log"))
+        assertThat(store.number("SELECT COUNT(DISTINCT record_key) FROM etl_records"))
                 .isEqualTo(700_000);
     }
 
@@ -110,7 +110,7 @@ class LargeChunkTest extends FaultTest {
             await().atMost(Duration.ofMinutes(2))
                     .pollInterval(Duration.ofMillis(20))
                     .ignoreExceptions()
-                    .until(() -> store.number("SELECT COUNT(*) FROM etl_record_log") > 1);
+                    .until(() -> store.number("SELECT COUNT(*) FROM etl_records") > 1);
             first.kill();
         }
         assertThat(manifest)

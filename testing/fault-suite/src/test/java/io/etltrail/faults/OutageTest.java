@@ -100,24 +100,24 @@ class OutageTest extends FaultTest {
     @Test
     void killedWhileItSearchesForRefusedRows() {
         etltrail(store, "schema", "--apply", "--url", store.url()).awaitSuccess();
-        store.execute("ALTER TABLE etl_record_log ADD CONSTRAINT picky CHECK (record_key NOT LIKE '%77')");
+        store.execute("ALTER TABLE " + store.successTable() + " ADD CONSTRAINT picky CHECK (record_key NOT LIKE '%77')");
         server.stop();
         new Loader("job", 20_000).loggingTo(store).start(folder).awaitSuccess();
         server.start();
 
         for (int kill = 0; kill < 3; kill++) {
-            long stored = store.number("SELECT COUNT(*) FROM etl_record_log");
+            long stored = store.number("SELECT COUNT(*) FROM etl_records");
             try (Child replay = etltrail(store, "replay", "--home", home().toString())) {
                 await().atMost(Duration.ofMinutes(1))
                         .pollInterval(Duration.ofMillis(10))
-                        .until(() -> store.number("SELECT COUNT(*) FROM etl_record_log") > stored);
+                        .until(() -> store.number("SELECT COUNT(*) FROM etl_records") > stored);
                 replay.kill();
             }
             assertThat(store.number("SELECT COUNT(*) FROM etl_refused"))
                     .as("rows still to try")
                     .isGreaterThan(200);
         }
-        store.execute("ALTER TABLE etl_record_log DROP CONSTRAINT picky");
+        store.execute("ALTER TABLE " + store.successTable() + " DROP CONSTRAINT picky");
         replay(store);
 
         assertWhole(store, 1, 20_000);
@@ -150,7 +150,7 @@ class OutageTest extends FaultTest {
         await().atMost(Duration.ofMinutes(1))
                 .pollInterval(Duration.ofMillis(10))
                 .ignoreExceptions()
-                .until(() -> store.number("SELECT COUNT(*) FROM etl_record_log") > 0);
+                .until(() -> store.number("SELECT COUNT(*) FROM etl_records") > 0);
         fault.run();
         job.tell("");
     }

@@ -258,7 +258,7 @@ class ErasureTest extends OnEachDatabase {
                         step.record(KEY).rejected("E", "long ago ".repeat(400) + KEY);
                     }));
         }
-        db.execute("DELETE FROM etl_record_log", "DELETE FROM etl_failed_key");
+        db.execute("DELETE FROM etl_record_log", "DELETE FROM " + db.successTable(), "DELETE FROM etl_failed_key");
 
         assertThat(Loads.erase(db, home(), Erasure.ofKey(KEY))).isZero();
 

@@ -78,8 +78,8 @@ class PgBouncerTest {
 
             assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(45));
             assertThat(db.row("SELECT mark_value FROM etl_watermark")).isEqualTo("8");
-            assertThat(db.row("SELECT COUNT(*), COUNT(DISTINCT xmin::text) FROM etl_record_log"))
-                    .isEqualTo("45000|" + poolSize);
+            assertThat(db.row("SELECT COUNT(*), COUNT(DISTINCT xmin::text) FROM etl_success_log"))
+                    .isEqualTo("45000|1");
             assertThat(db.rows("SELECT DISTINCT datetime_start = started_at AT TIME ZONE 'UTC' AT TIME ZONE '"
                             + Server.ZONE
                             + "' FROM ProcessLogMaster JOIN etl_run_log ON master_id = process_log_master_id"))

@@ -85,7 +85,7 @@ class PurgeTest extends OnEachDatabase {
         try (EtlTrail unused = builder().retention(AGES).open()) {
             await().atMost(Duration.ofSeconds(60)).until(() -> runs().size() == 1);
         }
-        assertThat(db.number("SELECT COUNT(*) FROM etl_record_log")).isZero();
+        assertThat(db.number("SELECT COUNT(*) FROM " + db.successTable())).isZero();
     }
 
     @Test

@@ -31,7 +31,7 @@ class RefusalOrOutageTest extends OnEachDatabase {
     @Test
     void noEntryBlocksAnyLog() {
         Loads.withAllLogs(builder()).open().close();
-        Triggers.failWhen(db, "etl_record_log", "INSERT", "NEW.record_key IN ('1', '37', '38', '300')");
+        Triggers.failWhen(db, db.successTable(), "INSERT", "NEW.record_key IN ('1', '37', '38', '300')");
         Triggers.failWhen(db, "etl_event_log", "INSERT", "NEW.message = 'bad'");
         Triggers.failWhen(db, "ADF_LogsRecording", "INSERT", "NEW.Itemcode = '37'");
         Triggers.failWhen(db, "sysssislog", "INSERT", "NEW.message = 'bad'");
@@ -62,7 +62,7 @@ class RefusalOrOutageTest extends OnEachDatabase {
         try (DatabaseLog store = Loads.store(db, folder)) {
             load.deliver(store, load.start());
             load.deliver(store, load.rest(1));
-            Triggers.failWhen(db, "etl_record_log", "INSERT", "COALESCE(NEW.record_key, '') <> '1'");
+            Triggers.failWhen(db, db.successTable(), "INSERT", "COALESCE(NEW.record_key, '') <> '1'");
 
             load.deliver(store, load.rest(2));
         }
@@ -103,8 +103,8 @@ class RefusalOrOutageTest extends OnEachDatabase {
     void aTableThatIsFullIsWaitedFor() throws Exception {
         assertWaitsFor(
                 db,
-                () -> Triggers.failWhen(db, "etl_record_log", "INSERT", "1 = 1"),
-                () -> Triggers.drop(db, "etl_record_log", "INSERT"));
+                () -> Triggers.failWhen(db, db.successTable(), "INSERT", "1 = 1"),
+                () -> Triggers.drop(db, db.successTable(), "INSERT"));
     }
 
     @Test
@@ -131,8 +131,8 @@ class RefusalOrOutageTest extends OnEachDatabase {
 
         assertWaitsFor(
                 user,
-                () -> db.execute("REVOKE INSERT ON etl_record_log FROM " + user.user()),
-                () -> db.execute("GRANT INSERT ON etl_record_log TO " + user.user()));
+                () -> db.execute("REVOKE INSERT ON " + db.successTable() + " FROM " + user.user()),
+                () -> db.execute("GRANT INSERT ON " + db.successTable() + " TO " + user.user()));
     }
 
     @ParameterizedTest
@@ -206,7 +206,7 @@ class RefusalOrOutageTest extends OnEachDatabase {
             load.deliver(store, load.start());
         }
         assumeTrue(product != Product.SQLITE, "It has no driver to wrap.");
-        Triggers.failWhen(db, "etl_record_log", "INSERT", "NEW.record_key LIKE '%77'");
+        Triggers.failWhen(db, db.successTable(), "INSERT", "NEW.record_key LIKE '%77'");
         Random random = new Random(13);
         Batch rest = load.rest(400);
         int interruptions = 0;

@@ -22,8 +22,8 @@ class RefusalTest extends OnEachDatabase {
         builder().open().close();
         db.execute(
                 product == Product.SQLITE
-                        ? "CREATE TRIGGER picky BEFORE INSERT ON etl_record_log WHEN NEW.record_key = '37' BEGIN SELECT RAISE(ABORT, 'picky'); END"
-                        : "ALTER TABLE etl_record_log ADD CONSTRAINT picky CHECK (record_key <> '37')");
+                        ? "CREATE TRIGGER picky BEFORE INSERT ON etl_success_log WHEN NEW.record_key = '37' BEGIN SELECT RAISE(ABORT, 'picky'); END"
+                        : "ALTER TABLE " + db.successTable() + " ADD CONSTRAINT picky CHECK (record_key <> '37')");
 
         try (EtlTrail trail = builder().open()) {
             trail.run(
@@ -51,7 +51,7 @@ class RefusalTest extends OnEachDatabase {
         assertThat(resend()).isZero();
 
         db.execute(
-                product == Product.SQLITE ? "DROP TRIGGER picky" : "ALTER TABLE etl_record_log DROP CONSTRAINT picky");
+                product == Product.SQLITE ? "DROP TRIGGER picky" : "ALTER TABLE " + db.successTable() + " DROP CONSTRAINT picky");
 
         assertThat(resend()).isOne();
         assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(300);

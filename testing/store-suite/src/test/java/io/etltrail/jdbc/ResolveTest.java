@@ -211,6 +211,7 @@ class ResolveTest extends OnEachDatabase {
         // Only a Batch reader names its file. The first two runs read the same one.
         db.execute(
                 "UPDATE etl_record_log SET source_ref = detail_id, source_line = 1",
+                "UPDATE " + db.successTable() + " SET source_ref = detail_id, source_line = 1",
                 "INSERT INTO etl_source_log (detail_id, source_ref, source_name, sha256)"
                         + " VALUES (1, 1, 'a', 'same'), (2, 2, 'b', 'same'), (3, 3, 'c', 'other')");
 

@@ -16,8 +16,8 @@ class SecondConnectionTest extends OnEachDatabase {
     private static final int RECORDS = 45_000;
 
     @Test
-    void whatItHasCommittedOfABatchThatFailsIsStoredOnce() {
-        assumeTrue(product != Product.SQLITE && product != Product.SQLSERVER, "It has no second connection.");
+    void whatItHasCommittedOfABatchThatFailsDoesNotShowAndIsStoredOnce() {
+        assumeTrue(isMysql(), "It has no second connection.");
         Loads load = new Loads();
         try (DatabaseLog store = Loads.store(db, folder)) {
             load.deliver(store, load.start());
@@ -26,13 +26,12 @@ class SecondConnectionTest extends OnEachDatabase {
                     db,
                     "etl_record_log",
                     "INSERT",
-                    product == Product.POSTGRESQL
-                            ? "current_setting('lock_timeout') <> '2s'"
-                            : "@@innodb_lock_wait_timeout <> 2");
+                    "@@innodb_lock_wait_timeout <> 2");
             Batch rest = load.rest(RECORDS);
 
             assertThatThrownBy(() -> load.deliver(store, rest)).hasRootCauseInstanceOf(SQLException.class);
-            assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isBetween(RECORDS / 3L, RECORDS / 2L);
+            assertThat(db.number("SELECT COUNT(*) FROM etl_record_log")).isBetween(RECORDS / 3L, RECORDS / 2L);
+            assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isZero();
 
             Triggers.drop(db, "etl_record_log", "INSERT");
             load.deliver(store, rest);

@@ -99,7 +99,7 @@ class SqlServerBehaviourTest {
     void anErrorThatEndsTheTransactionCostsOnlyItsOwnRow(int number) {
         real.execute("CREATE FUNCTION picky() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'Msg " + number
                 + "'; END $$");
-        Map.of("etl_record_log", "record_key", "ADF_LogsRecording", "Itemcode", "sysssislog", "message")
+        Map.of("etl_success_log", "record_key", "ADF_LogsRecording", "Itemcode", "sysssislog", "message")
                 .forEach((table, column) -> real.execute("CREATE TRIGGER picky BEFORE INSERT ON " + table
                         + " FOR EACH ROW WHEN (NEW." + column + " = '38') EXECUTE FUNCTION picky()"));
 
@@ -134,7 +134,7 @@ class SqlServerBehaviourTest {
     void aDeniedPermissionIsWaitedFor() {
         real.execute(
                 "CREATE FUNCTION deny() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'Msg 229'; END $$",
-                "CREATE TRIGGER deny BEFORE INSERT ON etl_record_log EXECUTE FUNCTION deny()");
+                "CREATE TRIGGER deny BEFORE INSERT ON etl_success_log EXECUTE FUNCTION deny()");
         Loads load = new Loads();
 
         try (DatabaseLog store = Loads.store(db, home)) {

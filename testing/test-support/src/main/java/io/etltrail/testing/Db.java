@@ -22,6 +22,11 @@ public record Db(Product product, String url, String user, String password) {
         return sqlite(home.resolve("etltrail.db"));
     }
 
+    /** The table that new successes go into. */
+    public String successTable() {
+        return product == Product.MARIADB || product == Product.MYSQL ? "etl_record_log" : "etl_success_log";
+    }
+
     public Connection connect() throws SQLException {
         return DriverManager.getConnection(url, user, password);
     }

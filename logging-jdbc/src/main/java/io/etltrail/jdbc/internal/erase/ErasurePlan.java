@@ -141,14 +141,15 @@ final class ErasurePlan {
     /** Whether a record that stays has the word too. Then a text with it need not be about an erased one. */
     private boolean isShared(UUID stepId, String rows, String column, String word) {
         Set<Long> erased = positions.getOrDefault(stepId, Set.of());
+        long detailId = session.number("SELECT detail_id FROM ${s}etl_step_log WHERE step_id = ?", stepId)
+                .orElse(0L);
         return session.listByIndex(
-                        "SELECT record_position, " + column + " AS content FROM ${s}etl_record_log x ${byPrimaryKey}"
-                                + " WHERE detail_id = (SELECT t.detail_id FROM ${s}etl_step_log t WHERE t.step_id = ?)"
+                        "SELECT record_position, " + column + " AS content FROM ${recordsByStep} WHERE detail_id = ?"
                                 + " AND " + rows + " AND " + column + Like.CONDITION
                                 + " ORDER BY slot ${first:" + (erased.size() + 1_000) + "}",
                         row -> !erased.contains(row.number("record_position"))
                                 && Mentions.names(row.text("content"), word),
-                        stepId,
+                        detailId,
                         Like.containing(word))
                 .contains(true);
     }

@@ -14,6 +14,7 @@ import io.etltrail.jdbc.internal.resolve.Verdict;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.Dialect;
 import io.etltrail.jdbc.internal.sql.FreeText;
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.write.RefusedEntries;
 import java.time.Instant;
@@ -131,12 +132,15 @@ public final class JdbcErasures implements ErasureStore {
                 "DELETE FROM ${s}etl_kept_input WHERE detail_id = ? AND record_position = ?",
                 inputs.dropped(),
                 (delete, input) -> session.bindAll(delete, input.detailId(), input.position()));
-        session.batch(
-                "DELETE FROM ${s}etl_record_log WHERE detail_id = ? AND slot = ?",
-                records.erased().stream()
-                        .flatMap(record -> Stream.ofNullable(record.place()))
-                        .toList(),
-                (delete, place) -> session.bindAll(delete, place.detailId(), place.slot()));
+        List<FoundRecord.Place> places = records.erased().stream()
+                .flatMap(record -> Stream.ofNullable(record.place()))
+                .toList();
+        for (String table : Generations.recordTables(session)) {
+            session.batch(
+                    "DELETE FROM ${s}" + table + " WHERE detail_id = ? AND slot = ?",
+                    places,
+                    (delete, place) -> session.bindAll(delete, place.detailId(), place.slot()));
+        }
     }
 
     /** It has no hash of the value, from which a short one could be guessed. */

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the outcomes that an erasure is about, in the record table and among the rows that are set aside. */
 final class RecordSearch {
     private static final String COLUMNS = "SELECT x.*, r.run_id, t.step_id, ${recordKind} AS kind";
-    private static final String SELECT = COLUMNS + " FROM ${s}etl_record_log x";
+    
     private static final String JOINS = " ${thenJoin} ${s}etl_step_log t ON t.detail_id = x.detail_id"
             + " ${thenJoin} ${s}etl_run_log r ON r.master_id = t.master_id";
 
@@ -182,7 +182,7 @@ final class RecordSearch {
         return Optional.ofNullable(FailureId.repairedBy(attempt.attributes()))
                 .flatMap(id -> session
                         .listByIndex(
-                                SELECT + " ${byPrimaryKey}" + JOINS + " WHERE x.detail_id = ? AND x.slot = ?",
+                                COLUMNS + " FROM ${s}etl_record_log x ${byPrimaryKey}" + JOINS + " WHERE x.detail_id = ? AND x.slot = ?",
                                 RecordSearch::found,
                                 id.detailId(),
                                 Schema.slotOfFailure(id.position()))
@@ -217,14 +217,14 @@ final class RecordSearch {
 
     private List<FoundRecord> withKey(String key) {
         return session.listByIndex(
-                SELECT + " ${byRecordKey}" + JOINS + " WHERE ${isKey}", RecordSearch::found, key, key);
+                COLUMNS + " FROM ${recordsByKey}" + JOINS + " WHERE ${isKey}", RecordSearch::found, key, key);
     }
 
     /** No index has the attributes, so this reads the whole table. */
     private List<FoundRecord> withAttribute(String name) {
         return session
                 .list(
-                        SELECT + JOINS + " WHERE x.attributes" + Like.CONDITION,
+                        COLUMNS + " FROM ${recordsByStep}" + JOINS + " WHERE x.attributes" + Like.CONDITION,
                         RecordSearch::found,
                         attributePattern(name, erasure.value()))
                 .stream()

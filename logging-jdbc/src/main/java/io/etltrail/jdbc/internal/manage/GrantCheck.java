@@ -28,7 +28,7 @@ final class GrantCheck {
         isReadOnly = session.expand("${isReadOnly}").isBlank()
                 ? session.withConnection(Connection::isReadOnly)
                 : session.number("${isReadOnly}").orElse(0L) > 0;
-        DbaScript.TABLES.forEach((table, column) -> RIGHTS.forEach(right -> {
+        DbaScript.tables(session.sql()).forEach((table, column) -> RIGHTS.forEach(right -> {
             if (!isReadOnly && !has(right, table, column)) {
                 missing.add(right + " on " + table);
             }

@@ -4,10 +4,13 @@ import io.etltrail.Outcome;
 import io.etltrail.Retention;
 import io.etltrail.jdbc.internal.resolve.Claims;
 import io.etltrail.jdbc.internal.resolve.FailureJudge;
+import io.etltrail.jdbc.internal.resolve.ResolutionKeeper.DueStep;
+import io.etltrail.jdbc.internal.resolve.ResolutionKeeper;
 import io.etltrail.jdbc.internal.resolve.Resolutions;
 import io.etltrail.jdbc.internal.sql.Dialect;
 import io.etltrail.jdbc.internal.sql.EndedRuns;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,6 +27,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,11 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Purge {
 
-    /** With its index entries, this stays under the 5,000 locks at which SQL Server would lock the whole table. */
-    private static final int ROWS_ON_A_SERVER = 2_000;
-
-    /** SQLite writes each page that a transaction touches anew, and scattered keys touch one each. */
-    private static final int ROWS_ON_SQLITE = 50_000;
+    
 
     /** For this long a notice is tried again, and its row keeps it from being told twice. */
     private static final Duration NOTICES_AT_LEAST = Duration.ofDays(7);
@@ -54,10 +54,11 @@ public final class Purge {
     private final Retention retention;
     private final boolean alsoSqlRows;
     private final Predicate<Total> goOn;
+    private final Deletions deletions;
     private long runs;
     private long records;
     private long rejects;
-    private boolean stopped;
+    
 
     /**
      * Prepares a purge.
@@ -70,26 +71,28 @@ public final class Purge {
         this.retention = retention;
         this.alsoSqlRows = alsoSqlRows;
         this.goOn = goOn;
+        deletions = new Deletions(session, () -> goOn.test(total()));
     }
 
     public Total run() {
         List<Old> old = oldRuns();
-        old.stream()
-                .filter(run -> run.records() || run.rejects())
-                .map(Old::lastOutcome)
-                .max(Comparator.naturalOrder())
-                .ifPresent(this::preserveResolutions);
+        List<Old> withRows = old.stream().filter(run -> run.records() || run.rejects()).toList();
+        if (!withRows.isEmpty()) {
+            List<DueStep> steps = stepsOf(withRows);
+            Instant lastOutcome = Collections.max(withRows.stream().map(Old::lastOutcome).toList());
+            if (!new ResolutionKeeper(session, () -> goOn.test(total())).keep(steps, lastOutcome)) {
+                return total();
+            }
+            deleteSuccesses(withRows, steps);
+        }
         for (Old run : old) {
-            if (run.records()) {
-                deleteRecords(run.masterId(), false, "records_purge");
+            if (run.rejects() && !deletions.isStopped()) {
+                deleteFailures(run.masterId());
             }
-            if (run.rejects()) {
-                deleteRecords(run.masterId(), true, "rejects_purge");
-            }
-            if (run.whole() && !stopped && mayDelete(run.masterId())) {
+            if (run.whole() && !deletions.isStopped() && mayDelete(run.masterId())) {
                 deleteRun(run.masterId());
             }
-            if (stopped) {
+            if (deletions.isStopped()) {
                 break;
             }
         }
@@ -113,21 +116,19 @@ public final class Purge {
         return total();
     }
 
-    /** A failure must stay resolved when the outcome that resolved it is gone. Only an earlier step's can depend on one. */
-    private void preserveResolutions(Instant lastOutcome) {
-        FailureJudge judge = new FailureJudge();
-        for (int detailId : session.list(
-                "SELECT t.detail_id FROM ${s}etl_step_log t JOIN ${s}etl_run_log r ON r.master_id = t.master_id"
-                        + " WHERE r.rejects_purge <> " + DONE + " AND t.started_at <= ? AND ${hasFailures}"
-                        + " ORDER BY t.started_at DESC, t.detail_id DESC",
-                row -> row.integer("detail_id"),
-                lastOutcome)) {
-            // Most steps have one page, and nothing to store. Only a long walk counts as work that can be cut short.
-            for (Optional<Long> after = Optional.of(0L); after.isPresent() && !stopped; ) {
-                after = Resolutions.preserve(session, judge, detailId, after.get());
-                stopped = after.isPresent() && !goOn.test(total());
-            }
+    private List<DueStep> stepsOf(List<Old> old) {
+        Map<Integer, Old> byId = old.stream().collect(Collectors.toMap(Old::masterId, run -> run));
+        List<DueStep> steps = new ArrayList<>();
+        for (List<Integer> some : Sql.inGroups(old.stream().map(Old::masterId).toList())) {
+            session.each(
+                    "SELECT detail_id, master_id FROM ${s}etl_step_log WHERE master_id IN ("
+                            + Sql.numbers(some) + ") ORDER BY detail_id",
+                    row -> {
+                        Old run = Objects.requireNonNull(byId.get(row.integer("master_id")));
+                        steps.add(new DueStep(row.integer("detail_id"), run.records(), run.rejects()));
+                    });
         }
+        return steps;
     }
 
     /** One that says that a job is late or stuck stays for as long as that lasts. */
@@ -139,7 +140,7 @@ public final class Purge {
         session.number(
                         "SELECT MAX(notice_number) FROM ${s}etl_notice WHERE found_at < ?",
                         now().minus(Collections.max(List.of(age, NOTICES_AT_LEAST))))
-                .ifPresent(last -> deleteInRanges(
+                .ifPresent(last -> deletions.inRanges(
                         "etl_notice",
                         "notice_number <= " + last + " AND (is_open = 0 OR kind NOT IN ('LATE', 'STUCK'))",
                         "notice_number",
@@ -209,106 +210,72 @@ public final class Purge {
                         == 0;
     }
 
-    private void deleteRecords(int masterId, boolean failures, String progressColumn) {
-        String mark = "UPDATE ${s}etl_run_log SET " + progressColumn + " = ? WHERE master_id = ?";
-        if (stopped) {
-            return;
-        }
-        session.update(mark, BEGUN, masterId);
+    /** Of all the runs at once, since they share generations. */
+    private void deleteSuccesses(List<Old> old, List<DueStep> steps) {
+        List<Integer> masterIds = old.stream().filter(Old::records).map(Old::masterId).toList();
+        mark("records_purge", BEGUN, masterIds);
+        new SuccessPurge(session, deletions, rows -> records += rows)
+                .delete(steps.stream().filter(DueStep::successes).map(DueStep::detailId).toList());
+        mark("records_purge", DONE, masterIds);
+    }
+
+    private void deleteFailures(int masterId) {
+        mark("rejects_purge", BEGUN, List.of(masterId));
         for (int detailId : ids("SELECT detail_id AS id FROM ${s}etl_step_log WHERE master_id = ?", masterId)) {
-            if (failures) {
-                deleteInRanges("etl_kept_input", "detail_id = " + detailId, "record_position", rows -> {});
-                deleteUsage("etl_file_form", "form_ref", detailId);
-            }
-            deleteInRanges(
-                    "etl_record_log",
-                    "detail_id = " + detailId + (failures ? " AND slot < 0" : " AND slot > 0"),
-                    "slot",
-                    rows -> count(failures, rows));
-            if (failures) {
-                Resolutions.TABLES.forEach(
-                        table -> deleteInRanges(table, "detail_id = " + detailId, "record_position", rows -> {}));
-            }
+            String step = "detail_id = " + detailId;
+            deletions.inRanges("etl_kept_input", step, "record_position", rows -> {});
+            deletions.byRefs("etl_file_form", "form_ref", detailId);
+            deletions.inRanges("etl_record_log", step + " AND slot < 0", "slot", rows -> rejects += rows);
+            Resolutions.TABLES.forEach(table -> deletions.inRanges(table, step, "record_position", rows -> {}));
         }
-        if (!stopped) {
-            session.update(mark, DONE, masterId);
+        mark("rejects_purge", DONE, List.of(masterId));
+    }
+
+    private void mark(String column, int progress, List<Integer> masterIds) {
+        if (!deletions.isStopped()) {
+            Sql.inGroups(masterIds)
+                    .forEach(some -> session.update(
+                            "UPDATE ${s}etl_run_log SET " + column + " = ? WHERE master_id IN (" + Sql.numbers(some) + ")",
+                            progress));
         }
     }
 
     private void deleteRun(int masterId) {
-        small(() -> session.update(
+        deletions.small(() -> session.update(
                 "DELETE FROM ${s}etl_refused WHERE run_id = (SELECT run_id FROM ${s}etl_run_log WHERE master_id = ?)",
                 masterId));
-        small(() -> session.update(
+        deletions.small(() -> session.update(
                 "DELETE FROM ${s}etl_breach_log WHERE run_id = (SELECT run_id FROM ${s}etl_run_log WHERE master_id = ?)",
                 masterId));
-        deleteInRanges("etl_event_log", "master_id = " + masterId, "event_id", rows -> {});
+        deletions.inRanges("etl_event_log", "master_id = " + masterId, "event_id", rows -> {});
         for (int detailId : ids(
                 "SELECT process_log_detail_id AS id FROM ${s}ProcessLogDetail ${ignoreLocks} WHERE process_log_master_id = ?",
                 masterId)) {
-            if (!stopped) {
+            if (!deletions.isStopped()) {
                 Claims.keepDoubts(session, detailId);
             }
-            small(() -> session.update("DELETE FROM ${s}etl_total_log WHERE detail_id = ?", detailId));
-            small(() -> session.update("DELETE FROM ${s}etl_chunk_in_doubt WHERE detail_id = ?", detailId));
-            deleteUsage("etl_table_log", "table_ref", detailId);
-            deleteUsage("etl_source_log", "source_ref", detailId);
+            deletions.small(() -> session.update("DELETE FROM ${s}etl_total_log WHERE detail_id = ?", detailId));
+            deletions.small(() -> session.update("DELETE FROM ${s}etl_chunk_in_doubt WHERE detail_id = ?", detailId));
+            deletions.byRefs("etl_table_log", "table_ref", detailId);
+            deletions.byRefs("etl_source_log", "source_ref", detailId);
             deleteWithCompanion("ProcessLogDetail", "process_log_detail_id", "etl_step_log", "detail_id", detailId);
         }
-        if (!stopped) {
+        if (!deletions.isStopped()) {
             runs++;
             deleteWithCompanion("ProcessLogMaster", "process_log_master_id", "etl_run_log", "master_id", masterId);
         }
     }
 
-    /** The refs are hashes and lie far apart, so each range ends at one that was looked up. */
-    private void deleteUsage(String table, String ref, int detailId) {
-        String from = " FROM ${s}" + table + " WHERE detail_id = ?";
-        String next = "SELECT " + ref + from + " ORDER BY " + ref + " ${first:" + ROWS_ON_A_SERVER + "}";
-        for (int found = ROWS_ON_A_SERVER; found == ROWS_ON_A_SERVER && !stopped; ) {
-            List<Long> refs = session.list(next, row -> row.number(ref), detailId);
-            found = refs.size();
-            if (found > 0) {
-                small(() ->
-                        session.update("DELETE" + from + " AND " + ref + " <= ?", detailId, refs.get(refs.size() - 1)));
-            }
-        }
-    }
+    
 
     private void deleteWithCompanion(String table, String id, String companion, String companionId, int value) {
-        small(() -> session.transaction(() -> {
+        deletions.small(() -> session.transaction(() -> {
             session.update("DELETE FROM ${s}" + companion + " WHERE " + companionId + " = ?", value);
             session.update("DELETE FROM ${s}" + table + " WHERE " + id + " = ?", value);
         }));
     }
 
-    /** Walks up an index, so that no step passes over the rows that earlier ones deleted. */
-    private void deleteInRanges(String table, String rows, String number, LongConsumer deleted) {
-        String where = " FROM ${s}" + table + " WHERE " + rows + " AND " + number;
-        for (long next = Long.MIN_VALUE; !stopped; ) {
-            Optional<Long> first = session.number("SELECT MIN(" + number + ")" + where + " >= ?", next);
-            if (first.isEmpty()) {
-                return;
-            }
-            long from = first.get();
-            long until = from + (session.dialect() == Dialect.SQLITE ? ROWS_ON_SQLITE : ROWS_ON_A_SERVER);
-            next = until;
-            small(() -> deleted.accept(session.update("DELETE" + where + " BETWEEN ? AND ?", from, until - 1)));
-        }
-    }
-
-    private void small(Runnable transaction) {
-        if (stopped) {
-            return;
-        }
-        long start = System.nanoTime();
-        transaction.run();
-        if (session.dialect() == Dialect.SQLITE) {
-            // SQLite has one writer and no queue: a job gets the lock only if it finds it free.
-            LockSupport.parkNanos(System.nanoTime() - start);
-        }
-        stopped = !goOn.test(total());
-    }
+    
 
     private Collection<Integer> ids(String query, int masterId) {
         return session.list(query, row -> row.integer("id"), masterId);

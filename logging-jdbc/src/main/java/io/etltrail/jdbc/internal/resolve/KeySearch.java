@@ -2,12 +2,16 @@ package io.etltrail.jdbc.internal.resolve;
 
 import io.etltrail.Resolution;
 import io.etltrail.internal.RowMarks;
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.sql.Sql;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +38,12 @@ final class KeySearch {
             return position == null ? null : new Last(position, row.time(sort + "_at"));
         }
 
+        static @Nullable Last of(@Nullable Last one, @Nullable Last other) {
+            return one == null || other == null
+                    ? (one == null ? other : one)
+                    : new Last(Math.max(one.position, other.position), one.at.isAfter(other.at) ? one.at : other.at);
+        }
+
         static String columns(String sort, String condition) {
             return ", MAX(CASE WHEN " + condition + " THEN x.record_position END) AS " + sort + "_position"
                     + ", MAX(CASE WHEN " + condition + " THEN x.ended_at END) AS " + sort + "_at";
@@ -46,7 +56,29 @@ final class KeySearch {
             long outcomes,
             @Nullable Last failure,
             @Nullable Last write,
-            @Nullable Last filter) {}
+            @Nullable Last filter) {
+
+        static KeyInStep of(ResultRow row) {
+            return new KeyInStep(
+                    row.text("record_key"),
+                    row.integer("detail_id"),
+                    row.number("n"),
+                    Last.of(row, "failure"),
+                    Last.of(row, "write"),
+                    Last.of(row, "filter"));
+        }
+
+        /** With its outcomes in other generations. */
+        KeyInStep plus(KeyInStep more) {
+            return new KeyInStep(
+                    key,
+                    detailId,
+                    outcomes + more.outcomes,
+                    Last.of(failure, more.failure),
+                    Last.of(write, more.write),
+                    Last.of(filter, more.filter));
+        }
+    }
 
     private record Next(Instant at, Verdict verdict) {}
 
@@ -162,25 +194,32 @@ final class KeySearch {
         return at.isAfter(otherAt) || (at.equals(otherAt) && step.detailId() > other.detailId());
     }
 
-    private static List<KeyInStep> outcomes(Session session, Set<String> keys, int lowestId, int highestId) {
+    private static Collection<KeyInStep> outcomes(Session session, Set<String> keys, int lowestId, int highestId) {
         if (keys.isEmpty()) {
             return List.of();
         }
-        // Grouping by the length keeps apart the keys that SQL Server finds equal but for trailing blanks.
-        return session.listByIndex(
-                "SELECT x.record_key, x.detail_id, COUNT(*) AS n"
-                        + Last.columns("failure", FailureJudge.IS_OWN_FAILURE)
-                        + Last.columns("write", IS_WRITE)
-                        + Last.columns("filter", IS_FILTER)
-                        + " FROM ${keysInSteps:" + Sql.marks(keys.size()) + "}"
-                        + " GROUP BY x.record_key, ${byteLength:x.record_key}, x.detail_id",
-                row -> new KeyInStep(
-                        row.text("record_key"),
-                        row.integer("detail_id"),
-                        row.number("n"),
-                        Last.of(row, "failure"),
-                        Last.of(row, "write"),
-                        Last.of(row, "filter")),
-                Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray());
+        String marks = Sql.marks(keys.size());
+        List<String> places = new ArrayList<>(List.of("${keysInSteps:" + marks + "}"));
+        for (List<Long> some : Generations.inGroups(new Generations(session).ofSteps(lowestId, highestId))) {
+            // The sum keeps a planner from going by the steps.
+            places.add("${successes} WHERE ${inGenerations:" + Sql.numbers(some) + "} AND x.record_key IN (" + marks
+                    + ") AND x.detail_id + 0 BETWEEN ? AND ?");
+        }
+        Object[] values = Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray();
+        Map<List<Object>, KeyInStep> found = new LinkedHashMap<>();
+        for (String place : places) {
+            // Grouping by the length keeps apart the keys that SQL Server finds equal but for trailing blanks.
+            session.listByIndex(
+                            "SELECT x.record_key, x.detail_id, COUNT(*) AS n"
+                                    + Last.columns("failure", FailureJudge.IS_OWN_FAILURE)
+                                    + Last.columns("write", IS_WRITE)
+                                    + Last.columns("filter", IS_FILTER)
+                                    + " FROM " + place
+                                    + " GROUP BY x.record_key, ${byteLength:x.record_key}, x.detail_id",
+                            KeyInStep::of,
+                            values)
+                    .forEach(each -> found.merge(List.of(each.key(), each.detailId()), each, KeyInStep::plus));
+        }
+        return found.values();
     }
 }

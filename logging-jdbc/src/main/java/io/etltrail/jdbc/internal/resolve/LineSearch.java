@@ -2,6 +2,8 @@ package io.etltrail.jdbc.internal.resolve;
 
 import io.etltrail.Resolution;
 import io.etltrail.internal.RowMarks;
+import io.etltrail.jdbc.internal.sql.Generations;
+import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.util.ArrayList;
@@ -33,7 +35,21 @@ final class LineSearch {
         boolean hasSuccesses;
     }
 
-    private record Row(long slot, long position, long line, boolean isFiltered) {}
+    private static final String SELECT = "SELECT x.slot, x.record_position, x.source_line, x.outcome FROM ";
+
+    /** Its parameters are the detail id and the source. */
+    private static final String OF_READING = " WHERE x.detail_id = ? AND x.source_ref = ? AND x.source_line <= "
+            + Integer.MAX_VALUE + " AND COALESCE(x.error_code, '') <> '" + RowMarks.NO_ROW_CHANGED + "'";
+
+    private record Row(long slot, long position, long line, boolean isFiltered) {
+        static Row of(ResultRow row) {
+            return new Row(
+                    row.number("slot"),
+                    row.number("record_position"),
+                    row.number("source_line"),
+                    row.text("outcome").equals("FILTERED"));
+        }
+    }
 
     /** By job and step name, and then by detail id and source, the later readings of a file with the same checksum. */
     private final Map<List<String>, Map<List<Number>, List<Reading>>> rereadings = new HashMap<>();
@@ -101,12 +117,8 @@ final class LineSearch {
             return Verdict.failedAgain(step.detailId(), position);
         }
         if (!lines.hasSuccesses) {
-            scan(
-                    session,
-                    reading,
-                    0,
-                    Long.MAX_VALUE,
-                    row -> (row.isFiltered() ? lines.filtered : lines.written).set((int) row.line()));
+            scanSuccesses(
+                    session, reading, row -> (row.isFiltered() ? lines.filtered : lines.written).set((int) row.line()));
             lines.hasSuccesses = true;
         }
         boolean isWritten = line <= Integer.MAX_VALUE && lines.written.get((int) line);
@@ -118,23 +130,32 @@ final class LineSearch {
                 : Verdict.OPEN;
     }
 
+    /** Where all generations are in one table, the first scan has met them all. */
+    private static void scanSuccesses(Session session, Reading reading, Consumer<Row> action) {
+        scan(session, reading, 0, Long.MAX_VALUE, action);
+        int detailId = reading.step().detailId();
+        if (Generations.haveOwnTable(session.sql())) {
+            for (long generation : new Generations(session).ofSteps(detailId, detailId)) {
+                session.listByIndex(
+                                SELECT + "${successes}" + OF_READING + " AND ${inGeneration:" + generation + "}",
+                                Row::of,
+                                detailId,
+                                reading.sourceRef())
+                        .forEach(action);
+            }
+        }
+    }
+
     private static void scan(Session session, Reading reading, long afterSlot, long beforeSlot, Consumer<Row> action) {
         for (long after = afterSlot; ; ) {
             List<Row> rows = session.listByIndex(
-                    "SELECT x.slot, x.record_position, x.source_line, x.outcome FROM ${s}etl_record_log x ${byPrimaryKey}"
-                            + " WHERE x.detail_id = ? AND x.slot > ? AND x.slot < ? AND x.source_ref = ?"
-                            + " AND x.source_line <= " + Integer.MAX_VALUE + " AND COALESCE(x.error_code, '') <> ?"
+                    SELECT + "${s}etl_record_log x ${byPrimaryKey}" + OF_READING + " AND x.slot > ? AND x.slot < ?"
                             + " ORDER BY x.slot ${first:" + ROWS_A_QUERY + "}",
-                    row -> new Row(
-                            row.number("slot"),
-                            row.number("record_position"),
-                            row.number("source_line"),
-                            row.text("outcome").equals("FILTERED")),
+                    Row::of,
                     reading.step().detailId(),
-                    after,
-                    beforeSlot,
                     reading.sourceRef(),
-                    RowMarks.NO_ROW_CHANGED);
+                    after,
+                    beforeSlot);
             rows.forEach(action);
             if (rows.size() < ROWS_A_QUERY) {
                 return;

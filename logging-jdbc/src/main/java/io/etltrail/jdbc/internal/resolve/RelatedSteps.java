@@ -1,5 +1,6 @@
 package io.etltrail.jdbc.internal.resolve;
 
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.sql.Sql;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,9 +36,7 @@ final class RelatedSteps {
     private static final String IS_NO_REPAIR =
             " AND NOT EXISTS (SELECT 1 FROM ${s}etl_claim c WHERE c.repair_detail_id = t.detail_id)";
 
-    /** The step had no key or logged only failures, or its successes have been purged. */
-    private static final String HAS_NO_KEYS = " AND NOT EXISTS (SELECT 1 FROM ${s}etl_record_log x ${byPrimaryKey}"
-            + " WHERE x.detail_id = t.detail_id AND x.slot > 0 AND x.record_key IS NOT NULL)";
+    
 
     private record Table(String database, String name) {
         static Table of(ResultRow row) {
@@ -88,10 +88,18 @@ final class RelatedSteps {
                     .anyMatch(some -> !session.listByIndex(
                                     "SELECT t.detail_id FROM ${s}etl_step_log t WHERE t.detail_id IN ("
                                             + Sql.numbers(some) + ") AND t.rows_written > 0" + IS_NO_REPAIR
-                                            + (onlyWithoutKeys ? HAS_NO_KEYS : ""),
+                                            + (onlyWithoutKeys ? hasNoKeys(session) : ""),
                                     row -> row.integer("detail_id"))
                             .isEmpty());
         });
+    }
+
+    /** The step had no key or logged only failures, or its successes have been purged. */
+    private static String hasNoKeys(Session session) {
+        return Generations.recordTables(session).stream()
+                .map(table -> " AND NOT EXISTS (SELECT 1 FROM ${s}" + table + " x ${byPrimaryKey}"
+                        + " WHERE x.detail_id = t.detail_id AND x.slot > 0 AND x.record_key IS NOT NULL)")
+                .collect(Collectors.joining());
     }
 
     private StepFamily readFamily(Session session, Kinship kinship) {

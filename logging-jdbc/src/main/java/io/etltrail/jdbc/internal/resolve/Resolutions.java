@@ -90,38 +90,5 @@ public final class Resolutions {
         }
     }
 
-    /**
-     * Stores what rests on other rows, for the next failures of a step, before a purge deletes those rows. Call it for the
-     * newest step first: a failure takes the stored resolution of the one that took its place.
-     *
-     * @return the position to go on behind, or nothing at the end
-     */
-    public static Optional<Long> preserve(Session session, FailureJudge judge, int detailId, long afterPosition) {
-        List<FailureId> failures = session.listByIndex(
-                "SELECT x.record_position FROM ${s}etl_record_log x ${byPrimaryKey} WHERE x.detail_id = ? AND x.slot > ?"
-                        + " AND x.slot < 0 AND NOT EXISTS (SELECT 1 FROM ${s}etl_resolution v WHERE v.detail_id = x.detail_id"
-                        + " AND v.record_position = x.record_position) ORDER BY x.slot ${first:"
-                        + Sql.MOST_A_QUERY + "}",
-                row -> new FailureId(detailId, row.number("record_position")),
-                detailId,
-                Schema.slotOfFailure(afterPosition));
-        Map<FailureId, Verdict> verdicts = judge.judge(session, failures);
-        Map<FailureId, Resolution> ofSuccessors = among(
-                session,
-                verdicts.values().stream()
-                        .flatMap(verdict -> Stream.ofNullable(verdict.successor()))
-                        .toList());
-        Map<FailureId, Resolution> found = new HashMap<>();
-        verdicts.forEach((id, verdict) -> {
-            Resolution resolution =
-                    verdict.successor() == null ? verdict.resolution() : ofSuccessors.get(verdict.successor());
-            if (resolution != null) {
-                found.put(id, resolution);
-            }
-        });
-        store(session, found);
-        return failures.size() < Sql.MOST_A_QUERY
-                ? Optional.empty()
-                : Optional.of(failures.get(failures.size() - 1).position());
-    }
+    
 }

@@ -1,6 +1,7 @@
 package io.etltrail.jdbc.internal.sql;
 
 import io.etltrail.EtlTrailException;
+import io.etltrail.SchemaMode;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.spi.StoreSettings;
 import java.io.IOException;
@@ -81,6 +82,16 @@ public final class Database {
         new Schema(session, destination()).prepare(access, settings.schemaMode());
         if (access == Access.LOG) {
             session.useServerZone();
+        }
+        if (access != Access.READ && settings.schemaMode() == SchemaMode.CREATE) {
+            session.allowSchemaChanges();
+        }
+    }
+
+    /** Starts what an upgrade has left to do in the background, if anything. */
+    public void finishUpgrade(Session session) {
+        if (session.mayChangeSchema() && KeyIndexUpgrade.isDue(session)) {
+            KeyIndexUpgrade.start(() -> connect(Access.LOG));
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,8 +12,7 @@ import java.util.stream.Stream;
 /** The DDL and the least grants, as a script for the database's own command-line client. */
 public final class DbaScript {
 
-    /** The store's tables, each with a column that a statement may set. */
-    public static final Map<String, String> TABLES = Map.ofEntries(
+    private static final Map<String, String> TABLES = Map.ofEntries(
             Map.entry("ProcessLogMaster", "process_master_name"),
             Map.entry("ProcessLogDetail", "process_detail_name"),
             Map.entry("etl_schema", "schema_version"),
@@ -20,6 +20,9 @@ public final class DbaScript {
             Map.entry("etl_run_log", "status"),
             Map.entry("etl_step_log", "status"),
             Map.entry("etl_record_log", "record_key"),
+            Map.entry("etl_success_log", "record_key"),
+            Map.entry("etl_generation", "turn"),
+            Map.entry("etl_step_generation", "successes"),
             Map.entry("etl_event_log", "data_code"),
             Map.entry("etl_table_log", "statements"),
             Map.entry("etl_source_log", "rows_read"),
@@ -73,12 +76,24 @@ public final class DbaScript {
         this.sql = sql;
         this.from = from;
         statements = Schema.migration(sql, from, Schema.VERSION);
+        if (!sql.expand("${isKeyIndexOld}").isBlank()) {
+            statements.add(sql.expand("${rebuildKeyIndex}"));
+        }
         Set<String> existing = Schema.migration(sql, 0, from).stream()
                 .flatMap(statement -> Stream.of(statement.split("\\W+")))
                 .collect(Collectors.toSet());
-        tables = new ArrayList<>(new TreeSet<>(TABLES.keySet()));
+        tables = new ArrayList<>(tables(sql).keySet());
         tables.removeAll(existing);
         views = VIEWS.stream().filter(view -> !existing.contains(view)).toList();
+    }
+
+    /** The store's tables, each with a column that a statement may set. */
+    public static Map<String, String> tables(Sql sql) {
+        Map<String, String> tables = new TreeMap<>(TABLES);
+        if (!Generations.haveOwnTable(sql)) {
+            tables.remove("etl_success_log");
+        }
+        return tables;
     }
 
     /** Adds the table of a further log. */

@@ -85,6 +85,9 @@ public final class Schema {
         try {
             // Another process may have done it while this one waited for the lock.
             underLock(() -> migration(session.sql(), version(), VERSION).forEach(this::apply));
+            if (found == 0) {
+                finishUpgrade();
+            }
         } catch (DataAccessException e) {
             if (found == 0) {
                 throw e;
@@ -96,6 +99,16 @@ public final class Schema {
             failure.addSuppressed(e);
             throw failure;
         }
+    }
+
+    /** Does at once what a job would leave to the background after an upgrade, however long it takes. */
+    public void finishUpgrade() {
+        KeyIndexUpgrade.run(session);
+    }
+
+    /** Whether that is still to be done. */
+    public boolean isUpgradeUnfinished() {
+        return KeyIndexUpgrade.isDue(session);
     }
 
     /** What an operator does to get a store of the current version. */

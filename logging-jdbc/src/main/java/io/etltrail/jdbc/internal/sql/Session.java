@@ -59,6 +59,7 @@ public final class Session implements AutoCloseable {
     private long bytesARoundTrip;
     private long boundBytes;
     private boolean isLent;
+    private boolean mayChangeSchema;
 
     private Session(Connection connection, @Nullable String schema) throws SQLException {
         this.connection = connection;
@@ -128,6 +129,15 @@ public final class Session implements AutoCloseable {
                     .orElse(BYTES_A_ROUND_TRIP);
         }
         return bytesARoundTrip;
+    }
+
+    /** Whether the schema mode lets this session run DDL. */
+    boolean mayChangeSchema() {
+        return mayChangeSchema;
+    }
+
+    void allowSchemaChanges() {
+        mayChangeSchema = true;
     }
 
     /** Has the transactions that follow run in the server's time zone, where the driver has set another. */
@@ -352,7 +362,7 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    private void setTimeout(int milliseconds) {
+    void setTimeout(int milliseconds) {
         withConnection(open -> {
             open.setNetworkTimeout(Runnable::run, milliseconds);
             return true;

@@ -47,8 +47,12 @@ public final class Sql {
 
     /** The values in groups, each of which fits into one IN list. */
     public static <T> List<List<T>> inGroups(List<T> all) {
-        return IntStream.iterate(0, from -> from < all.size(), from -> from + MOST_A_QUERY)
-                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + MOST_A_QUERY)))
+        return inGroups(all, MOST_A_QUERY);
+    }
+
+    static <T> List<List<T>> inGroups(List<T> all, int size) {
+        return IntStream.iterate(0, from -> from < all.size(), from -> from + size)
+                .mapToObj(from -> all.subList(from, Math.min(all.size(), from + size)))
                 .toList();
     }
 

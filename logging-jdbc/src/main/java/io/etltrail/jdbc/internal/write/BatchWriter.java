@@ -5,6 +5,7 @@ import io.etltrail.internal.journal.ChunkInDoubt;
 import io.etltrail.jdbc.internal.resolve.Claims;
 import io.etltrail.jdbc.internal.resolve.FailedKeys;
 import io.etltrail.jdbc.internal.sql.FreeText;
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.Entry;
 import io.etltrail.spi.EventEntry;
@@ -32,7 +33,7 @@ final class BatchWriter {
 
     private final Session session;
     private final UUID journal;
-    private final boolean reachesSources;
+    private final boolean hasNewGrants;
     private final RunTable runs;
     private final StepTable steps;
     private final UsageTables usage;
@@ -44,12 +45,14 @@ final class BatchWriter {
     private final List<EventEntry> events = new ArrayList<>();
     private final List<EventEntry> chunksInDoubt = new ArrayList<>();
 
+    private @Nullable Integer generation;
+
     /**
-     * @param reachesSources if not, records go in without adding the names of their sources. They keep their reference
-     *     to the name, which comes with their step's entry once that is accepted.
+     * @param hasNewGrants false for a user with only the grants of schema 1. All records then go into its table, and keep
+     *     their reference to their source's name, which comes with their step's entry once that is accepted.
      */
-    BatchWriter(Session session, UUID journal, boolean reachesSources) {
-        this.reachesSources = reachesSources;
+    BatchWriter(Session session, UUID journal, boolean hasNewGrants) {
+        this.hasNewGrants = hasNewGrants;
         this.session = session;
         this.journal = journal;
         runs = new RunTable(session);
@@ -89,7 +92,7 @@ final class BatchWriter {
         List<SlottedRow> mine = new ArrayList<>();
         List<SlottedRow> theirs = new ArrayList<>();
         for (Slots step : slots) {
-            List<SlottedRow> numbered = step.numberOthers();
+            List<SlottedRow> numbered = step.numberOthers(this::generation);
             // The second connection's rows must not outlive a step that this transaction has added and may yet roll
             // back.
             int share = step.isNew() ? 0 : (int) (numbered.size() * SecondConnection.SHARE);
@@ -100,9 +103,16 @@ final class BatchWriter {
         second.load(session, mine, theirs);
     }
 
+    private int generation() {
+        if (generation == null) {
+            generation = hasNewGrants ? new Generations(session).current() : Generations.FIXED;
+        }
+        return generation;
+    }
+
     /** After the rows and the tables, since a success may resolve a failure of the same batch. */
     private void followUpFailures(Slots step) {
-        if (reachesSources) {
+        if (hasNewGrants) {
             FailedKeys.add(
                     session,
                     step.detailId(),
@@ -114,14 +124,14 @@ final class BatchWriter {
 
     private void insertCarefully(Slots step) {
         step.freeUntaken();
-        RecordTable.insert(session, step.failures());
-        RecordTable.insert(session, step.numberOthers());
+        RecordTables.insert(session, step.failures());
+        RecordTables.insert(session, step.numberOthers(this::generation));
     }
 
     private void take(Entry entry) {
         if (entry instanceof RecordsEntry rows) {
             records.add(rows);
-            if (reachesSources) {
+            if (hasNewGrants) {
                 usage.take(rows);
             }
         } else if (entry instanceof StepEntry step) {

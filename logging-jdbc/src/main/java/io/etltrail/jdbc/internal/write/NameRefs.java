@@ -29,8 +29,5 @@ final class NameRefs {
         return known.ref();
     }
 
-    static @Nullable Long ofSource(RecordRow row) {
-        RecordRow.Origin origin = row.origin();
-        return origin == null ? null : of(origin.source());
-    }
+    
 }

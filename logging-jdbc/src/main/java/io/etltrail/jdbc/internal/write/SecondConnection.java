@@ -49,19 +49,19 @@ final class SecondConnection {
                 || main.expand(SET_UP).isBlank()
                 || System.nanoTime() - usableFrom < 0
                 || !connectionIsFree.getAsBoolean()) {
-            RecordTable.load(main, Stream.concat(theirs.stream(), mine.stream()).toList());
+            RecordTables.load(main, Stream.concat(theirs.stream(), mine.stream()).toList());
             return;
         }
         CompletableFuture<Boolean> stored = submit(theirs);
         try {
-            RecordTable.load(main, mine);
+            RecordTables.load(main, mine);
         } finally {
             if (!stored.join()) {
                 usableFrom = System.nanoTime() + PAUSE_AFTER_FAILURE;
             }
         }
         if (!stored.join()) {
-            RecordTable.load(main, theirs); // The server may allow us only one connection.
+            RecordTables.load(main, theirs); // The server may allow us only one connection.
         }
     }
 
@@ -83,7 +83,7 @@ final class SecondConnection {
                 // The main connection waits for this one, and may occupy a pooler's last free connection meanwhile.
                 session.transactionUnlessBusy(PATIENCE, () -> {
                     session.execute(SET_UP);
-                    RecordTable.load(session, rows);
+                    RecordTables.load(session, rows);
                 });
                 task.stored().complete(true);
             }

@@ -2,11 +2,13 @@ package io.etltrail.jdbc.internal.write;
 
 import io.etltrail.internal.RowMarks;
 import io.etltrail.jdbc.internal.resolve.FailureId;
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RecordRow;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 
 /**
  * Gives the rows of a step their slots, which follow the step's id in the record table's primary key. A failure's
@@ -47,7 +49,7 @@ final class Slots {
             if (RowMarks.isOnlyCounted(row)) {
                 onlyCounted.add(row);
             } else if (row.outcome().isFailure()) {
-                failures.add(slotted(Schema.slotOfFailure(row.position()), row));
+                failures.add(slotted(Schema.slotOfFailure(row.position()), Generations.FIXED, row));
             } else {
                 others.add(row);
             }
@@ -77,7 +79,7 @@ final class Slots {
     }
 
     /** Takes the step's next slots for the rows that are no failures, and returns those rows in that order. */
-    List<SlottedRow> numberOthers() {
+    List<SlottedRow> numberOthers(IntSupplier currentGeneration) {
         if (others.isEmpty()) {
             return List.of();
         }
@@ -88,8 +90,15 @@ final class Slots {
                 "UPDATE ${s}etl_step_log SET last_slot = last_slot + ? WHERE detail_id = ?", others.size(), detailId);
         long slot = isNew ? 0 : lastSlot() - others.size();
         List<SlottedRow> numbered = new ArrayList<>(others.size());
+        int generation = currentGeneration.getAsInt();
+        int inGeneration = 0;
         for (RecordRow row : others) {
-            numbered.add(slotted(++slot, row));
+            boolean fits = RecordLayout.fitsNarrow(++slot, row);
+            numbered.add(slotted(slot, fits ? generation : Generations.FIXED, row));
+            inGeneration += fits ? 1 : 0;
+        }
+        if (generation != Generations.FIXED) {
+            new Generations(session).add(detailId, isNew, generation, inGeneration);
         }
         return numbered;
     }
@@ -101,8 +110,8 @@ final class Slots {
         session.update("DELETE FROM ${s}etl_record_log WHERE detail_id = ? AND slot > ?", detailId, lastSlot());
     }
 
-    private SlottedRow slotted(long slot, RecordRow row) {
-        return new SlottedRow(detailId, slot, row, usualKind.equals(row.kind()) ? null : row.kind());
+    private SlottedRow slotted(long slot, int generation, RecordRow row) {
+        return new SlottedRow(detailId, slot, generation, row, usualKind.equals(row.kind()) ? null : row.kind());
     }
 
     private long lastSlot() {

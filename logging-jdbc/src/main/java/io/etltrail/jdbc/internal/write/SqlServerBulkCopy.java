@@ -6,9 +6,11 @@ import com.microsoft.sqlserver.jdbc.SQLServerBulkCopy;
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.jdbc.internal.sql.Session;
+import java.sql.SQLException;
 import java.sql.Types;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -20,74 +22,74 @@ import org.jspecify.annotations.Nullable;
  * send them either through the JVM's zone, or as text, which Babelfish takes for another time without an error.
  */
 @SuppressWarnings("serial")
-final class SqlServerBulkCopy implements ISQLServerBulkData {
-
+final class SqlServerBulkCopy implements ISQLServerBulkData, RecordLayout.Fields {
     private static final String STAGE = "#etl_records";
 
-    private record Type(int jdbc, int precision, String sql) {}
+    /** A statement that takes 5,000 locks on one table or index locks the whole table, and so stalls all other jobs. */
+    private static final int ROWS_A_STATEMENT = 2_000;
 
-    private static final Type NUMBER = new Type(Types.BIGINT, 19, "bigint");
-    private static final Type SHORT = new Type(Types.NVARCHAR, Text.KEY_LIMIT, "nvarchar(" + Text.KEY_LIMIT + ")");
-    private static final Type LONG = new Type(Types.LONGNVARCHAR, Integer.MAX_VALUE, "nvarchar(max)");
-    private static final List<Type> TYPES = List.of(
-            new Type(Types.INTEGER, 10, "int"),
-            NUMBER,
-            SHORT,
-            NUMBER,
-            SHORT,
-            NUMBER,
-            NUMBER,
-            NUMBER,
-            NUMBER,
-            SHORT,
-            SHORT,
-            LONG,
-            LONG,
-            SHORT);
-
-    private final Iterator<@Nullable Object[]> rows;
-
-    private SqlServerBulkCopy(Iterator<@Nullable Object[]> rows) {
-        this.rows = rows;
+    private record Staged(String name, int jdbcType, int precision, String sqlType) {
+        static Staged of(RecordLayout.Column column) {
+            String name = column.name();
+            return switch (column.type()) {
+                case NAME -> new Staged(name, Types.NVARCHAR, Text.KEY_LIMIT, "nvarchar(" + Text.KEY_LIMIT + ")");
+                case TEXT -> new Staged(name, Types.LONGNVARCHAR, Integer.MAX_VALUE, "nvarchar(max)");
+                default -> new Staged(name, Types.BIGINT, 19, "bigint");
+            };
+        }
     }
 
-    static void copy(Session session, List<SlottedRow> all) {
-        session.execute(IntStream.range(0, TYPES.size())
-                .mapToObj(i -> RecordTable.COLUMNS.get(i) + " " + TYPES.get(i).sql() + " NULL")
-                .collect(Collectors.joining(", ", "CREATE TABLE " + STAGE + " (", ")")));
-        Iterator<@Nullable Object[]> rows =
-                all.stream().map(row -> RecordTable.values(row, ms -> ms)).iterator();
+    private final RecordLayout layout;
+    private final List<Staged> columns = new ArrayList<>(List.of(new Staged("place", Types.BIGINT, 19, "bigint")));
+    private final ListIterator<SlottedRow> rows;
+    private final List<@Nullable Object> values = new ArrayList<>();
+
+    private SqlServerBulkCopy(RecordLayout layout, List<SlottedRow> rows) {
+        this.layout = layout;
+        this.rows = rows.listIterator();
+        layout.columns().forEach(column -> columns.add(Staged.of(column)));
+    }
+
+    static void copy(Session session, RecordLayout layout, List<SlottedRow> rows) {
+        SqlServerBulkCopy source = new SqlServerBulkCopy(layout, rows);
+        session.execute(source.columns.stream()
+                .skip(1)
+                .map(column -> column.name() + " " + column.sqlType() + " NULL")
+                .collect(Collectors.joining(", ", "CREATE TABLE " + STAGE + " (place bigint PRIMARY KEY, ", ")")));
         session.withConnection(connection -> {
             try (SQLServerBulkCopy copy = new SQLServerBulkCopy(connection.unwrap(ISQLServerConnection.class))) {
                 copy.setDestinationTableName(STAGE);
-                copy.writeToServer(new SqlServerBulkCopy(rows));
+                copy.writeToServer(source);
             }
             return true;
         });
-        String columns = String.join(", ", RecordTable.COLUMNS);
-        session.execute("INSERT INTO ${s}etl_record_log (" + columns + ") SELECT "
-                + columns.replaceAll("\\w+_at", "\\${fromEpochMs:$0}") + " FROM " + STAGE);
+        String insert = "INSERT INTO " + layout.table() + " WITH (ROWLOCK) (" + layout.names() + ") SELECT "
+                + layout.names().replaceAll("\\w+_at\\b", "\\${fromEpochMs:$0}") + " FROM " + STAGE
+                + " WHERE place >= ? AND place < ?";
+        for (int from = 0; from < rows.size(); from += ROWS_A_STATEMENT) {
+            session.update(insert, from, from + ROWS_A_STATEMENT);
+        }
         session.execute("DROP TABLE " + STAGE);
     }
 
     @Override
     public Set<Integer> getColumnOrdinals() {
-        return new TreeSet<>(IntStream.rangeClosed(1, TYPES.size()).boxed().toList());
+        return new TreeSet<>(IntStream.rangeClosed(1, columns.size()).boxed().toList());
     }
 
     @Override
     public String getColumnName(int column) {
-        return RecordTable.COLUMNS.get(column - 1);
+        return columns.get(column - 1).name();
     }
 
     @Override
     public int getColumnType(int column) {
-        return TYPES.get(column - 1).jdbc();
+        return columns.get(column - 1).jdbcType();
     }
 
     @Override
     public int getPrecision(int column) {
-        return TYPES.get(column - 1).precision();
+        return columns.get(column - 1).precision();
     }
 
     @Override
@@ -101,15 +103,30 @@ final class SqlServerBulkCopy implements ISQLServerBulkData {
     }
 
     @Override
-    public @Nullable Object[] getRowData() {
-        @Nullable Object[] values = rows.next();
-        for (int i = 0; i < values.length; i++) {
-            if (values[i] instanceof FreeText prose) {
-                values[i] = prose.text();
-            } else if (values[i] instanceof Enum<?> constant) {
-                values[i] = constant.name();
-            }
-        }
-        return values;
+    public @Nullable Object[] getRowData() throws SQLException {
+        values.clear();
+        number(rows.nextIndex());
+        layout.write(rows.next(), this);
+        return values.toArray();
+    }
+
+    @Override
+    public void number(long value) {
+        values.add(value);
+    }
+
+    @Override
+    public void name(@Nullable String value) {
+        values.add(value);
+    }
+
+    @Override
+    public void text(@Nullable FreeText value) {
+        values.add(value == null ? null : value.text());
+    }
+
+    @Override
+    public void nothing() {
+        values.add(null);
     }
 }

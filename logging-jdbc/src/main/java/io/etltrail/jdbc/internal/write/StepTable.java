@@ -4,12 +4,14 @@ import io.etltrail.Counts;
 import io.etltrail.Status;
 import io.etltrail.jdbc.internal.resolve.Resolutions;
 import io.etltrail.jdbc.internal.sql.ColumnValues;
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.PhaseTimes;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import io.etltrail.spi.StepEntry;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -132,7 +134,9 @@ final class StepTable {
     /** Removes what we kept for a detail that users have truncated away, and whose id is free again. */
     static void forget(Session session, int detailId) {
         if (session.update("DELETE FROM ${s}etl_step_log WHERE detail_id = ?", detailId) > 0) {
-            session.update("DELETE FROM ${s}etl_record_log WHERE detail_id = ?", detailId);
+            Generations.recordTables(session)
+                    .forEach(table -> session.update("DELETE FROM ${s}" + table + " WHERE detail_id = ?", detailId));
+            new Generations(session).forget(List.of(detailId));
             UsageTables.forget(session, detailId);
             Resolutions.TABLES.forEach(
                     table -> session.update("DELETE FROM ${s}" + table + " WHERE detail_id = ?", detailId));

@@ -1,10 +1,15 @@
 package io.etltrail.jdbc.internal.write;
 
 import io.etltrail.EtlTrailException;
+import io.etltrail.internal.RowMarks;
 import io.etltrail.internal.store.JobSchedule;
 import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.spi.Batch;
 import io.etltrail.spi.Entry;
+import io.etltrail.spi.RecordRow;
+import io.etltrail.spi.RecordsEntry;
 import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.StepEntry;
 import java.sql.Connection;
@@ -25,7 +30,7 @@ public abstract class StoreLog extends DatabaseLog {
     static final String NAME = "store";
 
     private final SecondConnection second;
-    private boolean reachesSources;
+    private boolean hasNewGrants;
     private @Nullable JobDeclarations declarations;
 
     @SuppressWarnings("this-escape") // SecondConnection only keeps the reference.
@@ -43,15 +48,42 @@ public abstract class StoreLog extends DatabaseLog {
 
     @Override
     protected void prepare(Session session) {
-        reachesSources = UsageTables.reachesSources(session);
+        hasNewGrants = UsageTables.reachesSources(session);
         if (declarations != null) {
             declarations.store(session, timesReplaced());
         }
+        database.finishUpgrade(session);
+    }
+
+    /** The generation is chosen before the batch's transaction, so that no job waits for another's. */
+    @Override
+    public void write(Batch batch) {
+        long successes = 0;
+        for (Entry entry : batch.entries()) {
+            if (entry instanceof RecordsEntry records) {
+                for (RecordRow row : records.rows()) {
+                    successes += row.outcome().isFailure() || RowMarks.isOnlyCounted(row) ? 0 : 1;
+                }
+            }
+        }
+        if (successes > 0) {
+            makeRoom(successes);
+        }
+        super.write(batch);
+    }
+
+    private void makeRoom(long successes) {
+        connected(session -> {
+            if (hasNewGrants) {
+                new Generations(session).makeRoom(successes);
+            }
+            return true;
+        });
     }
 
     @Override
     protected void store(Session session, UUID journal, List<Entry> entries) {
-        new BatchWriter(session, journal, reachesSources).write(entries, second);
+        new BatchWriter(session, journal, hasNewGrants).write(entries, second);
         if (declarations != null) {
             declarations.withdrawAfter(session, entries);
         }
@@ -59,7 +91,7 @@ public abstract class StoreLog extends DatabaseLog {
 
     @Override
     protected void storeCarefully(Session session, UUID journal, List<Entry> entries) {
-        new BatchWriter(session, journal, reachesSources).write(entries, null);
+        new BatchWriter(session, journal, hasNewGrants).write(entries, null);
     }
 
     @Override

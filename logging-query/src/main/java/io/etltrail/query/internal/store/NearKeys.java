@@ -29,7 +29,7 @@ public final class NearKeys {
                 .toList();
     }
 
-    /** One seek for each key, since a key may have any number of outcomes. */
+    /** One seek for each key and generation, since a key may have any number of outcomes. */
     private List<String> startingWith(String prefix, int limit) {
         String end = prefix + session.encoding().lastCharacter();
         List<String> keys = new ArrayList<>();
@@ -44,12 +44,12 @@ public final class NearKeys {
     private Optional<String> first(String comparison, String from, String end) {
         return session
                 .listByIndex(
-                        "SELECT record_key FROM ${s}etl_records WHERE record_key " + comparison
-                                + " ? AND record_key < ? ORDER BY record_key ${first:1}",
-                        row -> row.text("record_key"),
+                        "SELECT MIN(record_key) AS least_key FROM (${leastKeys:" + comparison + "}) k",
+                        row -> Optional.ofNullable(row.optionalText("least_key")),
+                        from,
+                        end,
                         from,
                         end)
-                .stream()
-                .findFirst();
+                .get(0);
     }
 }

@@ -24,8 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RecordQueries {
     private static final String COLUMNS = "SELECT x.*, r.run_id, r.job_name, t.master_id, t.step_id, t.step_name,"
-            + " ${recordKind} AS kind, f.source_name FROM ${s}etl_record_log x ";
-    private static final String JOINS = " ${thenJoin} ${s}etl_step_log t ON t.detail_id = x.detail_id"
+            + " ${recordKind} AS kind, f.source_name FROM ";
+    private static final String FAILURES = "${s}etl_record_log x ${byPrimaryKey}";
+    private static final String JOINS = " ${thenJoin} ${s}etl_step_log t ON t.detail_id = x.detail_id ${isWholeBatch}"
             + " ${thenJoin} ${s}etl_run_log r ON r.master_id = t.master_id"
             + " LEFT JOIN ${s}etl_source_log f ON f.detail_id = x.detail_id AND f.source_ref = x.source_ref";
     private static final String FAILURES_AFTER = " WHERE x.detail_id = ? AND x.slot > ? AND x.slot < 0";
@@ -61,7 +62,7 @@ public final class RecordQueries {
         Where where = ofKey(key, job);
         return session
                 .listByIndex(
-                        "SELECT DISTINCT ${recordKind} AS kind FROM ${s}etl_record_log x ${byRecordKey}" + JOINS
+                        "SELECT DISTINCT ${recordKind} AS kind FROM ${recordsByKey}" + JOINS
                                 + where.sql(),
                         row -> row.text("kind"),
                         where.values())
@@ -94,7 +95,7 @@ public final class RecordQueries {
                     last[2]);
         }
         return records(
-                        COLUMNS + "${byRecordKey}" + JOINS + where.sql()
+                        COLUMNS + "${recordsByKey}" + JOINS + where.sql()
                                 + " ORDER BY x.ended_at DESC, x.detail_id DESC, x.record_position DESC ${first:" + limit
                                 + "}",
                         where.values())
@@ -107,7 +108,7 @@ public final class RecordQueries {
     /** A step's failed records behind a position, in the order of the input. */
     public List<RecordInfo> failures(int detailId, long afterPosition, int limit) {
         return records(
-                COLUMNS + "${byPrimaryKey}" + JOINS + FAILURES_AFTER + " ORDER BY x.slot ${first:" + limit + "}",
+                COLUMNS + FAILURES + JOINS + FAILURES_AFTER + " ORDER BY x.slot ${first:" + limit + "}",
                 detailId,
                 Schema.slotOfFailure(afterPosition));
     }
@@ -115,8 +116,7 @@ public final class RecordQueries {
     /** As {@link #failures}, but several times quicker. */
     public List<Failure> reasons(int detailId, long afterPosition, int limit) {
         return session.listByIndex(
-                "SELECT record_position, outcome, phase, error_code, error_message FROM ${s}etl_record_log x"
-                        + " ${byPrimaryKey}" + FAILURES_AFTER + " ORDER BY x.slot ${first:" + limit + "}",
+                "SELECT record_position, outcome, phase, error_code, error_message FROM " + FAILURES + FAILURES_AFTER + " ORDER BY x.slot ${first:" + limit + "}",
                 row -> new Failure(
                         detailId,
                         row.number("record_position"),
@@ -144,7 +144,7 @@ public final class RecordQueries {
         FailureId.inGroups(
                 ids,
                 (detailId, positions) -> rows.addAll(session.listByIndex(
-                        COLUMNS + "${byPrimaryKey}" + JOINS + " WHERE x.detail_id = ? AND x.slot IN ("
+                        COLUMNS + FAILURES + JOINS + " WHERE x.detail_id = ? AND x.slot IN ("
                                 + FailureId.slots(positions) + ")",
                         ViewRows::record,
                         detailId)));
@@ -157,7 +157,7 @@ public final class RecordQueries {
 
     public long countFailures(int detailId) {
         return session.listByIndex(
-                        "SELECT COUNT(*) AS n FROM ${s}etl_record_log x ${byPrimaryKey}" + FAILURES_AFTER,
+                        "SELECT COUNT(*) AS n FROM " + FAILURES + FAILURES_AFTER,
                         row -> row.number("n"),
                         detailId,
                         Schema.slotOfFailure(0))
