@@ -26,11 +26,18 @@ public final class Benchmarks {
         Map<String, Part> parts = new LinkedHashMap<>();
         parts.put("postgresql", () -> IntoDatabase.run(Product.POSTGRESQL));
         parts.put("mariadb", () -> IntoDatabase.run(Product.MARIADB));
+        parts.put("mysql", () -> IntoDatabase.run(Product.MYSQL));
         parts.put("embedded", () -> IntoDatabase.run(Product.SQLITE));
+        parts.put("nights", () -> Nights.run(Product.POSTGRESQL));
+        parts.put("nights-mariadb", () -> Nights.run(Product.MARIADB));
+        parts.put("nights-mysql", () -> Nights.run(Product.MYSQL));
+        parts.put("nights-embedded", () -> Nights.run(Product.SQLITE));
         parts.put("caller", IntoFiles::callersTime);
         parts.put("csv", IntoFiles::csv);
         parts.put("jsonl", IntoFiles::jsonLines);
         parts.put("job", WholeJobs::everyRecord);
+        parts.put("quick-job", WholeJobs::quick);
+        parts.put("tuned-job", WholeJobs::tuned);
         parts.put("rejects-only", WholeJobs::rejectsOnly);
         parts.put("small-chunks", WholeJobs::smallChunks);
         parts.put("small-job", WholeJobs::small);

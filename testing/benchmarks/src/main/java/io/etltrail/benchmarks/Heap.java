@@ -21,7 +21,7 @@ final class Heap {
     static void run() throws Exception {
         for (int records : List.of(Benchmarks.RECORDS, Benchmarks.RECORDS * 10)) {
             long start = System.nanoTime();
-            long most = Race.inFolder((folder, none) -> mostInUse(folder, records), new Workload(0));
+            long most = Race.inFolder((folder, none) -> mostInUse(folder, records), Workload.NONE);
             System.out.printf(
                     Locale.ROOT,
                     "Most heap in use for %,d records: %.1f MB, in %.1f s%n",
@@ -48,7 +48,7 @@ final class Heap {
             most = Math.max(most, inUseAfterCollection());
         }
         job.join();
-        Race.require(db.number("SELECT COUNT(*) FROM etl_record_log"), records);
+        Race.require(db.number("SELECT COUNT(*) FROM etl_records"), records);
         IntoDatabase.drop(db);
         return most;
     }

@@ -14,7 +14,7 @@ import org.apache.logging.log4j.message.StringMapMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records into a database, until the last is committed and counted. The peer's table has our columns and our index on
+ * Records into a database, until the last is committed. The peer's table has our columns and our index on
  * the key, and is spared our primary key.
  */
 public final class IntoDatabase {
@@ -37,6 +37,9 @@ public final class IntoDatabase {
                         (folder, records) -> peer(product, folder, records, buffer, async));
             }
         }
+        if (product == Product.POSTGRESQL) {
+            race.withLimit("bare COPY", BareCopy::nanos);
+        }
         race.run(Benchmarks.RECORDS);
     }
 
@@ -50,8 +53,9 @@ public final class IntoDatabase {
             long start = System.nanoTime();
             records.logTo(trail);
             trail.flush();
-            Race.require(db.number("SELECT COUNT(*) FROM etl_record_log"), records.size());
-            return System.nanoTime() - start;
+            long nanos = System.nanoTime() - start;
+            Race.require(db.number("SELECT COUNT(*) FROM etl_records"), records.size());
+            return nanos;
         } finally {
             drop(db);
         }
@@ -63,9 +67,10 @@ public final class IntoDatabase {
         String exact = switch (product) {
             case POSTGRESQL -> " COLLATE \"C\"";
             case MARIADB -> " CHARACTER SET utf8mb4 COLLATE utf8mb4_nopad_bin";
+            case MYSQL -> " CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin";
             default -> "";
         };
-        String time = product == Product.MARIADB ? "datetime(3)" : "timestamp(3)";
+        String time = product == Product.MARIADB || product == Product.MYSQL ? "datetime(3)" : "timestamp(3)";
         db.execute(
                 "CREATE TABLE peer (detail_id int, outcome varchar(12), record_position bigint, record_key varchar(400)"
                         + exact + ", started_at " + time + ", ended_at " + time
@@ -75,6 +80,7 @@ public final class IntoDatabase {
             connections.setJdbcUrl(db.url()
                     + switch (product) {
                         case POSTGRESQL -> "?reWriteBatchedInserts=true";
+                        case MYSQL -> "?rewriteBatchedStatements=true";
                         case SQLITE -> "&journal_mode=WAL&synchronous=NORMAL&cache_size=-128000";
                         default -> "";
                     });
@@ -88,8 +94,9 @@ public final class IntoDatabase {
                 start = System.nanoTime();
                 log(log4j.logger(), records);
             }
+            long nanos = System.nanoTime() - start;
             Race.require(db.number("SELECT COUNT(*) FROM peer"), records.size());
-            return System.nanoTime() - start;
+            return nanos;
         } finally {
             drop(db);
         }

@@ -16,6 +16,8 @@ final class Race {
 
     private static final String US = "EtlTrail";
 
+    private static final String LIMIT = "the limit: ";
+
     private final String title;
     private final Map<String, Trial> trials = new LinkedHashMap<>();
     private int rounds = Integer.getInteger("rounds", 3);
@@ -33,6 +35,11 @@ final class Race {
     Race against(String name, Trial trial) {
         trials.put(name, trial);
         return this;
+    }
+
+    /** A trial that shows what the machine can do at best. It is printed, and is no peer. */
+    Race withLimit(String name, Trial trial) {
+        return against(LIMIT + name, trial);
     }
 
     /** For trials that are short, and so noisy. */
@@ -95,7 +102,7 @@ final class Race {
                     nanos / records);
             if (each.getKey().equals(US)) {
                 ours = nanos;
-            } else {
+            } else if (!each.getKey().startsWith(LIMIT)) {
                 best = Math.min(best, nanos);
             }
         }

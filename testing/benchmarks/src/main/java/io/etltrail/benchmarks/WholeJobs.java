@@ -1,6 +1,7 @@
 package io.etltrail.benchmarks;
 
 import io.etltrail.benchmarks.job.CsvJob;
+import io.etltrail.benchmarks.quickjob.QuickJob;
 import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
 import io.etltrail.testing.Product;
@@ -23,12 +24,27 @@ final class WholeJobs {
     private static final String THE_STARTERS =
             ".*(logging-(core|jdbc|query|providers|spring|micrometer)|sqlite|fastcsv).*";
 
-    private record Job(int chunk, boolean onServer, boolean everyRecord) {}
+    /** The URL's options are for the job's own connections. */
+    private record Job(Class<?> main, String urlOptions, int chunk, boolean onServer, boolean everyRecord) {
+        Job(int chunk, boolean onServer, boolean everyRecord) {
+            this(CsvJob.class, "", chunk, onServer, everyRecord);
+        }
+    }
 
     private WholeJobs() {}
 
     static void everyRecord() throws Exception {
         race("A job from CSV to PostgreSQL, every record logged there", new Job(1_000, true, true))
+                .run(Benchmarks.RECORDS);
+    }
+
+    static void quick() throws Exception {
+        race("A quick job: one column and no index", new Job(QuickJob.class, "", 1_000, true, true))
+                .run(Benchmarks.RECORDS);
+    }
+
+    static void tuned() throws Exception {
+        race("The quick job with rewritten batches", new Job(QuickJob.class, "?reWriteBatchedInserts=true", 1_000, true, true))
                 .run(Benchmarks.RECORDS);
     }
 
@@ -54,19 +70,24 @@ final class WholeJobs {
     }
 
     private static long run(Job job, boolean logged, Path folder, Workload records) throws IOException {
-        long rejects = writeCsv(folder.resolve("in.csv"), records);
+        long rejects = 0;
+        if (job.main() == QuickJob.class) {
+            Files.write(folder.resolve("in.csv"), List.of(records.keys));
+        } else {
+            rejects = writeCsv(folder.resolve("in.csv"), records);
+        }
         Db db = job.onServer() ? Product.POSTGRESQL.newDatabase(folder) : Db.embedded(folder.resolve(".etltrail"));
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 classPath(logged),
-                CsvJob.class.getName(),
+                job.main().getName(),
                 "--chunk=" + job.chunk(),
                 "--spring.batch.jdbc.initialize-schema=always"));
         if (job.onServer()) {
             for (String prefix : List.of("--spring.datasource.", "--etltrail.jdbc.")) {
                 command.addAll(List.of(
-                        prefix + "url=" + db.url(),
+                        prefix + "url=" + db.url() + (prefix.contains("spring") ? job.urlOptions() : ""),
                         prefix + "username=" + db.user(),
                         prefix + "password=" + db.password()));
             }
@@ -83,7 +104,7 @@ final class WholeJobs {
         long nanos = System.nanoTime() - start;
         if (logged) {
             Race.require(
-                    db.number("SELECT COUNT(*) FROM etl_record_log"), job.everyRecord() ? records.size() : rejects);
+                    db.number("SELECT COUNT(*) FROM etl_records"), job.everyRecord() ? records.size() : rejects);
         }
         if (job.onServer()) {
             Race.require(db.number("SELECT COUNT(*) FROM target"), records.size() - rejects);
