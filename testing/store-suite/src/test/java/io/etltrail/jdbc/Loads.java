@@ -112,14 +112,17 @@ final class Loads {
     /** Records with the keys from 1 up, and the end of their step and their run. */
     Batch rest(int records) {
         long ms = start.toEpochMilli();
-        State ended = new State(Status.SUCCEEDED, start, start, 0L, null);
-        List<RecordRow> rows = IntStream.rangeClosed(1, records)
+        return rest(IntStream.rangeClosed(1, records)
                 .mapToObj(key -> new RecordRow(
                         key, "" + key, Outcome.WRITTEN, null, Map.of(), ms, ms, new RecordRow.Origin("in.csv", key)))
-                .toList();
+                .toList());
+    }
+
+    Batch rest(List<RecordRow> rows) {
+        State ended = new State(Status.SUCCEEDED, start, start, 0L, null);
         return batch(List.of(
                 new RecordsEntry(step, rows),
-                new StepEntry(step, ended, null, Counts.UNKNOWN.plus(Outcome.WRITTEN, records), DETAILS, null),
+                new StepEntry(step, ended, null, Counts.UNKNOWN.plus(Outcome.WRITTEN, rows.size()), DETAILS, null),
                 runIn(ended)));
     }
 

@@ -75,11 +75,14 @@ class PurgeTest extends OnEachDatabase {
     @Test
     void aPurgeThatIsCutShortGoesOnAsASchedule() {
         int oneTransaction = product == Product.SQLITE ? 50_000 : 2_000;
-        runDaysAgo(40, "job", run -> load(run, oneTransaction * 2 + 500));
+        int successes = oneTransaction * 2 + 500;
+        runDaysAgo(40, "job", run -> load(run, successes));
         runDaysAgo(1, "job", run -> {});
 
         Purge.Total first = session(session -> new Purge(session, AGES, false, total -> false).run());
-        assertThat(first).isEqualTo(new Purge.Total(0, oneTransaction, 0));
+        // PostgreSQL truncates the whole partition.
+        assertThat(first)
+                .isEqualTo(new Purge.Total(0, product == Product.POSTGRESQL ? successes : oneTransaction, 0));
         assertThat(runs().get(1).recordsPurged()).isTrue();
 
         try (EtlTrail unused = builder().retention(AGES).open()) {

@@ -6,12 +6,14 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.etltrail.Erasure;
 import io.etltrail.EtlTrail;
 import io.etltrail.SchemaMode;
 import io.etltrail.Watermark;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.jdbc.internal.sql.DbaScript;
 import io.etltrail.jdbc.internal.sql.Dialect;
+import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.testing.Child;
 import io.etltrail.testing.Db;
@@ -176,6 +178,27 @@ class UpgradeTest extends OnEachDatabase {
 
         assertThat(db.number(storage)).isEqualTo(before);
         assertThat(db.row("SELECT source_ref, source_line FROM etl_record_log")).isEqualTo("null|null");
+    }
+
+    @Test
+    void oldSuccessesStayBesideNewOnesAndMysqlRebuildsItsIndexMeanwhile() {
+        makeSchema1();
+        addStep(1, 1, "load", false);
+        db.execute(
+                "UPDATE etl_step_log SET last_slot = 1, step_id = '" + UUID.randomUUID() + "'",
+                "INSERT INTO etl_record_log (detail_id, slot, outcome, record_position, record_key, started_at, ended_at)"
+                        + " VALUES (101, 1, 'UPDATED', 1, '1', '2026-01-01 00:00:00.000', '2026-01-01 00:00:00.000')");
+
+        try (EtlTrail trail = builder().open()) {
+            trail.run("new", run -> run.step("load", step -> Loads.chunk(step, 1)));
+        }
+
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> !session(session -> new Schema(session, "").isUpgradeUnfinished()));
+        assertThat(db.rows("SELECT outcome FROM etl_records WHERE record_key = '1' ORDER BY ended_at"))
+                .containsExactly("UPDATED", "WRITTEN");
+        assertThat(Loads.erase(db, folder, Erasure.ofKey("1"))).isEqualTo(2);
+        assertThat(db.rows("SELECT * FROM etl_records")).isEmpty();
     }
 
     @Test

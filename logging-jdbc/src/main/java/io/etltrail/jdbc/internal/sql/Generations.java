@@ -26,6 +26,8 @@ public final class Generations {
 
     private static final int IN_ONE_QUERY = 8;
 
+    private record Fill(long steps, long successes) {}
+
     private final Session session;
 
     public Generations(Session session) {
@@ -51,19 +53,28 @@ public final class Generations {
                 .orElseThrow(() -> new EtlTrailException("The rows of etl_generation have been deleted."));
     }
 
-    /** Turns to another generation unless the current one can take that many. Call it outside a transaction. */
-    public void makeRoom(long successes) {
+    /**
+     * Turns to another generation unless the current one can take that many. Call it outside a transaction.
+     *
+     * @return whether the batch starts a generation or brings it past a power of 8, after which statistics may be far out
+     */
+    public boolean makeRoom(long successes) {
         int current = current();
-        boolean isFull = session.first(
+        Fill fill = session.first(
                         "SELECT COUNT(*) AS steps, COALESCE(SUM(successes), 0) AS taken FROM ${s}etl_step_generation"
                                 + " WHERE generation = ?",
-                        row -> row.number("steps") >= STEPS
-                                || (row.number("taken") > 0 && row.number("taken") + successes > SUCCESSES),
+                        row -> new Fill(row.number("steps"), row.number("taken")),
                         current)
                 .orElseThrow();
+        boolean isFull = fill.steps() >= STEPS || (fill.successes() > 0 && fill.successes() + successes > SUCCESSES);
         if (isFull) {
             turnFrom(current);
         }
+        return isFull || octalDigits(fill.successes()) < octalDigits(fill.successes() + successes);
+    }
+
+    private static int octalDigits(long number) {
+        return Long.toOctalString(number).length();
     }
 
     private void turnFrom(int full) {

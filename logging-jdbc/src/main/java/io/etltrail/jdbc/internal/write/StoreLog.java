@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 
@@ -58,27 +59,17 @@ public abstract class StoreLog extends DatabaseLog {
     /** The generation is chosen before the batch's transaction, so that no job waits for another's. */
     @Override
     public void write(Batch batch) {
-        long successes = 0;
-        for (Entry entry : batch.entries()) {
-            if (entry instanceof RecordsEntry records) {
-                for (RecordRow row : records.rows()) {
-                    successes += row.outcome().isFailure() || RowMarks.isOnlyCounted(row) ? 0 : 1;
-                }
-            }
-        }
-        if (successes > 0) {
-            makeRoom(successes);
-        }
+long successes = batch.entries().stream()
+ .flatMap(entry -> entry instanceof RecordsEntry records ? records.rows().stream() : Stream.empty())
+ .filter(row -> !row.outcome().isFailure() && !RowMarks.isOnlyCounted(row)).count();
+        boolean grows = successes > 0 && connected(session -> hasNewGrants && new Generations(session).makeRoom(successes));
         super.write(batch);
-    }
-
-    private void makeRoom(long successes) {
-        connected(session -> {
-            if (hasNewGrants) {
-                new Generations(session).makeRoom(successes);
-            }
-            return true;
-        });
+        if (grows) {
+            connected(session -> {
+                session.execute("${analyzeRecords}");
+                return true;
+            });
+        }
     }
 
     @Override
