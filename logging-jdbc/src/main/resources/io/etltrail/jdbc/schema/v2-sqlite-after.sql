@@ -1,5 +1,5 @@
--- It stays empty, and lets a query on failures skip the table.
-CREATE INDEX etl_success_log_failures ON etl_success_log (detail_id)
+-- It stays empty, and lets a query on failures skip the table. Without the generation, the key's index would be preferred.
+CREATE INDEX etl_success_log_failures ON etl_success_log (generation, detail_id)
 WHERE outcome = 'REJECTED' OR outcome = 'ROLLED_BACK' OR outcome = 'LOST' OR outcome = 'IN_DOUBT'
 GO
 -- Fixed statistics tell the planner that a key has fewer rows than a step. ANALYZE makes their table, and then reads it.
@@ -8,7 +8,7 @@ GO
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
     ('etl_success_log', 'etl_success_log', '1000000 1000 1'),
     ('etl_success_log', 'etl_success_log_by_key', '1000000 250000 1'),
-    ('etl_success_log', 'etl_success_log_failures', '1 1')
+    ('etl_success_log', 'etl_success_log_failures', '1 1 1')
 GO
 ANALYZE sqlite_master
 GO
