@@ -13,7 +13,7 @@ final class BatchSize {
 
     /** A record takes about 130 bytes, so this is a twentieth of the heap at most. */
     private static final int LARGEST =
-            (int) Math.max(FIRST, Math.min(250_000, Runtime.getRuntime().maxMemory() / 2_600));
+            (int) Math.max(FIRST, Math.min(500_000, Runtime.getRuntime().maxMemory() / 2_600));
 
     private static final long QUICK = TimeUnit.SECONDS.toNanos(1);
     private static final long SLOW = TimeUnit.SECONDS.toNanos(4);
@@ -31,7 +31,7 @@ final class BatchSize {
             items = Math.max(
                     FIRST, items / 2); // No further: a log with a long fixed delay would get slower and slower.
         } else if (nanos < QUICK && hasBacklog) {
-            items = Math.min(LARGEST, items * 4);
+            items = Math.min(LARGEST, items * (nanos < QUICK / 4 ? 25 : 4));
         }
     }
 

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class JournalReader implements Closeable {
 
     /** Bounds the memory of a batch whose entries are large. */
-    private static final int MAX_CHARS = 4_000_000;
+    private static final int MAX_CHARS =
+            (int) Math.max(4_000_000, Math.min(16_000_000, Runtime.getRuntime().maxMemory() / 64));
 
     private final JournalFolder folder;
     private final FrameReader frames;

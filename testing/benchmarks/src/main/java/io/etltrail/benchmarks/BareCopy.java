@@ -14,13 +14,16 @@ import org.postgresql.PGConnection;
 
 /** The limit on PostgreSQL: COPY into our table of successes, of rows that were sorted and encoded before the clock starts. */
 final class BareCopy {
-    private static final int BATCH = 250_000;
+    private static final int BATCH = 500_000;
 
     private BareCopy() {}
 
     static long nanos(Path folder, Workload records) throws Exception {
         Db db = Product.POSTGRESQL.newDatabase(folder);
-        try (EtlTrail trail = EtlTrail.builder().home(folder).jdbc(db.url(), db.user(), db.password()).open()) {
+        try (EtlTrail trail = EtlTrail.builder()
+                .home(folder)
+                .jdbc(db.url(), db.user(), db.password())
+                .open()) {
             trail.flush();
         }
         byte[] rows = encode(records);

@@ -62,7 +62,8 @@ final class Nights {
                         Benchmarks.RECORDS);
                 List<Long> firstNights = new ArrayList<>();
                 for (int round = 0; round <= 3; round++) {
-                    firstNights.add(Race.inFolder((folder, none) -> new Nights(product, folder, shape).one(), Workload.NONE));
+                    firstNights.add(
+                            Race.inFolder((folder, none) -> new Nights(product, folder, shape).one(), Workload.NONE));
                 }
                 long first = Race.median(firstNights.subList(1, 4)); // Round 0 warms up.
                 Race.inFolder((folder, none) -> new Nights(product, folder, shape).all(first), Workload.NONE);
@@ -86,7 +87,8 @@ final class Nights {
         }
         long records = (long) NIGHTS * Benchmarks.RECORDS;
         long last = Race.median(times.subList(Math.max(0, NIGHTS - 3), NIGHTS));
-        System.out.println("  each night, in ms: " + times.stream().map(nanos -> nanos / 1_000_000).toList());
+        System.out.println("  each night, in ms: "
+                + times.stream().map(nanos -> nanos / 1_000_000).toList());
         System.out.printf(
                 Locale.ROOT,
                 "  => the last nights take %.2f s, %.2f times the %.2f s in an empty store%n",
@@ -96,12 +98,18 @@ final class Nights {
         long bytes = diskBytes();
         System.out.printf(Locale.ROOT, "  disk for a record: %d bytes%n", bytes / records);
         if (wal > 0) {
-            System.out.printf(Locale.ROOT, "  WAL for a record on the last night: %d bytes%n", wal / Benchmarks.RECORDS);
+            System.out.printf(
+                    Locale.ROOT, "  WAL for a record on the last night: %d bytes%n", wal / Benchmarks.RECORDS);
         }
         timeQueries();
         long start = System.nanoTime();
-        long purged = new StoreAdmin(new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE))
-                .purge(new Retention(Duration.ofDays(KEPT_NIGHTS).minusHours(12), null, null), false, false, total -> {})
+        long purged = new StoreAdmin(
+                        new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE))
+                .purge(
+                        new Retention(Duration.ofDays(KEPT_NIGHTS).minusHours(12), null, null),
+                        false,
+                        false,
+                        total -> {})
                 .records();
         System.out.printf(
                 Locale.ROOT,
@@ -138,7 +146,8 @@ final class Nights {
 
     private Workload keysOf(int night) {
         if (shape == Shape.ASCENDING) {
-            return new Workload(first.size(), i -> Long.toString(1_000_000_000_000_000L + (long) night * first.size() + i));
+            return new Workload(
+                    first.size(), i -> Long.toString(1_000_000_000_000_000L + (long) night * first.size() + i));
         }
         if (shape == Shape.SAME) {
             return new Workload(first.size(), i -> first.keys[i]);
@@ -151,8 +160,11 @@ final class Nights {
         String[] keys = keysOf(1).keys;
         String records = "SELECT COUNT(*), MAX(ended_at) FROM etl_records WHERE ";
         try (Connection connection = db.connect()) {
-            time(connection, "a key's history", 41, i -> "SELECT * FROM etl_records WHERE record_key = '"
-                    + keys[i * (keys.length / 41)] + "'");
+            time(
+                    connection,
+                    "a key's history",
+                    41,
+                    i -> "SELECT * FROM etl_records WHERE record_key = '" + keys[i * (keys.length / 41)] + "'");
             time(connection, "a run's rejects", 5, i -> records + "outcome = 'REJECTED' AND master_id = " + (i + 1));
             time(connection, "a run's records", 5, i -> records + "master_id = " + (i + 1));
         }

@@ -44,7 +44,9 @@ final class WholeJobs {
     }
 
     static void tuned() throws Exception {
-        race("The quick job with rewritten batches", new Job(QuickJob.class, "?reWriteBatchedInserts=true", 1_000, true, true))
+        race(
+                        "The quick job with rewritten batches",
+                        new Job(QuickJob.class, "?reWriteBatchedInserts=true", 1_000, true, true))
                 .run(Benchmarks.RECORDS);
     }
 
@@ -103,8 +105,7 @@ final class WholeJobs {
         }
         long nanos = System.nanoTime() - start;
         if (logged) {
-            Race.require(
-                    db.number("SELECT COUNT(*) FROM etl_records"), job.everyRecord() ? records.size() : rejects);
+            Race.require(db.number("SELECT COUNT(*) FROM etl_records"), job.everyRecord() ? records.size() : rejects);
         }
         if (job.onServer()) {
             Race.require(db.number("SELECT COUNT(*) FROM target"), records.size() - rejects);

@@ -100,7 +100,8 @@ class OutageTest extends FaultTest {
     @Test
     void killedWhileItSearchesForRefusedRows() {
         etltrail(store, "schema", "--apply", "--url", store.url()).awaitSuccess();
-        store.execute("ALTER TABLE " + store.successTable() + " ADD CONSTRAINT picky CHECK (record_key NOT LIKE '%77')");
+        store.execute(
+                "ALTER TABLE " + store.successTable() + " ADD CONSTRAINT picky CHECK (record_key NOT LIKE '%77')");
         server.stop();
         new Loader("job", 20_000).loggingTo(store).start(folder).awaitSuccess();
         server.start();

@@ -98,7 +98,9 @@ class GenerationsTest extends OnEachDatabase {
                 random.nextBoolean() ? Map.of() : Map.of("shop", "" + number),
                 ended - random.nextInt(100_000) - (random.nextInt(30) == 0 ? large : 0),
                 ended,
-                random.nextBoolean() ? null : new RecordRow.Origin("in.csv", number + (random.nextInt(30) == 0 ? large : 0)),
+                random.nextBoolean()
+                        ? null
+                        : new RecordRow.Origin("in.csv", number + (random.nextInt(30) == 0 ? large : 0)),
                 random.nextInt(5) == 0 ? "order" : null);
     }
 
@@ -127,7 +129,8 @@ class GenerationsTest extends OnEachDatabase {
     @EnumSource(SchemaMode.class)
     void aPurgeKeepsWhatWasResolvedAndFreesGenerationsForLaterNights(SchemaMode mode) {
         Db user = mode == SchemaMode.VALIDATE ? userWithLeastGrants() : db;
-        Supplier<EtlTrailBuilder> job = () -> Loads.builder(user, folder.resolve("home")).schemaMode(mode);
+        Supplier<EtlTrailBuilder> job =
+                () -> Loads.builder(user, folder.resolve("home")).schemaMode(mode);
         night(job.get(), 30, "job", step -> {
             step.record("late").rejected("E1", "Not yet.");
             step.record("never").rejected("E1", "No.");
@@ -140,7 +143,8 @@ class GenerationsTest extends OnEachDatabase {
         List<String> before = db.rows(USED);
         assertThat(before).hasSize(7);
 
-        Purge.Total total = new StoreAdmin(new StoreSettings(folder, user.url(), user.user(), user.password(), null, mode))
+        Purge.Total total = new StoreAdmin(
+                        new StoreSettings(folder, user.url(), user.user(), user.password(), null, mode))
                 .purge(TEN_DAYS, false, false, progress -> {});
 
         assertThat(total).isEqualTo(new Purge.Total(0, 10, 0));
@@ -189,7 +193,7 @@ class GenerationsTest extends OnEachDatabase {
                     Loads load = new Loads();
                     load.deliver(store, load.start());
                     load.deliver(store, load.rest(3));
-                    db.execute("UPDATE etl_step_generation SET successes = 250000 WHERE detail_id = "
+                    db.execute("UPDATE etl_step_generation SET successes = 500000 WHERE detail_id = "
                             + db.row("SELECT detail_id FROM etl_step_log WHERE journal_id = '" + load.journal + "'"));
                 }
             }
@@ -247,7 +251,7 @@ class GenerationsTest extends OnEachDatabase {
                 .open()) {
             trail.run(job, run -> run.step("load", work::accept));
         }
-        db.execute("UPDATE etl_step_generation SET successes = 250000");
+        db.execute("UPDATE etl_step_generation SET successes = 500000");
     }
 
     private static void written(Step step, String... keys) {

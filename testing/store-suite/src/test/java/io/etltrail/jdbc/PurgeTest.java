@@ -81,8 +81,7 @@ class PurgeTest extends OnEachDatabase {
 
         Purge.Total first = session(session -> new Purge(session, AGES, false, total -> false).run());
         // PostgreSQL truncates the whole partition.
-        assertThat(first)
-                .isEqualTo(new Purge.Total(0, product == Product.POSTGRESQL ? successes : oneTransaction, 0));
+        assertThat(first).isEqualTo(new Purge.Total(0, product == Product.POSTGRESQL ? successes : oneTransaction, 0));
         assertThat(runs().get(1).recordsPurged()).isTrue();
 
         try (EtlTrail unused = builder().retention(AGES).open()) {

@@ -51,7 +51,9 @@ class RefusalTest extends OnEachDatabase {
         assertThat(resend()).isZero();
 
         db.execute(
-                product == Product.SQLITE ? "DROP TRIGGER picky" : "ALTER TABLE " + db.successTable() + " DROP CONSTRAINT picky");
+                product == Product.SQLITE
+                        ? "DROP TRIGGER picky"
+                        : "ALTER TABLE " + db.successTable() + " DROP CONSTRAINT picky");
 
         assertThat(resend()).isOne();
         assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(300);

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.spi.Batch;
-import io.etltrail.testing.Product;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
@@ -22,11 +21,7 @@ class SecondConnectionTest extends OnEachDatabase {
         try (DatabaseLog store = Loads.store(db, folder)) {
             load.deliver(store, load.start());
             // The table is out of order for all but the second connection, which its short wait for locks gives away.
-            Triggers.failWhen(
-                    db,
-                    "etl_record_log",
-                    "INSERT",
-                    "@@innodb_lock_wait_timeout <> 2");
+            Triggers.failWhen(db, "etl_record_log", "INSERT", "@@innodb_lock_wait_timeout <> 2");
             Batch rest = load.rest(RECORDS);
 
             assertThatThrownBy(() -> load.deliver(store, rest)).hasRootCauseInstanceOf(SQLException.class);

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the outcomes that an erasure is about, in the record table and among the rows that are set aside. */
 final class RecordSearch {
     private static final String COLUMNS = "SELECT x.*, r.run_id, t.step_id, ${recordKind} AS kind";
-    
+
     private static final String JOINS = " ${thenJoin} ${s}etl_step_log t ON t.detail_id = x.detail_id"
             + " ${thenJoin} ${s}etl_run_log r ON r.master_id = t.master_id";
 
@@ -182,7 +182,8 @@ final class RecordSearch {
         return Optional.ofNullable(FailureId.repairedBy(attempt.attributes()))
                 .flatMap(id -> session
                         .listByIndex(
-                                COLUMNS + " FROM ${s}etl_record_log x ${byPrimaryKey}" + JOINS + " WHERE x.detail_id = ? AND x.slot = ?",
+                                COLUMNS + " FROM ${s}etl_record_log x ${byPrimaryKey}" + JOINS
+                                        + " WHERE x.detail_id = ? AND x.slot = ?",
                                 RecordSearch::found,
                                 id.detailId(),
                                 Schema.slotOfFailure(id.position()))

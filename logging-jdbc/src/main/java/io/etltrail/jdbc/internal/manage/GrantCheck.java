@@ -28,11 +28,12 @@ final class GrantCheck {
         isReadOnly = session.expand("${isReadOnly}").isBlank()
                 ? session.withConnection(Connection::isReadOnly)
                 : session.number("${isReadOnly}").orElse(0L) > 0;
-        DbaScript.tables(session.sql()).forEach((table, column) -> RIGHTS.forEach(right -> {
-            if (!isReadOnly && !has(right, table, column)) {
-                missing.add(right + " on " + table);
-            }
-        }));
+        DbaScript.tables(session.sql())
+                .forEach((table, column) -> RIGHTS.forEach(right -> {
+                    if (!isReadOnly && !has(right, table, column)) {
+                        missing.add(right + " on " + table);
+                    }
+                }));
         if (isReadOnly) {
             return new Finding(
                     "read-only",

@@ -3,11 +3,9 @@ package io.etltrail.jdbc.internal.manage;
 import io.etltrail.Outcome;
 import io.etltrail.Retention;
 import io.etltrail.jdbc.internal.resolve.Claims;
-import io.etltrail.jdbc.internal.resolve.FailureJudge;
-import io.etltrail.jdbc.internal.resolve.ResolutionKeeper.DueStep;
 import io.etltrail.jdbc.internal.resolve.ResolutionKeeper;
+import io.etltrail.jdbc.internal.resolve.ResolutionKeeper.DueStep;
 import io.etltrail.jdbc.internal.resolve.Resolutions;
-import io.etltrail.jdbc.internal.sql.Dialect;
 import io.etltrail.jdbc.internal.sql.EndedRuns;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.sql.Sql;
@@ -16,16 +14,12 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +29,6 @@ import org.jspecify.annotations.Nullable;
  * moment, and the next one goes on. It never touches an open run, a job's last successful run or a watermark.
  */
 public final class Purge {
-
-    
 
     /** For this long a notice is tried again, and its row keeps it from being told twice. */
     private static final Duration NOTICES_AT_LEAST = Duration.ofDays(7);
@@ -58,7 +50,6 @@ public final class Purge {
     private long runs;
     private long records;
     private long rejects;
-    
 
     /**
      * Prepares a purge.
@@ -76,10 +67,12 @@ public final class Purge {
 
     public Total run() {
         List<Old> old = oldRuns();
-        List<Old> withRows = old.stream().filter(run -> run.records() || run.rejects()).toList();
+        List<Old> withRows =
+                old.stream().filter(run -> run.records() || run.rejects()).toList();
         if (!withRows.isEmpty()) {
             List<DueStep> steps = stepsOf(withRows);
-            Instant lastOutcome = Collections.max(withRows.stream().map(Old::lastOutcome).toList());
+            Instant lastOutcome =
+                    Collections.max(withRows.stream().map(Old::lastOutcome).toList());
             if (!new ResolutionKeeper(session, () -> goOn.test(total())).keep(steps, lastOutcome)) {
                 return total();
             }
@@ -121,8 +114,8 @@ public final class Purge {
         List<DueStep> steps = new ArrayList<>();
         for (List<Integer> some : Sql.inGroups(old.stream().map(Old::masterId).toList())) {
             session.each(
-                    "SELECT detail_id, master_id FROM ${s}etl_step_log WHERE master_id IN ("
-                            + Sql.numbers(some) + ") ORDER BY detail_id",
+                    "SELECT detail_id, master_id FROM ${s}etl_step_log WHERE master_id IN (" + Sql.numbers(some)
+                            + ") ORDER BY detail_id",
                     row -> {
                         Old run = Objects.requireNonNull(byId.get(row.integer("master_id")));
                         steps.add(new DueStep(row.integer("detail_id"), run.records(), run.rejects()));
@@ -212,10 +205,14 @@ public final class Purge {
 
     /** Of all the runs at once, since they share generations. */
     private void deleteSuccesses(List<Old> old, List<DueStep> steps) {
-        List<Integer> masterIds = old.stream().filter(Old::records).map(Old::masterId).toList();
+        List<Integer> masterIds =
+                old.stream().filter(Old::records).map(Old::masterId).toList();
         mark("records_purge", BEGUN, masterIds);
         new SuccessPurge(session, deletions, rows -> records += rows)
-                .delete(steps.stream().filter(DueStep::successes).map(DueStep::detailId).toList());
+                .delete(steps.stream()
+                        .filter(DueStep::successes)
+                        .map(DueStep::detailId)
+                        .toList());
         mark("records_purge", DONE, masterIds);
     }
 
@@ -235,7 +232,8 @@ public final class Purge {
         if (!deletions.isStopped()) {
             Sql.inGroups(masterIds)
                     .forEach(some -> session.update(
-                            "UPDATE ${s}etl_run_log SET " + column + " = ? WHERE master_id IN (" + Sql.numbers(some) + ")",
+                            "UPDATE ${s}etl_run_log SET " + column + " = ? WHERE master_id IN (" + Sql.numbers(some)
+                                    + ")",
                             progress));
         }
     }
@@ -266,16 +264,12 @@ public final class Purge {
         }
     }
 
-    
-
     private void deleteWithCompanion(String table, String id, String companion, String companionId, int value) {
         deletions.small(() -> session.transaction(() -> {
             session.update("DELETE FROM ${s}" + companion + " WHERE " + companionId + " = ?", value);
             session.update("DELETE FROM ${s}" + table + " WHERE " + id + " = ?", value);
         }));
     }
-
-    
 
     private Collection<Integer> ids(String query, int masterId) {
         return session.list(query, row -> row.integer("id"), masterId);

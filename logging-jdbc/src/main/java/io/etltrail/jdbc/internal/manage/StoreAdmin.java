@@ -6,8 +6,8 @@ import io.etltrail.internal.Jvm;
 import io.etltrail.internal.delivery.Replay;
 import io.etltrail.internal.setup.LogFactory;
 import io.etltrail.jdbc.internal.adf.AdfLayout;
-import io.etltrail.jdbc.internal.sql.Database.Access;
 import io.etltrail.jdbc.internal.sql.Database;
+import io.etltrail.jdbc.internal.sql.Database.Access;
 import io.etltrail.jdbc.internal.sql.DbaScript;
 import io.etltrail.jdbc.internal.sql.Dialect;
 import io.etltrail.jdbc.internal.sql.Identifiers;
@@ -88,14 +88,12 @@ public final class StoreAdmin {
     public List<String> applySchema(String user) {
         checkUser(user);
         int before = schemaVersion();
-        return database.call(
-                Access.LOG,
-                session -> {
-                    new Schema(session, destination()).finishUpgrade();
-                    return before == 0 || before >= SCHEMA_VERSION
-                            ? List.of()
-                            : new DbaScript(session.sql(), before).grants(user);
-                });
+        return database.call(Access.LOG, session -> {
+            new Schema(session, destination()).finishUpgrade();
+            return before == 0 || before >= SCHEMA_VERSION
+                    ? List.of()
+                    : new DbaScript(session.sql(), before).grants(user);
+        });
     }
 
     /** Deletes what is too old, and tells of the total so far after each transaction. */

@@ -45,10 +45,11 @@ public final class StoreCheckup {
             database.prepare(session, Database.Access.MANAGE);
             findings.accept(Finding.fine(topic, "Version " + Schema.VERSION + "."));
             if (new Schema(session, database.destination()).isUpgradeUnfinished()) {
-                findings.accept(new Finding(
-                        topic,
-                        "The upgrade has not yet rebuilt the index of the keys, so loads get slower as the log grows.",
-                        "A job in the schema mode create does that in the background. To wait for it: etltrail schema --apply"));
+                findings.accept(
+                        new Finding(
+                                topic,
+                                "The upgrade has not yet rebuilt the index of the keys, so loads get slower as the log grows.",
+                                "A job in the schema mode create does that in the background. To wait for it: etltrail schema --apply"));
             }
             topic = "grants";
             mend = GrantCheck.mend(session);

@@ -205,7 +205,8 @@ final class KeySearch {
             places.add("${successes} WHERE ${inGenerations:" + Sql.numbers(some) + "} AND x.record_key IN (" + marks
                     + ") AND x.detail_id + 0 BETWEEN ? AND ?");
         }
-        Object[] values = Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray();
+        Object[] values =
+                Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray();
         Map<List<Object>, KeyInStep> found = new LinkedHashMap<>();
         for (String place : places) {
             // Grouping by the length keeps apart the keys that SQL Server finds equal but for trailing blanks.

@@ -36,8 +36,6 @@ final class RelatedSteps {
     private static final String IS_NO_REPAIR =
             " AND NOT EXISTS (SELECT 1 FROM ${s}etl_claim c WHERE c.repair_detail_id = t.detail_id)";
 
-    
-
     private record Table(String database, String name) {
         static Table of(ResultRow row) {
             return new Table(row.text("database_name"), row.text("table_name"));

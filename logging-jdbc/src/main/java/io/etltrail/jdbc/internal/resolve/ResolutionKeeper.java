@@ -26,8 +26,6 @@ public final class ResolutionKeeper {
     /** A step whose successes, failures or both are about to go. */
     public record DueStep(int detailId, boolean successes, boolean failures) {}
 
-    
-
     private final Session session;
     private final BooleanSupplier goOn;
     private final FailureJudge judge = new FailureJudge();
@@ -55,7 +53,8 @@ public final class ResolutionKeeper {
         for (int detailId : failed) {
             for (Optional<Long> after = Optional.of(0L); after.isPresent(); ) {
                 after = keepNext(detailId, after.get(), touched.contains(detailId));
-                // Most steps have one page, and nothing to store. Only a long walk counts as work that can be cut short.
+                // Most steps have one page, and nothing to store. Only a long walk counts as work that can be cut
+                // short.
                 if (after.isPresent() && !goOn.getAsBoolean()) {
                     return false;
                 }

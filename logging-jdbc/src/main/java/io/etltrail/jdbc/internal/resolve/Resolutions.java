@@ -3,17 +3,14 @@ package io.etltrail.jdbc.internal.resolve;
 import io.etltrail.Resolution;
 import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.jdbc.internal.sql.ResultRow;
-import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.sql.Sql;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
 
@@ -89,6 +86,4 @@ public final class Resolutions {
             }
         }
     }
-
-    
 }

@@ -18,8 +18,11 @@ public final class Generations {
     /** Failures, the records of schema 1, and any success that cannot go elsewhere. */
     public static final int FIXED = 0;
 
-    /** As many as the largest batch has, which then fills the index from left to right. */
-    private static final int SUCCESSES = 250_000;
+    /** As many as the largest batch has. */
+    private static final int SUCCESSES = 500_000;
+
+    /** A large batch is stored much quicker in an empty generation, whose index it fills from left to right. */
+    private static final int LARGE_BATCH = 200_000;
 
     /** This bounds the work of adding up a generation that has many tiny steps. */
     private static final int STEPS = 5_000;
@@ -66,7 +69,8 @@ public final class Generations {
                         row -> new Fill(row.number("steps"), row.number("taken")),
                         current)
                 .orElseThrow();
-        boolean isFull = fill.steps() >= STEPS || (fill.successes() > 0 && fill.successes() + successes > SUCCESSES);
+        boolean isFull = fill.steps() >= STEPS
+                || (fill.successes() > 0 && (successes >= LARGE_BATCH || fill.successes() + successes > SUCCESSES));
         if (isFull) {
             turnFrom(current);
         }

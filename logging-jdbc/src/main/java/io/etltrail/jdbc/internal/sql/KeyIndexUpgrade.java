@@ -18,7 +18,8 @@ final class KeyIndexUpgrade {
 
     /** Does nothing while another process is at it. */
     static void run(Session session) {
-        if (!isDue(session) || session.number("SELECT GET_LOCK(${keyIndexLock}, 0)").orElse(0L) != 1) {
+        if (!isDue(session)
+                || session.number("SELECT GET_LOCK(${keyIndexLock}, 0)").orElse(0L) != 1) {
             return;
         }
         if (isDue(session)) {

@@ -19,8 +19,9 @@ public final class Partitions {
     /** Beyond this many partitions each new one is larger, since every query has to plan for and lock them all. */
     private static final int SMALL_PARTITIONS = 32;
 
-    private static final String USES = " FROM ${s}etl_step_generation u JOIN ${s}etl_step_log t ON t.detail_id = u.detail_id"
-            + " JOIN ${s}etl_run_log r ON r.master_id = t.master_id";
+    private static final String USES =
+            " FROM ${s}etl_step_generation u JOIN ${s}etl_step_log t ON t.detail_id = u.detail_id"
+                    + " JOIN ${s}etl_run_log r ON r.master_id = t.master_id";
 
     private final Session session;
 

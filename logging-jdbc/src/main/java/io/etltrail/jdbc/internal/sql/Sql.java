@@ -50,7 +50,7 @@ public final class Sql {
         return inGroups(all, MOST_A_QUERY);
     }
 
-    static <T> List<List<T>> inGroups(List<T> all, int size) {
+    public static <T> List<List<T>> inGroups(List<T> all, int size) {
         return IntStream.iterate(0, from -> from < all.size(), from -> from + size)
                 .mapToObj(from -> all.subList(from, Math.min(all.size(), from + size)))
                 .toList();

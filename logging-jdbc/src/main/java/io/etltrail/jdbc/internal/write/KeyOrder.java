@@ -3,41 +3,76 @@ package io.etltrail.jdbc.internal.write;
 import io.etltrail.spi.RecordRow;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * Brings rows near enough to the order of their keys that an index takes them page by page. It sorts numbers, each of
- * which packs four chars of a key and the row's index, as comparing scattered strings costs several times as much.
+ * Orders rows near enough by their keys that an index takes them page by page. It sorts numbers, each of which packs five
+ * chars of a key and the row's index, as comparing scattered strings costs several times as much.
  */
 final class KeyOrder {
+    private static final int CHARS = 5;
 
-    private static final int CHARS = 4;
+    private static final int INDEX_BITS = Long.SIZE - 1 - CHARS * Byte.SIZE;
 
     /** So few neighbours share a page of the index, whatever their order. */
     private static final int FEW = 16;
 
+    /** From this many, counting is quicker than comparing. */
+    private static final int MANY = 2_000;
+
     private KeyOrder() {}
 
-    static void sort(List<RecordRow> rows) {
-        sort(rows, 0);
+    /** The indexes of the rows, in the order of their keys. */
+    static int[] of(List<RecordRow> rows) {
+        int[] order = IntStream.range(0, rows.size()).toArray();
+        if (order.length <= 1 << INDEX_BITS) {
+            sort(rows, order, 0, order.length, 0);
+        }
+        return order;
     }
 
-    /** The keys agree before that offset. */
-    private static void sort(List<RecordRow> rows, int offset) {
-        RecordRow[] unsorted = rows.toArray(RecordRow[]::new);
-        long[] order = new long[unsorted.length];
-        Arrays.setAll(order, index -> charsAt(unsorted[index], offset) << 31 | index);
-        Arrays.sort(order);
+    /** Sorts a part of the order, whose keys agree before that offset. */
+    private static void sort(List<RecordRow> rows, int[] order, int from, int until, int offset) {
+        long[] packed = new long[until - from];
+        Arrays.setAll(packed, i -> charsAt(rows.get(order[from + i]), offset) << INDEX_BITS | order[from + i]);
+        if (packed.length < MANY) {
+            Arrays.sort(packed);
+        } else {
+            packed = radixSort(packed);
+        }
         int alikeFrom = 0;
-        for (int i = 0; i < order.length; i++) {
-            rows.set(i, unsorted[(int) order[i] & Integer.MAX_VALUE]);
-            long chars = order[i] >> 31;
-            if (i + 1 == order.length || order[i + 1] >> 31 != chars) {
+        for (int i = 0; i < packed.length; i++) {
+            order[from + i] = (int) packed[i] & ((1 << INDEX_BITS) - 1);
+            long chars = packed[i] >> INDEX_BITS;
+            if (i + 1 == packed.length || packed[i + 1] >> INDEX_BITS != chars) {
                 if (i + 1 - alikeFrom > FEW && chars != 0) {
-                    sort(rows.subList(alikeFrom, i + 1), offset + CHARS);
+                    sort(rows, order, from + alikeFrom, from + i + 1, offset + CHARS);
                 }
                 alikeFrom = i + 1;
             }
         }
+    }
+
+    /** One pass for each char, from the last. */
+    private static long[] radixSort(long[] packed) {
+        long[] from = packed;
+        long[] to = new long[packed.length];
+        for (int shift = INDEX_BITS; shift < INDEX_BITS + CHARS * Byte.SIZE; shift += Byte.SIZE) {
+            int[] starts = new int[257];
+            for (long number : from) {
+                starts[(int) (number >> shift & 0xFF) + 1]++;
+            }
+            for (int i = 1; i < starts.length; i++) {
+                starts[i] += starts[i - 1];
+            }
+            for (long number : from) {
+                to[starts[(int) (number >> shift & 0xFF)]++] = number;
+            }
+            long[] spare = from;
+            from = to;
+            to = spare;
+        }
+        return from;
     }
 
     /** The low byte of each char, which keeps the order within a script; 0 past the key's end. */

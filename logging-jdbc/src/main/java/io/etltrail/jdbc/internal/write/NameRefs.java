@@ -1,6 +1,5 @@
 package io.etltrail.jdbc.internal.write;
 
-import io.etltrail.spi.RecordRow;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +27,4 @@ final class NameRefs {
         }
         return known.ref();
     }
-
-    
 }

@@ -3,6 +3,7 @@ package io.etltrail.jdbc.internal.write;
 import io.etltrail.jdbc.internal.sql.Encoding;
 import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -21,11 +22,17 @@ final class PostgresCopy implements RecordLayout.Fields {
     /** Enough for the fields of a row that have a fixed size. */
     private static final int ROOM = 128;
 
+    /** Sorted rows lie scattered in memory, and a tight loop over their keys lets the processor fetch many at a time. */
+    private static final int ROWS_AT_ONCE = 256;
+
     private final CopyIn copy;
     private final Encoding encoding;
     private final RecordLayout.Type[] types;
     private final ByteBuffer buffer = ByteBuffer.allocate(64 * 1024);
     private int column;
+
+    @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping that loop.
+    private int prefetched;
 
     private PostgresCopy(CopyIn copy, Encoding encoding, RecordLayout layout) {
         this.copy = copy;
@@ -44,10 +51,16 @@ final class PostgresCopy implements RecordLayout.Fields {
 
     private long send(RecordLayout layout, List<SlottedRow> rows) throws SQLException {
         buffer.put(SIGNATURE).putInt(0).putInt(0);
-        for (SlottedRow row : rows) {
-            buffer.putShort((short) types.length);
-            column = 0;
-            layout.write(row, this);
+        for (List<SlottedRow> some : Sql.inGroups(rows, ROWS_AT_ONCE)) {
+            for (SlottedRow slotted : some) {
+                String key = slotted.row().key();
+                prefetched += key == null ? 0 : key.length();
+            }
+            for (SlottedRow row : some) {
+                buffer.putShort((short) types.length);
+                column = 0;
+                layout.write(row, this);
+            }
         }
         buffer.putShort((short) -1);
         flush();

@@ -31,7 +31,8 @@ final class RecordTables {
                 insert(session, layout, rows);
             } else if (session.dialect() == Dialect.SQLITE) {
                 int inGroups = rows.size() - rows.size() % SQLITE_GROUP;
-                // A failure rolls back the whole batch, so OR FAIL spares a copy of each page for undoing one statement.
+                // A failure rolls back the whole batch, so OR FAIL spares a copy of each page for undoing one
+                // statement.
                 insert(session, "INSERT OR FAIL", layout, rows.subList(0, inGroups), SQLITE_GROUP);
                 insert(session, layout, rows.subList(inGroups, rows.size()));
             } else if (session.hasDriver("org.postgresql.PGConnection")) {
@@ -48,7 +49,8 @@ final class RecordTables {
         byTable(session, all, (layout, rows) -> insert(session, layout, rows));
     }
 
-    private static void byTable(Session session, List<SlottedRow> all, BiConsumer<RecordLayout, List<SlottedRow>> load) {
+    private static void byTable(
+            Session session, List<SlottedRow> all, BiConsumer<RecordLayout, List<SlottedRow>> load) {
         boolean hasNarrowTable = Generations.haveOwnTable(session.sql());
         all.stream()
                 .collect(Collectors.partitioningBy(row -> row.generation() != Generations.FIXED))

@@ -49,7 +49,8 @@ final class SecondConnection {
                 || main.expand(SET_UP).isBlank()
                 || System.nanoTime() - usableFrom < 0
                 || !connectionIsFree.getAsBoolean()) {
-            RecordTables.load(main, Stream.concat(theirs.stream(), mine.stream()).toList());
+            RecordTables.load(
+                    main, Stream.concat(theirs.stream(), mine.stream()).toList());
             return;
         }
         CompletableFuture<Boolean> stored = submit(theirs);

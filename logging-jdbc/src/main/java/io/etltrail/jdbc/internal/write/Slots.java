@@ -7,8 +7,10 @@ import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RecordRow;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 
 /**
  * Gives the rows of a step their slots, which follow the step's id in the record table's primary key. A failure's
@@ -83,24 +85,32 @@ final class Slots {
         if (others.isEmpty()) {
             return List.of();
         }
-        if (others.size() >= SORTED_FROM) {
-            KeyOrder.sort(others);
-        }
+
         session.update(
                 "UPDATE ${s}etl_step_log SET last_slot = last_slot + ? WHERE detail_id = ?", others.size(), detailId);
-        long slot = isNew ? 0 : lastSlot() - others.size();
-        List<SlottedRow> numbered = new ArrayList<>(others.size());
+        long first = isNew ? 1 : lastSlot() - others.size() + 1;
+        int[] ranks = IntStream.range(0, others.size()).toArray();
+        if (others.size() >= SORTED_FROM) {
+            int[] order = KeyOrder.of(others);
+            for (int rank = 0; rank < order.length; rank++) {
+                ranks[order[rank]] = rank;
+            }
+        }
         int generation = currentGeneration.getAsInt();
         int inGeneration = 0;
-        for (RecordRow row : others) {
-            boolean fits = RecordLayout.fitsNarrow(++slot, row);
-            numbered.add(slotted(slot, fits ? generation : Generations.FIXED, row));
+        // The rows are visited as they came, which is how they lie in memory.
+        SlottedRow[] numbered = new SlottedRow[ranks.length];
+        for (int i = 0; i < ranks.length; i++) {
+            RecordRow row = others.get(i);
+            long slot = first + ranks[i];
+            boolean fits = RecordLayout.fitsNarrow(slot, row);
+            numbered[ranks[i]] = slotted(slot, fits ? generation : Generations.FIXED, row);
             inGeneration += fits ? 1 : 0;
         }
         if (generation != Generations.FIXED) {
             new Generations(session).add(detailId, isNew, generation, inGeneration);
         }
-        return numbered;
+        return Arrays.asList(numbered);
     }
 
     /** Deletes what the {@link SecondConnection} has committed of a batch that then failed. */

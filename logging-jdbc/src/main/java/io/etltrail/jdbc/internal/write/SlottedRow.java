@@ -8,4 +8,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ownKind null if the record is of its step's usual kind
  */
-record SlottedRow(int detailId, long slot, int generation, RecordRow row, @Nullable String ownKind) {}
+record SlottedRow(
+        int detailId,
+        long slot,
+        int generation,
+        RecordRow row,
+        @Nullable String ownKind) {}

@@ -8,7 +8,6 @@ import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.Entry;
-import io.etltrail.spi.RecordRow;
 import io.etltrail.spi.RecordsEntry;
 import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.StepEntry;
@@ -59,10 +58,12 @@ public abstract class StoreLog extends DatabaseLog {
     /** The generation is chosen before the batch's transaction, so that no job waits for another's. */
     @Override
     public void write(Batch batch) {
-long successes = batch.entries().stream()
- .flatMap(entry -> entry instanceof RecordsEntry records ? records.rows().stream() : Stream.empty())
- .filter(row -> !row.outcome().isFailure() && !RowMarks.isOnlyCounted(row)).count();
-        boolean grows = successes > 0 && connected(session -> hasNewGrants && new Generations(session).makeRoom(successes));
+        long successes = batch.entries().stream()
+                .flatMap(entry -> entry instanceof RecordsEntry records ? records.rows().stream() : Stream.empty())
+                .filter(row -> !row.outcome().isFailure() && !RowMarks.isOnlyCounted(row))
+                .count();
+        boolean grows =
+                successes > 0 && connected(session -> hasNewGrants && new Generations(session).makeRoom(successes));
         super.write(batch);
         if (grows) {
             connected(session -> {

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,7 +27,7 @@ class KeyOrderTest {
         List<RecordRow> exact = new ArrayList<>(rows);
         exact.sort(Comparator.comparing(RecordRow::key, Comparator.nullsFirst(Comparator.naturalOrder())));
 
-        KeyOrder.sort(rows);
+        rows = IntStream.of(KeyOrder.of(rows)).mapToObj(rows::get).toList();
 
         assertThat(rows.stream().map(RecordRow::position).distinct()).hasSize(exact.size());
         for (int i = 0; i < rows.size(); i++) {

@@ -42,8 +42,7 @@ public final class NearKeys {
     }
 
     private Optional<String> first(String comparison, String from, String end) {
-        return session
-                .listByIndex(
+        return session.listByIndex(
                         "SELECT MIN(record_key) AS least_key FROM (${leastKeys:" + comparison + "}) k",
                         row -> Optional.ofNullable(row.optionalText("least_key")),
                         from,

@@ -62,8 +62,7 @@ public final class RecordQueries {
         Where where = ofKey(key, job);
         return session
                 .listByIndex(
-                        "SELECT DISTINCT ${recordKind} AS kind FROM ${recordsByKey}" + JOINS
-                                + where.sql(),
+                        "SELECT DISTINCT ${recordKind} AS kind FROM ${recordsByKey}" + JOINS + where.sql(),
                         row -> row.text("kind"),
                         where.values())
                 .stream()
@@ -116,7 +115,8 @@ public final class RecordQueries {
     /** As {@link #failures}, but several times quicker. */
     public List<Failure> reasons(int detailId, long afterPosition, int limit) {
         return session.listByIndex(
-                "SELECT record_position, outcome, phase, error_code, error_message FROM " + FAILURES + FAILURES_AFTER + " ORDER BY x.slot ${first:" + limit + "}",
+                "SELECT record_position, outcome, phase, error_code, error_message FROM " + FAILURES + FAILURES_AFTER
+                        + " ORDER BY x.slot ${first:" + limit + "}",
                 row -> new Failure(
                         detailId,
                         row.number("record_position"),

@@ -49,7 +49,9 @@ class KindsAndErasureTest {
             assertThat(bench.log("SELECT REPLACE(record_kind, step_name, 'the step') FROM etl_records"
                             + " ORDER BY master_id, record_position"))
                     .containsExactly("Customer", "Order", "the step", "client", "client", "client");
-            assertThat(bench.log("SELECT COUNT(record_kind) FROM (SELECT record_kind FROM etl_record_log UNION ALL SELECT record_kind FROM etl_success_log) x"))
+            assertThat(
+                            bench.log(
+                                    "SELECT COUNT(record_kind) FROM (SELECT record_kind FROM etl_record_log UNION ALL SELECT record_kind FROM etl_success_log) x"))
                     .containsExactly("2");
             assertThat(bench.log("SELECT record_kind, kind_declared FROM etl_step_log ORDER BY detail_id"))
                     .containsExactly("Customer|0", "client|1");
