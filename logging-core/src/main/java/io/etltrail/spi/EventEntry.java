@@ -50,6 +50,11 @@ public record EventEntry(
     /** The data code of an OnError, OnWarning or OnInformation that is a line of the application's own logging. */
     public static final int CAPTURED = 1000;
 
+    /** Whether it is a line of the application's own logging. */
+    public boolean isCapturedLine() {
+        return dataCode == CAPTURED && BUILT_IN.contains(event);
+    }
+
     public boolean isFor(String log) {
         return logs.isEmpty() || logs.contains(log);
     }

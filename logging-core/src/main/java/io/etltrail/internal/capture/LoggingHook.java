@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One trail's ear in one logging framework. */
+/** Passes the lines of one logging framework to one trail. */
 public interface LoggingHook {
 
-    /** Makes sure that it hears every logger. It is repeated, since the application may configure its logging anew. */
+    /** Hooks into every logger. It is called before each run, since the application may configure its logging anew. */
     void attach();
 
     void detach();

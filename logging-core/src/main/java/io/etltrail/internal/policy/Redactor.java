@@ -134,7 +134,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
                     ? applicationsWords(line, fromLibraries, fieldsOfRawLines(messages))
                     : LibraryLiterals.of(null, line, origin);
         }
-        String words = logger + ": " + informed.text(line, Text.VALUE_LIMIT);
+        String words = informed.text(logger, Text.NAME_LIMIT) + ": " + informed.text(line, Text.VALUE_LIMIT);
         return error == null ? words : Text.fit(words + "\n" + informed.errorWithStack(error), Text.MESSAGE_LIMIT);
     }
 

@@ -1,7 +1,6 @@
 package io.etltrail.internal.scope;
 
 import io.etltrail.CaptureLevel;
-import io.etltrail.internal.Text;
 import io.etltrail.spi.EventEntry;
 import java.util.Locale;
 import java.util.Map;
@@ -40,7 +39,7 @@ final class CapturedLines {
             return;
         }
         if (seen.next(level) <= MOST_IN_A_STEP && step.run().capturedInRun.next(level) <= MOST_IN_A_RUN) {
-            raise(level, () -> step.redactor().logLine(Text.fit(logger, Text.NAME_LIMIT), message.get(), error));
+            raise(level, () -> step.redactor().logLine(logger, message.get(), error));
         } else if (leftOut.next(level) == 1) {
             // A process that is killed would never give the count.
             raise(

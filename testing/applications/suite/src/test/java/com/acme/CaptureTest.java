@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.etltrail.CaptureLevel;
 import io.etltrail.EtlTrail;
 import io.etltrail.EtlTrailBuilder;
+import io.etltrail.Run;
+import io.etltrail.Step;
+import io.etltrail.query.LogReader;
 import io.etltrail.testing.Db;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
@@ -46,6 +49,7 @@ class CaptureTest {
                     LOG.warn("rate {} is old, asked with {}", "EUR", "s3cr3t-t0ken");
                     step.step("inner", inner -> LOG.error("no rate", new IllegalStateException("the feed is closed")));
                     LoggerFactory.getLogger("com.acme.apart").warn("not additive");
+                    LoggerFactory.getLogger("com.acme.s3cr3t-t0ken").warn("named after a secret");
                     LoggerFactory.getLogger("io.etltrail").warn("our own");
                     step.warning("goes to SLF4J, and must not come back");
                     trail.flush();
@@ -60,7 +64,8 @@ class CaptureTest {
                         line -> assertThat(line)
                                 .startsWith(
                                         "inner|OnError|com.acme.Loader: no rate\nIllegalStateException: the feed is closed\n\tat com.acme"),
-                        line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.apart: not additive"));
+                        line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.apart: not additive"),
+line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.****: named after a secret"));
         assertThat(Db.embedded(home).rows("SELECT status FROM etl_runs")).containsExactly("SUCCEEDED");
     }
 
@@ -109,6 +114,35 @@ class CaptureTest {
                 .isEqualTo(100);
     }
 
+    @Test
+    void aLoggedErrorIsNoFailureInSysssislog() {
+        try (EtlTrail trail = capturing().log("ssis", "sysssislog", Map.of()).open()) {
+            trail.run("load", run -> run.step("copy", step -> LOG.error("trying again")));
+        }
+
+        assertThat(Db.embedded(home).rows("SELECT event, message FROM sysssislog"))
+                .contains("OnWarning|com.acme.Loader: trying again")
+                .noneMatch(row -> row.startsWith("OnError"));
+        assertThat(captured()).containsExactly("copy|OnError|com.acme.Loader: trying again");
+    }
+
+    @Test
+    void loggedErrorsDoNotMoveTheBlameToAStepThatWasTolerated() {
+        try (EtlTrail trail = capturing().open();
+                LogReader log = LogReader.open(trail)) {
+            Run run = trail.job("load").start();
+            Step outer = run.startStep("outer");
+            outer.startStep("tolerated").fail(new IllegalStateException("no"));
+            IntStream.range(0, 100).forEach(i -> LOG.error("row {} is odd", i));
+            Exception own = new IllegalStateException("no");
+            outer.fail(own);
+            run.fail(own);
+
+            assertThat(log.details(log.run("last")).failedStep().name()).isEqualTo("outer");
+        }
+        assertThat(captured()).hasSize(100).allMatch(line -> line.startsWith("outer|OnError"));
+    }
+
     @Entity(name = "Person")
     public static class Person {
         @Id
@@ -153,19 +187,22 @@ class CaptureTest {
                     run -> run.step("during", step -> {
                         reloadAsOnAChangedFile();
                         LOG.warn("heard");
+                        LoggerFactory.getLogger("com.acme.apart").warn("not additive");
                     }));
             restartAsBootDoes();
             trail.run("load", run -> run.step("after", step -> LOG.warn("heard")));
         }
         assertThat(captured())
-                .containsExactly("during|OnWarning|com.acme.Loader: heard", "after|OnWarning|com.acme.Loader: heard");
+                .containsExactly("during|OnWarning|com.acme.Loader: heard", "during|OnWarning|com.acme.apart: not additive", "after|OnWarning|com.acme.Loader: heard");
     }
 
-    /** Logback begins with a reset. For Log4j 2, a restart is the same. */
-    private static void reloadAsOnAChangedFile() {
+    /** Logback resets its loggers and reads the file again. For Log4j 2, a restart is the same. */
+    private static void reloadAsOnAChangedFile() throws ReflectiveOperationException {
         Object loggers = LoggerFactory.getILoggerFactory();
         if (loggers.getClass().getName().startsWith("ch.qos.logback")) {
-            ReflectionUtils.invokeMethod(ReflectionUtils.findMethod(loggers.getClass(), "reset"), loggers);
+            loggers.getClass().getMethod("reset").invoke(loggers);
+            Class<?> reader = Class.forName("ch.qos.logback.classic.util.ContextInitializer");
+            reader.getMethod("autoConfig").invoke(reader.getConstructor(loggers.getClass()).newInstance(loggers));
         } else {
             restartAsBootDoes();
         }

@@ -48,7 +48,9 @@ final class SsisRows {
 
     void add(EventEntry event) {
         Noted noted = started(event.source(), event.computer(), event.operator());
-        String name = event.event();
+        // Reports on this table take an OnError for a failure, which a logged line is not.
+        boolean isLoggedError = event.isCapturedLine() && event.event().equals(EventEntry.ERROR);
+        String name = isLoggedError ? EventEntry.WARNING : event.event();
         if (name.equalsIgnoreCase(EventEntry.ERROR) && event.executionId() != null && !noted.hasError()) {
             note(event.source(), new Noted(noted.status(), true));
         }

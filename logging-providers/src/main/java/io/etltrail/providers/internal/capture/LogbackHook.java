@@ -7,9 +7,11 @@ import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.LoggerContextListener;
 import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.UnsynchronizedAppenderBase;
+import ch.qos.logback.core.spi.ConfigurationEventListener;
 import io.etltrail.CaptureLevel;
 import io.etltrail.internal.capture.LoggingHook;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** An appender on each logger at which lines end: the root, and those that are not additive. */
@@ -17,6 +19,7 @@ final class LogbackHook extends UnsynchronizedAppenderBase<ILoggingEvent>
         implements LoggingHook, LoggerContextListener {
     private final LoggerContext loggers;
     private final Listener listener;
+    private @Nullable ConfigurationEventListener onConfigured;
 
     private LogbackHook(LoggerContext loggers, Listener listener) {
         this.loggers = loggers;
@@ -33,6 +36,15 @@ final class LogbackHook extends UnsynchronizedAppenderBase<ILoggingEvent>
 
     @Override
     public void attach() {
+        addToLoggers();
+        if (onConfigured == null) {
+            // Which loggers are additive is known only once a new configuration has been read.
+            onConfigured = event -> addToLoggers();
+            loggers.addConfigurationEventListener(onConfigured);
+        }
+    }
+
+    private void addToLoggers() {
         start();
         if (!loggers.getCopyOfListenerList().contains(this)) {
             loggers.addListener(this);
@@ -50,12 +62,16 @@ final class LogbackHook extends UnsynchronizedAppenderBase<ILoggingEvent>
     public void detach() {
         loggers.removeListener(this);
         loggers.getLoggerList().forEach(logger -> logger.detachAppender(this));
+        if (onConfigured != null) {
+            loggers.removeConfigurationEventListener(onConfigured);
+            onConfigured = null;
+        }
     }
 
     /** A new configuration begins by taking away every appender. */
     @Override
     public void onReset(LoggerContext unused) {
-        attach();
+        addToLoggers();
     }
 
     @Override

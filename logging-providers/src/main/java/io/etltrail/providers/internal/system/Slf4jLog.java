@@ -30,7 +30,7 @@ final class Slf4jLog extends ForwardingLog {
     void forward(List<EventEntry> events) {
         Logger logger = LoggerFactory.getLogger(name);
         for (EventEntry event : events) {
-            if (event.dataCode() == EventEntry.CAPTURED && EventEntry.BUILT_IN.contains(event.event())) {
+            if (event.isCapturedLine()) {
                 continue; // The application's logging has that line already.
             }
             LoggingEventBuilder line = switch (Severity.of(event)) {

@@ -46,9 +46,9 @@ public final class EventQueries {
         return counts;
     }
 
-    /** The first errors that arose in the step itself, or with null in the run and in none of its steps. */
+    /** The first errors that arose in the step itself, or with null outside all steps. Captured lines are left out. */
     public List<EventInfo> errorsOf(RunInfo run, @Nullable StepInfo step, int limit) {
-        Where errors = where(EventFilter.of(run).withKind(EventEntry.ERROR));
+        Where errors = where(EventFilter.of(run).withKind(EventEntry.ERROR)).and("data_code <> ?", EventEntry.CAPTURED);
         return find(
                 step == null ? errors.and("step_id IS NULL") : errors.and("step_id = ?", step.stepId()), "ASC", limit);
     }
