@@ -39,7 +39,7 @@ class ConsoleAutoConfiguration {
         };
     }
 
-    /** {@code ConditionalOnProperty} would take "off", "no" and an empty value for true, or else "on" for false. */
+    /** Reads the switch as Boot binds it. {@code ConditionalOnProperty} compares text, so it misreads "off" or "on". */
     static class IsEnabled implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {

@@ -12,13 +12,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.boot.actuate.endpoint.Access;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 
-/** How the jobs stand, with the fields that {@code etltrail check} and {@code etltrail runs} print. */
-@WebEndpoint(id = "etltrail")
+/**
+ * How the jobs stand, with the fields that {@code etltrail check} and {@code etltrail runs} print. Those include
+ * parameters and errors, so exposing all endpoints does not open this one.
+ */
+@WebEndpoint(id = "etltrail", defaultAccess = Access.NONE)
 class EtlTrailEndpoint {
     private final LogReader log;
 

@@ -92,6 +92,7 @@ class ConsoleTest {
                 "server.servlet.context-path=/shop",
                 "spring.mvc.servlet.path=/mvc",
                 "server.forward-headers-strategy=framework",
+                "management.endpoint.etltrail.access=read-only",
                 "management.endpoints.web.exposure.include=etltrail")) {
             String base = "/shop/mvc/ops/log";
             assertThat(app.get(base + "/").statusCode()).isEqualTo(401);
@@ -145,8 +146,13 @@ class ConsoleTest {
     }
 
     @Test
-    void theEndpointIsNotExposedByDefaultAndOffMeansOff() throws Exception {
-        try (WebApplication app = WebApplication.start(home, MixedRules.class, "etltrail.console.enabled=off")) {
+    void exposingAllEndpointsDoesNotOpenOursAndOffMeansOff() throws Exception {
+        try (WebApplication app = WebApplication.start(
+                home,
+                MixedRules.class,
+                "etltrail.console.enabled=off",
+                "management.endpoints.web.exposure.include=*")) {
+            assertThat(app.get("/actuator/beans", as("ann")).statusCode()).isEqualTo(200);
             assertThat(app.get("/etltrail/", as("ann")).statusCode()).isEqualTo(404);
             assertThat(app.get("/actuator/etltrail", as("ann")).statusCode()).isEqualTo(404);
         }
