@@ -115,6 +115,7 @@ class ListPagesTest {
                 .contains("value=\"load\" selected", "value=\"FAILED\" selected", "value=\"30 Nov 2025\"");
         Map.of(
                         "since=soon", "is not a time",
+                        "since=P99999999999999D", "no real time",
                         "until=01/02/2026", "could be",
                         "since=2025-11-02&until=2025-11-01", "must come before",
                         "status=broken", "There is no status",
@@ -316,6 +317,31 @@ class ListPagesTest {
                         home.toString()))
                 .isZero();
         assertThat(html("rejects?run=1&cause=" + cause)).contains("perhaps after a purge");
+    }
+
+    @Test
+    void inAnOutageOnlyAPageTriesAgainAndTheServerIsToldOnceAMinute() {
+        InstantSource clock = () -> now;
+        try (LogReader missing = LogReader.builder()
+                .home(home.resolve("missing"))
+                .clock(clock.withZone(ZoneOffset.UTC))
+                .open()) {
+            Console console = new Console(missing);
+
+            Response first = console.answer("/", null);
+            assertThat(first.fault()).contains("There is no store");
+            assertThat(text(first)).contains("data-live=\"3\"", "http-equiv");
+            for (String download : List.of("/rejects.csv", "/reject-file", "/rejects.xlsx")) {
+                Response refused = console.answer(download, "run=1");
+                assertThat(refused.status()).isEqualTo(503);
+                assertThat(refused.fault()).isNull();
+                assertThat(text(refused))
+                        .contains("There is no store", "data-live=\"\"")
+                        .doesNotContain("http-equiv", "Read from");
+            }
+            now = now.plusSeconds(60);
+            assertThat(console.answer("/", null).fault()).isEqualTo(first.fault());
+        }
     }
 
     private List<String> ids(String address) throws IOException {

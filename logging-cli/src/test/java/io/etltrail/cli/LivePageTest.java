@@ -37,6 +37,28 @@ class LivePageTest extends InBrowser {
     }
 
     @Test
+    void aRefreshSwapsInNothingButOurOwnPage() {
+        try (EtlTrail trail = EtlTrail.builder().home(home).open();
+                Served served = Served.on(home)) {
+            trail.run(
+                    "load",
+                    run -> run.step(
+                            "copy",
+                            step -> step.record("K").rejected("E1", "<main id=content data-live=2>from a row</main>")));
+            trail.flush();
+            browser.get(served.url("run?id=1"));
+
+            browser.executeScript("history.replaceState(null, '', 'rejects.csv?run=1')");
+            assertThat(browser.executeScript("return refresh()")).asString().contains("could not be refreshed");
+            browser.executeScript("fetch = async () => new Response('<div id=content>Log in</div>',"
+                    + " {headers: {'Content-Type': 'text/html'}})");
+            assertThat(browser.executeScript("return refresh()")).asString().contains("could not be refreshed");
+
+            assertThat(texts("h1")).containsExactly("Run 1");
+        }
+    }
+
+    @Test
     void aRefreshKeepsWhatTheReaderDidAndSaysWhenItIsPaused() {
         try (EtlTrail trail = EtlTrail.builder().home(home).open();
                 Served served = Served.on(home)) {

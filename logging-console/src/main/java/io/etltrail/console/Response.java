@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * The answer to one request.
  *
  * @param headers the content's type among them; all text is UTF-8
- * @param fault why the store could not be read, for the server's own logging; else null
+ * @param fault why the store could not be read, for the server's own logging. Null if it could be read, or if the same
+ *     fault was given in the last minute.
  */
 public record Response(
         int status,

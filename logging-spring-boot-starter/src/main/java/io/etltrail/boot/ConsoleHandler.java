@@ -7,8 +7,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.servlet.function.RequestPredicates;
 import org.springframework.web.servlet.function.RouterFunction;
@@ -19,7 +17,6 @@ import org.springframework.web.servlet.function.ServerResponse;
 final class ConsoleHandler {
     private final Console console;
     private final ConsoleProperties settings;
-    private final AtomicReference<@Nullable String> lastFault = new AtomicReference<>();
 
     ConsoleHandler(Console console, ConsoleProperties settings) {
         this.console = console;
@@ -49,10 +46,8 @@ final class ConsoleHandler {
             return Response.of(302, "text/plain", "").withHeader("Location", folder);
         }
         Response response = console.answer(page, request.getQueryString(), request.getHeader("Accept"));
-        String fault = response.fault();
-        // Each open page asks again every few seconds.
-        if (fault != null && !Objects.equals(lastFault.getAndSet(fault), fault)) {
-            Notices.warn("The console cannot read the log: " + fault);
+        if (response.fault() != null) {
+            Notices.warn("The console cannot read the log: " + response.fault());
         }
         return response;
     }

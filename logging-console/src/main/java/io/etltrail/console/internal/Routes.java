@@ -6,6 +6,8 @@ import io.etltrail.query.MixedRejectsException;
 import io.etltrail.query.NotFoundException;
 import io.etltrail.query.RejectFile;
 import io.etltrail.query.StoreUnavailableException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -26,10 +28,20 @@ public final class Routes {
             "/rejects", RejectsPage::of,
             "/record", RecordPage::of);
 
+    private static final Map<String, BiFunction<LogReader, QueryString, Response>> DOWNLOADS = Map.of(
+            "/rejects.csv", RejectDownloads::export,
+            "/reject-file", (log, query) -> RejectDownloads.download(log, query, RejectFile::inOwnForm),
+            "/rejects.xlsx", (log, query) -> RejectDownloads.download(log, query, RejectFile::asWorkbook));
+
     private static final int RETRY_SECONDS = 3;
+
+    /** Each open page asks again every few seconds, which would flood the server's log. */
+    private static final Duration BETWEEN_SAME_FAULTS = Duration.ofMinutes(1);
 
     private final LogReader log;
     private final Templates templates;
+    private String lastFault = "";
+    private Instant lastFaultAt = Instant.MIN;
 
     public Routes(LogReader log, boolean linksToMetrics) {
         this.log = log;
@@ -55,12 +67,7 @@ public final class Routes {
         } catch (NotFoundException e) {
             return render(404, problem("Not found", e), asJson);
         } catch (StoreUnavailableException e) {
-            PageModel page = problem("The log cannot be read", e)
-                    .with("retry", RETRY_SECONDS)
-                    .live(RETRY_SECONDS);
-            return render(503, page, asJson)
-                    .withHeader("Retry-After", String.valueOf(RETRY_SECONDS))
-                    .withFault(String.valueOf(e.getMessage()));
+            return unavailable(e, PAGES.containsKey(path), asJson);
         } catch (MixedRejectsException e) {
             return render(409, problem("No one file", e), asJson);
         }
@@ -77,14 +84,32 @@ public final class Routes {
         if (page != null) {
             return render(200, page.apply(log, query).reachedBy(query), asJson);
         }
-        if (path.equals("/rejects.csv")) {
-            return RejectsPage.export(log, query);
-        }
-        if (path.equals("/reject-file") || path.equals("/rejects.xlsx")) {
-            return RejectsPage.download(
-                    log, query, path.endsWith(".xlsx") ? RejectFile::asWorkbook : RejectFile::inOwnForm);
+        BiFunction<LogReader, QueryString, Response> download = DOWNLOADS.get(path);
+        if (download != null) {
+            return download.apply(log, query);
         }
         throw new NotFoundException("There is no such page.");
+    }
+
+    /** Only a page tries again by itself. A download would be fetched whole, over and over, and never saved. */
+    private Response unavailable(StoreUnavailableException e, boolean isPage, boolean asJson) {
+        PageModel page = problem("The log cannot be read", e).with("unread", true);
+        if (isPage) {
+            page.with("retry", RETRY_SECONDS).live(RETRY_SECONDS);
+        }
+        Response response = render(503, page, asJson).withHeader("Retry-After", String.valueOf(RETRY_SECONDS));
+        String fault = String.valueOf(e.getMessage());
+        return isNews(fault) ? response.withFault(fault) : response;
+    }
+
+    private synchronized boolean isNews(String fault) {
+        Instant now = log.clock().instant();
+        if (fault.equals(lastFault) && now.isBefore(lastFaultAt.plus(BETWEEN_SAME_FAULTS))) {
+            return false;
+        }
+        lastFault = fault;
+        lastFaultAt = now;
+        return true;
     }
 
     private static PageModel problem(String title, RuntimeException e) {

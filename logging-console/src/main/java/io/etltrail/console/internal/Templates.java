@@ -51,6 +51,7 @@ final class Templates {
                 .with("metrics", linksToMetrics);
         page.values.putIfAbsent("live", null);
         page.values.putIfAbsent("retry", null);
+        page.values.putIfAbsent("unread", null);
         page.values.putIfAbsent("searched", null);
         return compiled.computeIfAbsent(page.template, name -> compiler.compile("{{>top}}{{>" + name + "}}{{>bottom}}"))
                 .execute(page.values);

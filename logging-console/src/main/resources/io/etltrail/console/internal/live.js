@@ -73,8 +73,10 @@ async function refresh() {
     if (response.type === "opaqueredirect" || [401, 403].includes(response.status)) {
       return `${STALE} Reload it to log in again.`;
     }
+    if (!response.headers.get("Content-Type")?.startsWith("text/html")) return STALE;
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    const fresh = page.getElementById("content");
+    // A container's login form or a proxy's page may come in place of ours, and have that id too.
+    const fresh = page.querySelector("main#content[data-live]");
     if (!fresh) return STALE;
     // The last facts are worth more than a page with only the fault.
     if (!response.ok && !document.getElementById("reason")) {

@@ -44,11 +44,11 @@ public record TypedTime(
         Optional<Duration> ago = text.equals("now")
                 ? Optional.of(Duration.ZERO)
                 : Ages.find(text.replaceFirst(" ago$", "").replaceFirst("^-", ""));
-        if (ago.isPresent()) {
-            Instant then = now.toInstant().minus(ago.get());
-            return new TypedTime(then, then, null);
-        }
         try {
+            if (ago.isPresent()) {
+                Instant then = now.toInstant().minus(ago.get());
+                return new TypedTime(then, then, null);
+            }
             Matcher time = TIME.matcher(text);
             if (!time.find()) {
                 LocalDate day = date(text, now.toLocalDate(), typed);

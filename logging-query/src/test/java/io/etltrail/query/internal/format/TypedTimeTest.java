@@ -61,6 +61,7 @@ class TypedTimeTest {
     @CsvSource({
         "01/02/2027, 2027-02-01 or 2027-01-02",
         "2027-02-30, no real time",
+        "P99999999999999D, no real time",
         "2026-10-25 02:30, Add its offset",
         "31/1/27, is not a time",
         "2027, is not a time",
