@@ -188,12 +188,6 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.resolutions().repairedBy(run));
     }
 
-    /** The job's last success that started before this run. */
-    public Optional<RunInfo> successBefore(RunInfo run) {
-        return store.ask(
-                queries -> queries.runs().successesBefore(run, 1).stream().findFirst());
-    }
-
     /** The run to compare this one with. Empty if the job had no success before it. */
     public Optional<UsualRun> usualRun(RunInfo run) {
         return store.ask(queries -> RunMeasures.usualRun(queries.runs(), run));

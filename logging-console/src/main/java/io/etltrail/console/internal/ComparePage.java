@@ -55,7 +55,7 @@ final class ComparePage {
         List<Row> rows = pairs.stream()
                 .map(pair -> new Row(
                         pair.name(),
-                        Timeline.indent(pair.depth()),
+                        StepRow.indentOf(pair.depth()),
                         Figures.of(pair.first()),
                         Figures.of(pair.second()),
                         Phrases.change(pair.changeMs()),

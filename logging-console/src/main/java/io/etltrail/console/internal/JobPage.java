@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** How a job stands, its charts and its grid of steps over a period, and its runs. */
 final class JobPage {
 
-    /** As many as a job's health has. */
+    /** The runs in the grid, and in the charts when no start is chosen. {@link JobHealth#recent} has as many. */
     private static final int RECENT = 30;
 
     private record Preset(String label, @Nullable String since) {}

@@ -14,7 +14,6 @@ import io.etltrail.query.RunInfo;
 import io.etltrail.query.StepInfo;
 import io.etltrail.query.TotalInfo;
 import io.etltrail.query.WatermarkInfo;
-import io.etltrail.query.WindowInfo;
 import io.etltrail.query.internal.format.Field;
 import io.etltrail.query.internal.format.Fields;
 import io.etltrail.query.internal.format.JsonOutput;
@@ -57,8 +56,7 @@ final class PageJson {
             row(Cause.class, Fields.CAUSE),
             row(JobHealth.class, Fields.HEALTH),
             row(StepPair.class, Fields.STEP_PAIR),
-            row(WatermarkInfo.class, Fields.WATERMARK),
-            row(WindowInfo.class, Fields.WINDOW));
+            row(WatermarkInfo.class, Fields.WATERMARK));
 
     private PageJson() {}
 

@@ -45,6 +45,7 @@ record RunSelection(
     }
 
     private static RunSelection read(QueryString query, boolean ofOneJob, @Nullable String job) {
+        // Links that were shared from the first version have "show".
         String status = String.join(
                 ",",
                 Stream.concat(query.all("status").stream(), query.all("show").stream())

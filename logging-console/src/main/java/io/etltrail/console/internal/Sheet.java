@@ -12,7 +12,7 @@ record Sheet(String id, String heading, List<Column<?>> columns, List<Line> line
 
     record Cell(String label, String text, boolean right, boolean first) {
 
-        /** Nothing that a phone's screen needs room for. */
+        /** A phone leaves such a cell out. */
         boolean isBlank() {
             return text.isEmpty() || text.equals(Display.UNKNOWN);
         }

@@ -10,49 +10,30 @@ import io.etltrail.spi.PhaseTimes;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
-import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** Steps that do the same work side by side: the partitions of a step, or the same step in each of them. */
 record StepGroup(List<StepInfo> steps) {
-    private static final List<Status> WORST_FIRST = List.of(
-            Status.FAILED,
-            Status.ABANDONED,
-            Status.UNRESPONSIVE,
-            Status.COMPLETED_WITH_ERRORS,
-            Status.STOPPED,
-            Status.RUNNING,
-            Status.SUCCEEDED);
-
     /** Puts the failed first, and of those with one status the slowest. */
     StepGroup {
         steps = steps.stream()
                 .sorted(Comparator.comparingInt((StepInfo step) ->
-                                WORST_FIRST.indexOf(step.progress().status()))
+                                Tally.WORST_FIRST.indexOf(step.progress().status()))
                         .thenComparingLong(step -> -step.progress().msSoFarOrZero()))
                 .toList();
     }
 
     /** It lasts from the first start to the last end, and has the worst status once none is running. */
     Progress total(StepOutline outline) {
-        List<Progress> timed = steps.stream()
-                .map(StepInfo::progress)
-                .filter(each -> each.startedAt() != null)
-                .toList();
-        long start = timed.stream().mapToLong(StepGroup::start).min().orElse(0);
-        long end = timed.stream()
-                .mapToLong(each -> start(each) + each.msSoFarOrZero())
-                .max()
-                .orElse(0);
+        Extent extent = Extent.of(steps.stream().map(StepInfo::progress)).orElse(null);
+        Tally tally = tally();
         return new Progress(
-                count(Status.RUNNING) > 0
-                        ? Status.RUNNING
-                        : steps.get(0).progress().status(),
-                timed.isEmpty() ? null : Instant.ofEpochMilli(start),
+                tally.counts().containsKey(Status.RUNNING) ? Status.RUNNING : tally.worst(),
+                extent == null ? null : Instant.ofEpochMilli(extent.from()),
                 null,
                 null,
-                timed.isEmpty() ? null : end - start,
+                extent == null ? null : extent.ms(),
                 steps.stream()
                         .map(outline::countsOf)
                         .reduce(Counts.UNKNOWN, Counts::plus)
@@ -65,24 +46,17 @@ record StepGroup(List<StepInfo> steps) {
 
     /** Such as "3 failed, 197 succeeded; median 4.0 s". */
     String summary() {
-        StringJoiner statuses = new StringJoiner(", ");
-        WORST_FIRST.stream()
-                .filter(status -> count(status) > 0)
-                .forEach(status -> statuses.add(Display.number(count(status)) + " "
-                        + status.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
         List<Long> times = steps.stream()
                 .map(step -> step.progress().elapsedMs())
                 .filter(Objects::nonNull)
                 .sorted()
                 .toList();
-        return statuses + (times.isEmpty() ? "" : "; median " + Display.duration(times.get((times.size() - 1) / 2)));
+        return tally().words()
+                + (times.isEmpty() ? "" : "; median " + Display.duration(times.get((times.size() - 1) / 2)));
     }
 
-    private long count(Status status) {
-        return steps.stream().filter(step -> step.progress().status() == status).count();
-    }
-
-    private static long start(Progress progress) {
-        return Objects.requireNonNull(progress.startedAt()).toEpochMilli();
+    private Tally tally() {
+        return new Tally(steps.stream()
+                .collect(Collectors.groupingBy(step -> step.progress().status(), Collectors.counting())));
     }
 }

@@ -23,6 +23,11 @@ record StepRow(
     }
 
     String indent() {
-        return Timeline.indent(depth);
+        return indentOf(depth);
+    }
+
+    /** The class that indents a step. */
+    static String indentOf(int depth) {
+        return "depth" + Math.min(depth, 4);
     }
 }

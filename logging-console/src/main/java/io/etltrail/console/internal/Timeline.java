@@ -11,33 +11,18 @@ final class Timeline {
 
     record Bar(String x, String width) {}
 
-    private final long from;
-    private final double span;
+    private final Extent axis;
 
     Timeline(Progress run, List<StepInfo> steps) {
         // A remote worker's clock may differ, so the axis covers the steps as well as the run.
-        List<Progress> timed = Stream.concat(Stream.of(run), steps.stream().map(StepInfo::progress))
-                .filter(each -> each.startedAt() != null)
-                .toList();
-        from = timed.stream().mapToLong(each -> start(each, 0)).min().orElse(0);
-        long to = timed.stream()
-                .mapToLong(each -> start(each, 0) + each.msSoFarOrZero())
-                .max()
-                .orElse(0);
-        span = (double) Math.max(1, to - from);
+        axis = Extent.of(Stream.concat(Stream.of(run), steps.stream().map(StepInfo::progress)))
+                .orElse(new Extent(0, 0));
     }
 
     Bar barOf(Progress step) {
+        double span = (double) Math.max(1, axis.ms());
         double width = Math.max(LEAST_WIDTH, step.msSoFarOrZero() / span);
-        return new Bar(Chart.percent(Math.min(1 - width, (start(step, from) - from) / span)), Chart.percent(width));
-    }
-
-    /** The class that indents a step. */
-    static String indent(int depth) {
-        return "depth" + Math.min(depth, 4);
-    }
-
-    private static long start(Progress progress, long otherwise) {
-        return progress.startedAt() == null ? otherwise : progress.startedAt().toEpochMilli();
+        long offset = step.startedAt() == null ? 0 : step.startedAt().toEpochMilli() - axis.from();
+        return new Bar(Chart.percent(Math.min(1 - width, offset / span)), Chart.percent(width));
     }
 }

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The view of each kind of row. */
@@ -32,7 +31,7 @@ public final class Views {
 
     /** A view that adds fields of its own puts them before the exit fields, so that its CSV keeps the order of its columns. */
     static final View<RunInfo> RUNS_WITHOUT_EXIT = new View<>(
-            join(
+            Fields.join(
                     List.of(
                             right("RUN", run -> Integer.toString(run.masterId())),
                             left("JOB", RunInfo::job),
@@ -44,7 +43,7 @@ public final class Views {
     public static final View<RunInfo> RUNS = new View<>(RUNS_WITHOUT_EXIT.columns(), Fields.RUN);
 
     static final View<StepInfo> STEPS = new View<>(
-            join(
+            Fields.join(
                     List.of(left("STEP", step -> indented(step.name(), step.depth()))),
                     progressColumns(StepInfo::progress, Set.of(Count.values())),
                     List.of()),
@@ -126,7 +125,7 @@ public final class Views {
 
     private static View<RecordInfo> records(List<Column<RecordInfo>> first) {
         return new View<>(
-                join(
+                Fields.join(
                         first,
                         List.of(
                                 left("STEP", RecordInfo::step),
@@ -158,9 +157,5 @@ public final class Views {
             }
         }
         return columns;
-    }
-
-    private static <E> List<E> join(List<E> first, List<E> second, List<E> third) {
-        return Stream.of(first, second, third).flatMap(List::stream).toList();
     }
 }

@@ -5,6 +5,7 @@ import io.etltrail.Outcome;
 import io.etltrail.internal.store.ErasureRule;
 import io.etltrail.internal.store.Mentions;
 import io.etltrail.jdbc.internal.sql.FreeText;
+import io.etltrail.jdbc.internal.sql.Like;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -8,6 +8,7 @@ import io.etltrail.internal.Text;
 import io.etltrail.internal.store.ErasureRule;
 import io.etltrail.jdbc.internal.resolve.FailureId;
 import io.etltrail.jdbc.internal.sql.Json;
+import io.etltrail.jdbc.internal.sql.Like;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;

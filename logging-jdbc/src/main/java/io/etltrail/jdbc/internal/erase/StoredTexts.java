@@ -5,6 +5,7 @@ import io.etltrail.internal.FileForms;
 import io.etltrail.internal.store.ErasureRule.Owner;
 import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.jdbc.internal.sql.Json;
+import io.etltrail.jdbc.internal.sql.Like;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.nio.charset.StandardCharsets;

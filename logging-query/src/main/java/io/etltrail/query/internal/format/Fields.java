@@ -193,7 +193,7 @@ public final class Fields {
         return fields;
     }
 
-    private static <E> List<E> join(List<E> first, List<E> second, List<E> third) {
+    public static <E> List<E> join(List<E> first, List<E> second, List<E> third) {
         return Stream.of(first, second, third).flatMap(List::stream).toList();
     }
 }

@@ -1,4 +1,7 @@
-/** The wording, the fields and the reading of typed values that the commands and the dashboard share. It depends on the public answers alone. */
+/**
+ * What the commands and the dashboard share: their wording, their fields, and how they read typed values. It depends on
+ * the public answers alone.
+ */
 @NullMarked
 package io.etltrail.query.internal.format;
 

@@ -1,6 +1,7 @@
 package io.etltrail.query.internal.store;
 
 import io.etltrail.jdbc.internal.sql.FreeText;
+import io.etltrail.jdbc.internal.sql.Like;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.query.EventFilter;
 import io.etltrail.query.EventInfo;
@@ -62,10 +63,10 @@ public final class EventQueries {
             where.andIfGiven("event = ? AND NOT " + IS_SKIP, filter.kind());
         }
         if (filter.text() != null) {
-            // SQL Server also takes a bracket for a wildcard.
-            FreeText pattern = new FreeText("%" + filter.text().replaceAll("[!%_\\[]", "!$0") + "%", Integer.MAX_VALUE);
+            FreeText pattern = Like.containing(filter.text());
             where.and(
-                    "(LOWER(message) LIKE LOWER(?) ESCAPE '!' OR LOWER(source_name) LIKE LOWER(?) ESCAPE '!')",
+                    "(LOWER(message)" + Like.LOWER_CASE_CONDITION + " OR LOWER(source_name)" + Like.LOWER_CASE_CONDITION
+                            + ")",
                     pattern,
                     pattern);
         }

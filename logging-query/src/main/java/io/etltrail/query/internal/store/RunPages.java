@@ -4,6 +4,7 @@ import io.etltrail.Status;
 import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.jdbc.internal.sql.Json;
+import io.etltrail.jdbc.internal.sql.Like;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.query.RunFilter;
@@ -70,9 +71,9 @@ final class RunPages {
     private final OwnMasterIds own;
 
     RunPages(Session session, Instant now, OwnMasterIds own) {
-        this.own = own;
         this.session = session;
         this.now = now;
+        this.own = own;
     }
 
     /** The page starts behind {@code after}, or at the newest run. */
@@ -175,7 +176,7 @@ final class RunPages {
             where.andIn("${liveStatus:r}", filter.statuses());
         }
         if (filter.parameter() != null) {
-            where.and("r.parameters LIKE ? ESCAPE '!'", pattern(filter.parameter()));
+            where.and("r.parameters" + Like.CONDITION, pattern(filter.parameter()));
         }
         where.and(HAS_CLASSIC_ROW);
         if (after != null) {
@@ -199,7 +200,7 @@ final class RunPages {
         String json = Objects.requireNonNull(Json.write(Map.of(name, parameter.value())));
         String member =
                 Text.start(json.substring((name.isEmpty() ? "{\"" : "{").length(), json.length() - 1), LONGEST_PATTERN);
-        return new FreeText("%" + member.replaceAll("[!%_\\[]", "!$0") + "%", Integer.MAX_VALUE);
+        return Like.containing(member);
     }
 
     private List<RunInfo> ofPlainSql(RunFilter filter, @Nullable Position after, long lowestId, int limit) {
