@@ -72,17 +72,23 @@ public final class CauseChain {
     }
 
     private static String withoutStartOf(String own, String said) {
-        int start = said.length() < SHORTEST_QUOTE ? -1 : own.indexOf(said.substring(0, SHORTEST_QUOTE));
-        if (start < 0) {
+        if (said.length() < SHORTEST_QUOTE) {
             return own;
         }
-        int length = SHORTEST_QUOTE;
-        while (length < said.length()
-                && start + length < own.length()
-                && own.charAt(start + length) == said.charAt(length)) {
-            length++;
+        String opening = said.substring(0, SHORTEST_QUOTE);
+        StringBuilder kept = new StringBuilder();
+        int copied = 0;
+        for (int start = own.indexOf(opening); start >= 0; start = own.indexOf(opening, copied)) {
+            int length = SHORTEST_QUOTE;
+            while (length < said.length()
+                    && start + length < own.length()
+                    && own.charAt(start + length) == said.charAt(length)) {
+                length++;
+            }
+            kept.append(own, copied, start).append(RowData.DROPPED);
+            copied = start + length;
         }
-        return own.substring(0, start) + RowData.DROPPED + own.substring(start + length);
+        return kept.append(own, copied, own.length()).toString();
     }
 
     private static @Nullable Throwable causeOf(Throwable error) {

@@ -12,6 +12,7 @@ import io.etltrail.query.LogReader;
 import io.etltrail.testing.Db;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,6 @@ import org.slf4j.LoggerFactory;
 import org.springframework.boot.logging.LoggingInitializationContext;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.core.env.StandardEnvironment;
-import org.springframework.util.ReflectionUtils;
 
 /** The application's own log lines, from whichever logging framework this module has. */
 class CaptureTest {
@@ -65,7 +65,7 @@ class CaptureTest {
                                 .startsWith(
                                         "inner|OnError|com.acme.Loader: no rate\nIllegalStateException: the feed is closed\n\tat com.acme"),
                         line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.apart: not additive"),
-line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.****: named after a secret"));
+                        line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.****: named after a secret"));
         assertThat(Db.embedded(home).rows("SELECT status FROM etl_runs")).containsExactly("SUCCEEDED");
     }
 
@@ -180,7 +180,24 @@ line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.****: named after a 
     }
 
     @Test
-    void itOutlastsANewConfigurationOfTheLogging() {
+    void anOwnLineLosesEveryQuoteOfALibrarysException() {
+        Throwable error = catchThrowable(() -> new URI(IN_A_ROW + " x"));
+        try (EtlTrail trail = capturing().open()) {
+            trail.run(
+                    "load",
+                    run -> run.step(
+                            "copy", step -> LOG.warn("skipped: {} ({})", error.getMessage(), error.toString(), error)));
+        }
+
+        assertThat(captured())
+                .singleElement()
+                .asString()
+                .contains("skipped: [row data] (java.net.URISyntaxException: [row data])")
+                .doesNotContain(IN_A_ROW);
+    }
+
+    @Test
+    void itOutlastsANewConfigurationOfTheLogging() throws ReflectiveOperationException {
         try (EtlTrail trail = capturing().open()) {
             trail.run(
                     "load",
@@ -193,7 +210,10 @@ line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.****: named after a 
             trail.run("load", run -> run.step("after", step -> LOG.warn("heard")));
         }
         assertThat(captured())
-                .containsExactly("during|OnWarning|com.acme.Loader: heard", "during|OnWarning|com.acme.apart: not additive", "after|OnWarning|com.acme.Loader: heard");
+                .containsExactly(
+                        "during|OnWarning|com.acme.Loader: heard",
+                        "during|OnWarning|com.acme.apart: not additive",
+                        "after|OnWarning|com.acme.Loader: heard");
     }
 
     /** Logback resets its loggers and reads the file again. For Log4j 2, a restart is the same. */
@@ -202,7 +222,8 @@ line -> assertThat(line).isEqualTo("copy|OnWarning|com.acme.****: named after a 
         if (loggers.getClass().getName().startsWith("ch.qos.logback")) {
             loggers.getClass().getMethod("reset").invoke(loggers);
             Class<?> reader = Class.forName("ch.qos.logback.classic.util.ContextInitializer");
-            reader.getMethod("autoConfig").invoke(reader.getConstructor(loggers.getClass()).newInstance(loggers));
+            reader.getMethod("autoConfig")
+                    .invoke(reader.getConstructor(loggers.getClass()).newInstance(loggers));
         } else {
             restartAsBootDoes();
         }
