@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -97,15 +98,33 @@ class DeliveryTest {
         assertThat(home.resolve("journal")).isEmptyDirectory();
     }
 
-    /** It fails once first, so that it counts as down after 5 s instead of 30. */
+    /**
+     * One log is down from the start. The other two hang with a batch, which only one of them then stores. They fail once
+     * first, so that they count as down after 5 s instead of 30.
+     */
     @Test
-    void atTheQuotaALogThatHangsKeepsNoSegmentOpenAndIsToldExactlyWhatItLost() throws IOException {
+    void atTheQuotaLogsThatHangKeepNoSegmentOpenAndEachCountsExactlyWhatItLost() throws IOException {
         CompletableFuture<Void> answer = new CompletableFuture<>();
-        try (EtlTrail trail = builder().open()) {
-            trail.run("before", run -> {});
-            trail.flush();
-            other.onWrite = () -> {
-                other.onWrite = answer::join;
+        Recorder storing = new Recorder("storing");
+        Recorder failing = new Recorder("failing");
+        List<Recorder> logs = List.of(other, storing, failing);
+        other.onWrite = DeliveryTest::down;
+        try (EtlTrail trail =
+                builder().log("storing", storing).log("failing", failing).open()) {
+            trail.run(
+                    "before",
+                    run -> run.step("load", step -> step.record("early").written()));
+            await().until(() -> storing.rows().size() == 1 && failing.rows().size() == 1);
+            storing.onWrite = () -> {
+                storing.onWrite = answer::join;
+                down();
+            };
+            failing.onWrite = () -> {
+                failing.onWrite = () -> {
+                    answer.join();
+                    failing.onWrite = () -> {};
+                    down();
+                };
                 down();
             };
             try {
@@ -113,16 +132,25 @@ class DeliveryTest {
                 assertThat(OpenFiles.deletedIn(home)).isEmpty();
                 assertThat(trail.health().lostEntries()).isZero();
             } finally {
+                other.onWrite = () -> {};
                 answer.complete(null);
+            }
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> trail.health().logs().stream()
+                            .allMatch(log -> log.lag().isZero()));
+            for (int i = 0; i < logs.size(); i++) {
+                Recorder log = logs.get(i);
+                assertThat(trail.health().logs().get(i + 1).dropped())
+                        .as(log.destination())
+                        .isPositive()
+                        .isEqualTo(RECORDS + 1 - log.rows().size())
+                        .isEqualTo(log.all(GapEntry.class).stream()
+                                .mapToLong(GapEntry::entries)
+                                .sum());
             }
         }
         assertThat(largestJournal.get()).isLessThanOrEqualTo(QUOTA);
-        assertThat(Recorder.storeOf(home).rows()).hasSize(RECORDS);
-        assertThat(other.all(GapEntry.class).stream()
-                        .mapToLong(GapEntry::entries)
-                        .sum())
-                .isPositive()
-                .isEqualTo(RECORDS - other.rows().size());
+        assertThat(Recorder.storeOf(home).rows()).hasSize(RECORDS + 1);
         assertThat(home.resolve("journal")).isEmptyDirectory();
     }
 

@@ -83,8 +83,8 @@ final class Delivery {
         return pump.cursor();
     }
 
-    long cursorAfterBatch() {
-        return pump.cursorAfterBatch();
+    LogPlace place() {
+        return pump.place();
     }
 
     /** Why the last attempt failed, or null if it worked. */

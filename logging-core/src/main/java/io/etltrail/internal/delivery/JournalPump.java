@@ -17,6 +17,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
 
 /** The way from one journal to one provider. */
 final class JournalPump implements Closeable {
@@ -32,7 +33,9 @@ final class JournalPump implements Closeable {
     private long records;
     private volatile boolean resumed;
     private volatile long cursor;
-    private volatile long batchEnd;
+    private volatile GivenBatch lastBatch = new GivenBatch(0, new CompletableFuture<>());
+
+    private record GivenBatch(long end, CompletableFuture<Boolean> isStored) {}
 
     JournalPump(JournalFolder folder, String log, LogProvider provider, BatchSize size) {
         this.size = size;
@@ -46,9 +49,10 @@ final class JournalPump implements Closeable {
         return cursor;
     }
 
-    /** Where the cursor will be if the log stores the batch that it was last given. */
-    long cursorAfterBatch() {
-        return Math.max(cursor, batchEnd);
+    LogPlace place() {
+        GivenBatch batch = lastBatch;
+        long now = cursor;
+        return new LogPlace(now, Math.max(now, batch.end()), batch.isStored());
     }
 
     /** Whether the provider has answered since its last failure. */
@@ -80,6 +84,7 @@ final class JournalPump implements Closeable {
         providerKeepsCursor = stored.isPresent();
         long before = cursor;
         cursor = providerKeepsCursor ? stored.getAsLong() : Math.max(before, folder.cursor(log));
+        lastBatch.isStored().complete(cursor >= lastBatch.end());
         // The cursor of a best-effort log also moves past what it has never taken.
         boolean wentBack = cursor < before && !provider.isBestEffort();
         if (wentBack) {
@@ -100,6 +105,9 @@ final class JournalPump implements Closeable {
             } catch (Exception | Error e) {
                 resumed = false;
                 size.failed();
+                if (!providerKeepsCursor) {
+                    lastBatch.isStored().complete(false); // The others are asked when they resume.
+                }
                 reader.close(); // The fault may be with the file that it has open.
                 throw e;
             }
@@ -171,8 +179,9 @@ final class JournalPump implements Closeable {
     }
 
     private void deliver(Batch batch) throws Exception {
-        batchEnd = batch.to();
+        lastBatch = new GivenBatch(batch.to(), new CompletableFuture<>());
         provider.write(batch);
+        lastBatch.isStored().complete(true);
         redelivery.delivered(batch);
         cursor = batch.to();
         records += batch.entries().stream()

@@ -7,7 +7,10 @@ import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.policy.Redactor;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -117,14 +120,16 @@ final class JournalQuota {
 
     /** No log is down if all have the segment, and only an older open transaction keeps it from being deleted. */
     private void thin(FullSegments.Segment segment, List<Delivery> down) throws IOException {
+        Map<Delivery, LogPlace> places = new HashMap<>();
         NavigableSet<Long> cursors = new TreeSet<>();
         for (Delivery log : down) {
-            cursors.add(log.cursor());
-            cursors.add(log.cursorAfterBatch()); // A log that hangs may yet store the batch that it has.
+            LogPlace place = log.place();
+            places.put(log, place);
+            cursors.addAll(List.of(place.cursor(), place.batchEnd()));
         }
-        long dropped = journal.full().thin(segment, cursors);
-        down.forEach(log -> log.dropped(dropped));
-        if (dropped > 0 && !hasWarned) {
+        NavigableMap<Long, Long> dropped = journal.full().thin(segment, cursors);
+        places.forEach((log, place) -> place.reportLosses(dropped, log::dropped));
+        if (!dropped.isEmpty() && !hasWarned) {
             hasWarned = true;
             Notices.warn("The journal has reached its quota, and " + down.get(0).log() + " is down. It loses its oldest"
                     + " successful records, and their runs will show as incomplete there.");

@@ -2,10 +2,12 @@ package io.etltrail.internal.journal;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -42,13 +44,13 @@ public final class FullSegments {
     }
 
     /**
-     * Returns how many entries after the first position were dropped.
+     * Returns how many entries were dropped from each cursor to the next. A cursor with none is left out.
      *
      * @param cursors each position from which a log that is behind may go on
      */
-    public synchronized long thin(Segment segment, NavigableSet<Long> cursors) throws IOException {
+    public synchronized NavigableMap<Long, Long> thin(Segment segment, NavigableSet<Long> cursors) throws IOException {
         if (!segments.containsKey(segment.number())) {
-            return 0;
+            return Collections.emptyNavigableMap();
         }
         SegmentThinning.Level level = segment.level() == SegmentThinning.Level.WHOLE
                 ? SegmentThinning.Level.WITHOUT_SUCCESSES
@@ -56,7 +58,7 @@ public final class FullSegments {
         Map<Long, SegmentThinning.Settled> parts = new HashMap<>(settledPartsIn(segment.number()));
         // The caller has not made sure that the working logs have the commit results that came after it looked.
         parts.values().removeIf(commitResult -> commitResult.end() > segment.neededUntil());
-        long dropped = new SegmentThinning(folder, segment.number(), level, cursors, parts).run();
+        NavigableMap<Long, Long> dropped = new SegmentThinning(folder, segment.number(), level, cursors, parts).run();
         long size = Files.size(folder.thinned(segment.number()));
         segments.computeIfPresent(
                 segment.number(),

@@ -14,8 +14,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,7 @@ public final class SegmentThinning {
 
     private record Loss(Source source, long entries, long lastFrame) {}
 
-    /** A step's entries from one cursor to the next. Each has its own gap, so no log is told of a loss that it has. */
+    /** A step's entries from one cursor to the next. Each gets its own gap, so no gap counts what its log already has. */
     private record Stretch(UUID step, long fromCursor) {}
 
     private final JournalFolder folder;
@@ -63,7 +65,7 @@ public final class SegmentThinning {
     /** The entries of each step that were left out since the last one that was kept. */
     private final Map<UUID, NewestStep> leftOut = new HashMap<>();
 
-    private long dropped;
+    private final NavigableMap<Long, Long> dropped = new TreeMap<>();
 
     /**
      * What lies before the first of the {@code cursors} is no loss to anybody.
@@ -84,8 +86,8 @@ public final class SegmentThinning {
         end = JournalPosition.of(number + 1, 0);
     }
 
-    /** Returns how many records and events were dropped. */
-    long run() throws IOException {
+    /** Returns how many records and events were dropped from each cursor to the next. */
+    NavigableMap<Long, Long> run() throws IOException {
         try (SegmentDraft draft = new SegmentDraft(folder)) {
             try (FrameReader frames = new FrameReader(folder)) {
                 for (var at = frames.next(JournalPosition.of(number, 0), end);
@@ -149,7 +151,7 @@ public final class SegmentThinning {
             Stretch stretch = new Stretch(source.id(), cursor);
             Loss earlier = losses.get(stretch);
             losses.put(stretch, new Loss(source, entries + (earlier == null ? 0 : earlier.entries()), at.start()));
-            dropped += entries;
+            dropped.merge(cursor, entries, Long::sum);
         }
     }
 
@@ -205,8 +207,11 @@ public final class SegmentThinning {
         if (pending == null || settled == null || !drops(settled.kind())) {
             return pending;
         }
-        if (pending.logsRowsAfter(settled.kind()) && cursors.lower(settled.end()) != null) {
-            dropped += pending.rows().size();
+        Long cursor = cursors.lower(settled.end());
+        if (pending.logsRowsAfter(settled.kind())
+                && cursor != null
+                && !pending.rows().isEmpty()) {
+            dropped.merge(cursor, (long) pending.rows().size(), Long::sum);
         }
         return pending.withRowsDropped();
     }

@@ -278,7 +278,9 @@ class JournalTest {
     }
 
     private static long thinOne(Journal journal, long cursor) throws IOException {
-        return journal.full().thin(journal.full().nextToThin().orElseThrow(), new TreeSet<>(List.of(cursor)));
+        return journal.full()
+                .thin(journal.full().nextToThin().orElseThrow(), new TreeSet<>(List.of(cursor)))
+                .getOrDefault(cursor, 0L);
     }
 
     /** On Windows each of these changes would throw, and elsewhere it would leave a deleted file open. */
