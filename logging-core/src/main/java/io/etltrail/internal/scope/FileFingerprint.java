@@ -4,6 +4,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** A regular file as it was when a step opened it: its size at once, and its checksum later. */
@@ -15,6 +16,9 @@ final class FileFingerprint {
 
     /** Never completes for a file that gets no checksum. */
     private final CompletableFuture<String> checksum = new CompletableFuture<>();
+
+    /** The work in the background, if there is any. Its file is closed when it is done. */
+    volatile Future<?> hashing = CompletableFuture.completedFuture(null);
 
     FileFingerprint(BasicFileAttributes file) {
         sizeBytes = file.size();

@@ -11,7 +11,9 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -47,7 +49,7 @@ final class FileHasher {
         if (fingerprint.sizeBytes() <= LARGEST_BYTES && !closed) {
             used = true;
             FileChannel opened = openEarly(file);
-            thread.execute(() -> hash(file, opened, fingerprint));
+            fingerprint.hashing = thread.submit(() -> hash(file, opened, fingerprint));
         }
     }
 
@@ -62,9 +64,21 @@ final class FileHasher {
 
     /** Waits for the files that were handed in so far, but not for long. */
     void await() {
+        if (used) {
+            awaitAll(List.of(thread.submit(() -> {})));
+        }
+    }
+
+    /** Waits until it has closed these files, but not for long. */
+    void awaitClosing(List<FileFingerprint> files) {
+        awaitAll(files.stream().<Future<?>>map(file -> file.hashing).toList());
+    }
+
+    private static void awaitAll(List<Future<?>> work) {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
         try {
-            if (used) {
-                thread.submit(() -> {}).get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            for (Future<?> each : work) {
+                each.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

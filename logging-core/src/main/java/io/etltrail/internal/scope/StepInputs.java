@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -112,11 +113,12 @@ public final class StepInputs {
 
     /** On Windows, the job could neither replace a file that is open for its checksum, nor delete that file's folder. */
     void letGoOfFiles() {
-        if (Jvm.IS_ON_WINDOWS
-                && bySource.values().stream()
-                        .map(input -> input.fingerprint)
-                        .anyMatch(file -> file != null && file.checksum() == null)) {
-            step.runtime.hasher().await();
+        if (Jvm.IS_ON_WINDOWS) {
+            List<FileFingerprint> files = bySource.values().stream()
+                    .map(input -> input.fingerprint)
+                    .filter(Objects::nonNull)
+                    .toList();
+            step.runtime.hasher().awaitClosing(files);
         }
     }
 
