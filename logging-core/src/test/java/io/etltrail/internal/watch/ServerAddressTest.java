@@ -19,6 +19,9 @@ class ServerAddressTest {
             jdbc:sqlserver://db\\sales;password=hush                      | sqlserver://db\\sales
             jdbc:oracle:thin:etl/hush@db:1521:orcl                        | oracle://db:1521
             jdbc:oracle:thin:@//db:1522/sales                             | oracle://db:1522
+            jdbc:oracle:thin:@db:1521/sales?password=so@hush              | oracle
+            jdbc:oracle:thin:etl/"so@hush?"@db:1521/sales                 | oracle
+            jdbc:sqlite:file://localhost/my%20data/shop.db?key=hush       | sqlite:/my data/shop.db
             jdbc:h2:mem:shop;PASSWORD=hush                                | h2:mem:shop
             jdbc:sqlite::memory:                                          | sqlite::memory:
             jdbc:other:etl/hush                                           | other

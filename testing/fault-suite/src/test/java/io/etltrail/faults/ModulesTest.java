@@ -23,6 +23,7 @@ class ModulesTest {
 
     /** The core's small helpers for text, secrets, files and this process, which any module may use. */
     private static final Set<String> HELPERS = Set.of(
+            "internal.AtomicMove",
             "internal.FileForms",
             "internal.FileIdentity",
             "internal.Formulas",
@@ -32,6 +33,7 @@ class ModulesTest {
             "internal.Notices",
             "internal.OwnerOnly",
             "internal.RowMarks",
+            "internal.SqliteUrl",
             "internal.Text",
             "internal.policy.CauseChain",
             "internal.policy.Redactor",

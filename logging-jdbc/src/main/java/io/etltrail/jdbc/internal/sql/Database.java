@@ -2,6 +2,7 @@ package io.etltrail.jdbc.internal.sql;
 
 import io.etltrail.EtlTrailException;
 import io.etltrail.SchemaMode;
+import io.etltrail.internal.SqliteUrl;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.spi.StoreSettings;
 import java.io.IOException;
@@ -30,7 +31,7 @@ public final class Database {
         this.settings = settings;
         checkSchema(settings.schema());
         String url = settings.url();
-        if (url == null || url.startsWith(SqliteFile.SCHEME)) {
+        if (url == null || url.startsWith(SqliteUrl.SCHEME)) {
             endpoint = new SqliteFile(settings);
         } else if (url.startsWith(StoreSettings.DATA_SOURCE)) {
             endpoint = new DataSourceEndpoint(url, settings.dataSource());

@@ -3,6 +3,7 @@ package io.etltrail.jdbc.internal.sql;
 import io.etltrail.EtlTrailException;
 import io.etltrail.internal.FileIdentity;
 import io.etltrail.internal.OwnerOnly;
+import io.etltrail.internal.SqliteUrl;
 import io.etltrail.spi.StoreSettings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,8 +18,6 @@ import org.sqlite.SQLiteOpenMode;
 
 /** The embedded store, or another SQLite file. */
 final class SqliteFile implements Endpoint {
-
-    static final String SCHEME = "jdbc:sqlite:";
 
     private final Path embedded;
     private final Path path;
@@ -40,7 +39,7 @@ final class SqliteFile implements Endpoint {
     /** The embedded store is named apart from its path, so that a home can be moved. */
     @Override
     public String name() {
-        return path.equals(embedded) ? "the embedded store" : SCHEME + path;
+        return path.equals(embedded) ? "the embedded store" : SqliteUrl.SCHEME + path;
     }
 
     @Override
@@ -63,7 +62,7 @@ final class SqliteFile implements Endpoint {
         }
         config.resetOpenMode(SQLiteOpenMode.CREATE);
         // As a URI, since the driver would take a question mark in a folder's name for the start of its options.
-        return config.createConnection(SCHEME + path.toUri());
+        return config.createConnection(SqliteUrl.SCHEME + path.toUri());
     }
 
     @Override
@@ -111,7 +110,7 @@ final class SqliteFile implements Endpoint {
     }
 
     private static Path pathIn(String url) {
-        String name = url.substring(SCHEME.length()).split("\\?", 2)[0].replaceFirst("^file:(//)?", "");
+        String name = SqliteUrl.fileIn(url);
         if (name.isBlank() || name.startsWith(":") || url.contains("mode=memory")) {
             throw new EtlTrailException("A SQLite URL for the log must name a file, as in jdbc:sqlite:/data/log.db.");
         }
