@@ -193,6 +193,8 @@ class KafkaTest {
             admin.deleteConsumerGroups(List.of("etltrail." + topic + "." + journal))
                     .all()
                     .get();
+        }
+        try (LogProvider log = newLog()) {
             assertThat(log.resumeAt(journal)).hasValue(77);
             deleteBookmarks();
             assertThat(log.resumeAt(journal)).hasValue(0);

@@ -266,6 +266,25 @@ class OpenLineageTest {
                 .allSatisfy(end -> assertThat(datasets(end)).hasSize(1));
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aBookmarkThatIsDeletedOrCannotBeSavedCostsNothing(boolean canBeSaved) throws Exception {
+        Source step = newStep("load");
+        LogProvider log = newLog();
+        log.write(new Batch(journal, 0, 1, List.of(entry(step, Status.RUNNING, "/a"))));
+        Files.move(home.resolve("bookmarks"), home.resolve("gone"));
+        if (!canBeSaved) {
+            Files.createFile(home.resolve("bookmarks"));
+        }
+
+        assertThat(log.resumeAt(journal)).hasValue(1);
+        log.write(new Batch(journal, 1, 2, List.of(entry(step, Status.SUCCEEDED, "/b"))));
+
+        assertThat(log.resumeAt(journal)).hasValue(2);
+        assertThat(server.titles()).containsExactly("START job.load", "COMPLETE job.load");
+        assertThat(datasets(server.events.get(1))).containsExactly("in file /a", "in file /b");
+    }
+
     @Test
     void anEndThatIsRefusedGoesWithoutItsDetails() throws Exception {
         server.answer = event -> event.has("inputs") ? 413 : 201;
