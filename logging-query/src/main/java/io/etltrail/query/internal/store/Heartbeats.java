@@ -12,7 +12,7 @@ final class Heartbeats {
     static boolean lapsedWithin(Session session, Duration span) {
         return session
                 .list(
-                        "SELECT c.alive_until, ${utcNow} AS utc_now FROM ${s}etl_cursor c"
+                        "SELECT c.alive_until, ${utcNow} AS utc_now FROM ${s}etl_cursor c ${byHeartbeat}"
                                 + " WHERE c.log_name = 'store' AND c.dead_at IS NULL AND c.alive_until < ${utcNow}"
                                 + " AND c.journal_id IN (SELECT journal_id FROM ${s}etl_run_log WHERE status = 'RUNNING')",
                         row -> Duration.between(row.time("alive_until"), row.time("utc_now")))
