@@ -21,6 +21,8 @@ import picocli.CommandLine.Parameters;
 final class RecordCommand extends ListCommand {
 
     private static final int NEAR_KEYS = 10;
+    private static final String WHEN_SUCCESSES_ARE_STORED = "The store has a job's successes only if"
+            + " etltrail.records.key is set, and failures-only and store-failures-only are off.";
 
     @Parameters(
             paramLabel = "KEY",
@@ -45,6 +47,10 @@ final class RecordCommand extends ListCommand {
             if (kinds.isEmpty() || (kind != null && !kinds.contains(Text.key(kind)))) {
                 throw new EtlTrailException(whyNone(log, kinds));
             }
+            List<String> onlyCounting = log.jobsOnlyCounting(kind == null ? kinds : List.of(Text.key(kind))).stream()
+                    .filter(name -> job == null || name.equals(job))
+                    .toList();
+            Phrases.onlyCounted(onlyCounting).ifPresent(this::note);
             if (json || csv || kind != null || kinds.size() < 2) {
                 print(log, kind);
                 return;
@@ -74,10 +80,9 @@ final class RecordCommand extends ListCommand {
         List<String> near = log.keysNear(key, NEAR_KEYS);
         if (!near.isEmpty()) {
             return "No record" + (job == null ? "" : " of this job") + " has the key '" + key
-                    + "'. Keys that are near: '" + String.join("', '", near) + "'.";
+                    + "'. Keys that are near: '" + String.join("', '", near) + "'. " + WHEN_SUCCESSES_ARE_STORED;
         }
         return "No record has the key '" + key + "'. Keys compare exactly. An unreadable line has a key of"
-                + " the form FILE:LINE, which 'etltrail rejects' lists. A job logs its written records"
-                + " only once etltrail.records.key is set.";
+                + " the form FILE:LINE, which 'etltrail rejects' lists. " + WHEN_SUCCESSES_ARE_STORED;
     }
 }

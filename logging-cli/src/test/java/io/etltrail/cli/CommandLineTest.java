@@ -382,6 +382,27 @@ class CommandLineTest {
                         "GRANT SELECT ON etl.etl_runs TO loader\nGO");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aHistorySaysWhenSuccessesAreNotInTheStore(boolean inStoreAlone) {
+        try (EtlTrail trail = EtlTrail.builder()
+                .home(home)
+                .storeFailuresOnly(inStoreAlone)
+                .records(records -> records.failuresOnly(!inStoreAlone))
+                .open()) {
+            trail.run(
+                    "sync",
+                    run -> run.step("orders", step -> {
+                        step.record("A1").rejected("E1", "no");
+                        step.record("B2").inserted();
+                    }));
+        }
+
+        assertThat(run("record", "A1").err()).contains("Some steps of 'sync' only counted their successes");
+        assertThat(run("record", "B2").err()).contains("store-failures-only");
+        assertThat(run("record", "4711").err()).as("a key of another kind").doesNotContain("'sync'");
+    }
+
     @Test
     void theUpgradeForADbaHoldsOnlyWhatIsNew() {
         assertThat(out("schema", "--from", "1", "--dialect", "sqlserver", "--schema", "etl"))

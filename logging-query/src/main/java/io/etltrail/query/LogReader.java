@@ -278,8 +278,8 @@ public final class LogReader implements AutoCloseable {
     // Records
 
     /**
-     * What happened to a key in every run, newest first, whatever its kind. {@link #gapsOfJob} tells whether outcomes
-     * may be missing.
+     * What happened to a key in every run, newest first, whatever its kind. {@link #gapsOfJob} and
+     * {@link #jobsOnlyCounting} tell whether outcomes may be missing.
      */
     public Results<RecordInfo> record(String key) {
         return record(key, null);
@@ -368,6 +368,14 @@ public final class LogReader implements AutoCloseable {
     /** What an answer about all runs of a job, or with null of every job, may lack. */
     public Gaps gapsOfJob(@Nullable String job) {
         return store.ask(queries -> queries.gaps().ofJob(job));
+    }
+
+    /**
+     * The jobs whose successes of these kinds are missing from a key's history, because a step only counted them, as with
+     * {@code failures-only}. It looks at the newest 10,000 steps.
+     */
+    public List<String> jobsOnlyCounting(List<String> kinds) {
+        return store.ask(queries -> queries.gaps().jobsOnlyCounting(kinds));
     }
 
     // Watermarks

@@ -250,6 +250,22 @@ class ListQueriesTest extends OnEachDatabase {
     }
 
     @Test
+    void theJobsThatOnlyCountAKindsSuccessesAreFound() {
+        for (boolean onlyCounts : List.of(true, false)) {
+            try (EtlTrail trail = builder().storeFailuresOnly(onlyCounts).open()) {
+                trail.run(onlyCounts ? "counting" : "keeping", run -> {
+                    run.step("orders", step -> step.record("A").inserted());
+                    run.step("items", step -> step.record("B").rejected("E1", "no"));
+                });
+            }
+        }
+        try (LogReader log = reader().open()) {
+            assertThat(log.jobsOnlyCounting(List.of("orders", "items"))).containsExactly("counting");
+            assertThat(log.jobsOnlyCounting(List.of("items"))).isEmpty();
+        }
+    }
+
+    @Test
     void everyKindOfGapIsFound() {
         for (int day = 0; day < 3; day++) {
             try (EtlTrail trail =

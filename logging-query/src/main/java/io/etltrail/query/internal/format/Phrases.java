@@ -169,6 +169,14 @@ public final class Phrases {
         });
     }
 
+    /** The warning for a key's history that may lack the successes of these jobs. */
+    public static Optional<String> onlyCounted(List<String> jobs) {
+        return jobs.isEmpty()
+                ? Optional.empty()
+                : Optional.of("Some steps of '" + String.join("', '", jobs) + "' only counted their successes, as with"
+                        + " failures-only or store-failures-only. Those are not in the store.");
+    }
+
     /** Why failures that were counted may have no row. */
     public static String whyNoRows(RunInfo run) {
         if (run.recordsPurged()) {

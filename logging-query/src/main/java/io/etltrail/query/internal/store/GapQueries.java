@@ -19,6 +19,9 @@ public final class GapQueries {
     /** A purge of a run's successes, or of its failures, has not begun, has begun, or is done. */
     private static final int PURGE_STATES = 3;
 
+    /** No index finds a kind's steps, so only this many of the newest are looked at. */
+    private static final int NEWEST_STEPS = 10_000;
+
     private final Session session;
     private final RunQueries runs;
 
@@ -51,6 +54,21 @@ public final class GapQueries {
     public Gaps ofJob(@Nullable String job) {
 
         return new Gaps(IncompleteRuns.find(session, job), purgedUntil(job).orElse(null));
+    }
+
+    /** The jobs with a step of one of these kinds that has counted successes, and has stored a row for none of them. */
+    public List<String> jobsOnlyCounting(List<String> kinds) {
+        long newest =
+                session.number("SELECT MAX(detail_id) FROM ${s}etl_step_log").orElse(0L);
+        String jobsOfKind = "SELECT DISTINCT r.job_name FROM ${s}etl_step_log t"
+                + " ${thenJoin} ${s}etl_run_log r ON r.master_id = t.master_id WHERE t.detail_id > ?"
+                + " AND t.last_slot = 0 AND (t.rows_written > 0 OR t.rows_filtered > 0) AND ${usualKind} = ?";
+        return kinds.stream()
+                .flatMap(kind ->
+                        session.list(jobsOfKind, row -> row.text("job_name"), newest - NEWEST_STEPS, kind).stream())
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     /** Asks for each pair of purge states apart, since only then is the latest end the last entry of an index range. */
