@@ -26,8 +26,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
  *
  * <p>It updates a chunk by key in one batch and inserts the rest in a second. The counts of a plain UPDATE are exact on
  * every database, while those of MERGE and ON CONFLICT cannot tell the two apart. Where a connection gives no counts, it
- * looks up each key. If another transaction inserts the
- * same key in between, the write fails on the duplicate key and can be retried.
+ * looks up each key. If another transaction inserts the same key in between, the write fails on the duplicate key and can
+ * be retried.
  */
 public final class Upsert {
 

@@ -13,7 +13,7 @@ final class GrantCheck {
 
     private static final List<String> RIGHTS = List.of("SELECT", "INSERT", "UPDATE", "DELETE");
 
-    /** Those of SQLite, and of MySQL and MariaDB for a server or a session. */
+    /** The vendor codes with which SQLite, MySQL and MariaDB refuse a write because they are read-only. */
     private static final String READ_ONLY_CODES = "8 1290 1792 1836";
 
     private final Session session;

@@ -47,7 +47,7 @@ final class DataSourceEndpoint implements Endpoint {
         }
     }
 
-    /** Its first call also has a lazy proxy fetch its connection, while that is not watched. */
+    /** Watching must still be suspended, since a lazy proxy fetches its real connection at the first call. */
     private Connection checked(Connection connection) throws SQLException {
         try {
             if (Dialect.of(connection.getMetaData()) == Dialect.SQLITE) {

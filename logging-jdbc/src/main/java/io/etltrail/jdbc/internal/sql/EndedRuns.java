@@ -28,7 +28,7 @@ public final class EndedRuns {
 
     private EndedRuns() {}
 
-    /** It skips no row of our own, since an older success would then pass for the last. */
+    /** It waits for a locked row of our own. If it skipped one, an older success would pass for the last. */
     public static Optional<Instant> lastSuccess(Session session, String job) {
         Optional<Instant> ours = session.first(
                 "SELECT r.ended_at FROM ${s}etl_run_log r WHERE r.job_name = ? AND r.status = 'SUCCEEDED'"

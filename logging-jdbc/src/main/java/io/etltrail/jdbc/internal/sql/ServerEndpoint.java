@@ -58,8 +58,7 @@ final class ServerEndpoint implements Endpoint {
             "sqlserver",
             new Driver(
                     "com.microsoft.sqlserver:mssql-jdbc",
-                    // The driver repeats a login that fails during a failover only while its loginTimeout, 30 s, has
-                    // room.
+                    // No loginTimeout: one below the driver's 30 s would stop it repeating a login in a failover.
                     Map.of(
                             "connectRetryCount",
                             "6",

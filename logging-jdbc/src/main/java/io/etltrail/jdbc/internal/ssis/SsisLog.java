@@ -46,7 +46,7 @@ final class SsisLog extends DatabaseLog {
         SsisRows.forgetOld(session);
     }
 
-    /** One that this user may not call counts too, so that its edits are never bypassed. Such a call cannot run. */
+    /** A procedure that is hidden from this user counts too: the log must not bypass what a DBA has put into it. */
     private static boolean hasProcedure(Session session, SsisLayout layout) {
         return session.number(layout.countProcedures()).orElse(0L) > 0
                 || session.isHidden("EXEC ${s}" + SsisLayout.PROCEDURE);
