@@ -9,12 +9,14 @@ import io.etltrail.jdbc.internal.sql.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,6 +28,12 @@ final class KeySearch {
     private static final int MANY_OUTCOMES = 100;
 
     private static final int FIRST_STRIDE = 4;
+
+    /** Within these three, looking keys up in the whole log costs less than reading the runs of a step. */
+    private static final int FEW_KEYS = 100;
+
+    private static final int FEW_PROBES = 5_000;
+    private static final int FEW_OUTCOMES = 1_000;
 
     private static final String IS_WRITE = "x.slot > 0 AND x.outcome <> 'FILTERED'";
     private static final String IS_FILTER =
@@ -82,6 +90,9 @@ final class KeySearch {
 
     private record Next(Instant at, Verdict verdict) {}
 
+    /** A later outcome in a step that may or may not be related. */
+    private record Candidate(LoggedStep step, Next next) {}
+
     private final Map<String, KeyInStep> remembered = new HashMap<>();
 
     /** The verdicts on those of a step's failures, given by position, whose keys have a later outcome. */
@@ -122,6 +133,13 @@ final class KeySearch {
         }
         Map<String, Last> open = new HashMap<>(failures);
         Map<Long, Verdict> verdicts = new HashMap<>();
+        if (open.size() <= FEW_KEYS && !steps.knowsFamilyOf(session, step)) {
+            allOutcomesIfFew(session, open.keySet())
+                    .ifPresent(all -> settle(session, step, all, steps, open, verdicts));
+            if (open.isEmpty()) {
+                return verdicts;
+            }
+        }
         StepFamily family = steps.familyOf(session, step);
         List<Integer> later = family.idsFrom(step);
         // In ever larger strides, so that a key that comes every night costs the same after a thousand nights.
@@ -131,6 +149,45 @@ final class KeySearch {
                             Objects.requireNonNull(open.remove(key)).position(), next.verdict()));
         }
         return verdicts;
+    }
+
+    /**
+     * Judges keys by all their outcomes, and reads only the steps that have those. It leaves a key open if its later
+     * outcomes have not arrived in the order of their times, since it is the strides that choose among them.
+     */
+    private static void settle(
+            Session session,
+            LoggedStep failed,
+            List<KeyInStep> outcomes,
+            RelatedSteps steps,
+            Map<String, Last> open,
+            Map<Long, Verdict> verdicts) {
+        steps.readAhead(
+                session, outcomes.stream().map(found -> (long) found.detailId()).toList());
+        Map<String, List<Candidate>> byKey = new HashMap<>();
+        for (KeyInStep found : outcomes) {
+            LoggedStep other = steps.find(session, found.detailId())
+                    .filter(step -> step.mayFollow(failed))
+                    .orElse(null);
+            Next next = nextInOtherStep(failed, other, found, open.get(found.key()));
+            if (other != null && next != null) {
+                byKey.computeIfAbsent(found.key(), key -> new ArrayList<>()).add(new Candidate(other, next));
+            }
+        }
+        Predicate<Candidate> isRelated = candidate -> steps.areRelated(session, failed, candidate.step());
+        Map.copyOf(open).forEach((key, failure) -> {
+            List<Candidate> candidates = byKey.getOrDefault(key, List.of());
+            Candidate first = candidates.stream().filter(isRelated).findFirst().orElse(null);
+            if (first == null) {
+                open.remove(key);
+            } else if (candidates.stream()
+                    .filter(other -> !other.equals(first)
+                            && !other.next().at().isAfter(first.next().at()))
+                    .noneMatch(isRelated)) {
+                open.remove(key);
+                verdicts.put(failure.position(), first.next().verdict());
+            }
+        });
     }
 
     private Map<String, KeyInStep> inOwnStep(Session session, LoggedStep step, Map<Long, String> keys) {
@@ -158,16 +215,19 @@ final class KeySearch {
             Session session, LoggedStep failed, Map<String, Last> open, StepFamily family, List<Integer> ids) {
         Map<String, Next> earliest = new HashMap<>();
         for (KeyInStep found : outcomes(session, open.keySet(), ids.get(0), ids.get(ids.size() - 1))) {
-            LoggedStep other = family.after(failed, found.detailId());
-            Last failure = open.get(found.key());
-            Next next = other == null || failure == null
-                    ? null
-                    : next(failed, other, found, last -> isLater(last.at(), other, failure.at(), failed));
+            Next next = nextInOtherStep(failed, family.after(failed, found.detailId()), found, open.get(found.key()));
             if (next != null) {
                 earliest.merge(found.key(), next, (a, b) -> b.at().isBefore(a.at()) ? b : a);
             }
         }
         return earliest;
+    }
+
+    private static @Nullable Next nextInOtherStep(
+            LoggedStep failed, @Nullable LoggedStep other, KeyInStep found, @Nullable Last failure) {
+        return other == null || failure == null
+                ? null
+                : next(failed, other, found, last -> isLater(last.at(), other, failure.at(), failed));
     }
 
     /** Of another job only a write counts: that it filters or rejects the key says nothing of this step's work. */
@@ -194,6 +254,23 @@ final class KeySearch {
         return at.isAfter(otherAt) || (at.equals(otherAt) && step.detailId() > other.detailId());
     }
 
+    /** In the order of the steps' ids, or nothing if they are too many, as for keys that come every night. */
+    private static Optional<List<KeyInStep>> allOutcomesIfFew(Session session, Set<String> keys) {
+        if (keys.size() * new Generations(session).count() > FEW_PROBES) {
+            return Optional.empty();
+        }
+        List<KeyInStep> found = outcomesIn(
+                session,
+                "(SELECT x.* FROM ${recordsByKey} WHERE x.record_key IN (" + Sql.marks(keys.size()) + ") ${anyOf:"
+                        + FEW_OUTCOMES + "}) x",
+                keys.toArray());
+        return found.stream().mapToLong(KeyInStep::outcomes).sum() < FEW_OUTCOMES
+                ? Optional.of(found.stream()
+                        .sorted(Comparator.comparingInt(KeyInStep::detailId))
+                        .toList())
+                : Optional.empty();
+    }
+
     private static Collection<KeyInStep> outcomes(Session session, Set<String> keys, int lowestId, int highestId) {
         if (keys.isEmpty()) {
             return List.of();
@@ -209,18 +286,22 @@ final class KeySearch {
                 Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray();
         Map<List<Object>, KeyInStep> found = new LinkedHashMap<>();
         for (String place : places) {
-            // Grouping by the length keeps apart the keys that SQL Server finds equal but for trailing blanks.
-            session.listByIndex(
-                            "SELECT x.record_key, x.detail_id, COUNT(*) AS n"
-                                    + Last.columns("failure", FailureJudge.IS_OWN_FAILURE)
-                                    + Last.columns("write", IS_WRITE)
-                                    + Last.columns("filter", IS_FILTER)
-                                    + " FROM " + place
-                                    + " GROUP BY x.record_key, ${byteLength:x.record_key}, x.detail_id",
-                            KeyInStep::of,
-                            values)
+            outcomesIn(session, place, values)
                     .forEach(each -> found.merge(List.of(each.key(), each.detailId()), each, KeyInStep::plus));
         }
         return found.values();
+    }
+
+    private static List<KeyInStep> outcomesIn(Session session, String place, Object[] values) {
+        // Grouping by the length keeps apart the keys that SQL Server finds equal but for trailing blanks.
+        return session.listByIndex(
+                "SELECT x.record_key, x.detail_id, COUNT(*) AS n"
+                        + Last.columns("failure", FailureJudge.IS_OWN_FAILURE)
+                        + Last.columns("write", IS_WRITE)
+                        + Last.columns("filter", IS_FILTER)
+                        + " FROM " + place
+                        + " GROUP BY x.record_key, ${byteLength:x.record_key}, x.detail_id",
+                KeyInStep::of,
+                values);
     }
 }

@@ -6,7 +6,6 @@ import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Schema;
 import io.etltrail.jdbc.internal.sql.Session;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -51,8 +50,8 @@ final class LineSearch {
         }
     }
 
-    /** By job and step name, and then by detail id and source, the later readings of a file with the same checksum. */
-    private final Map<List<String>, Map<List<Number>, List<Reading>>> rereadings = new HashMap<>();
+    /** For each reading, the later ones of a file with the same checksum. */
+    private final Map<List<Number>, List<Reading>> rereadings = new HashMap<>();
 
     /** Only those that the step which is being judged has needed, as they can be large. */
     private final Map<Reading, Outcomes> outcomes = new HashMap<>();
@@ -67,9 +66,7 @@ final class LineSearch {
         }
         Map<Long, Verdict> verdicts = new HashMap<>();
         lines.forEach((position, line) -> {
-            for (Reading reading : rereadings
-                    .computeIfAbsent(step.jobAndName(), names -> rereadingsOf(session, names))
-                    .getOrDefault(List.of(step.detailId(), line.sourceRef()), List.of())) {
+            for (Reading reading : rereadingsOf(session, step, line.sourceRef())) {
                 Verdict verdict = verdictOf(session, reading, line.number());
                 if (!verdict.isOpen()) {
                     verdicts.put(position, verdict);
@@ -80,28 +77,44 @@ final class LineSearch {
         return verdicts;
     }
 
-    private static Map<List<Number>, List<Reading>> rereadingsOf(Session session, List<String> jobAndName) {
-        Map<String, List<Reading>> byChecksum = new HashMap<>();
-        session.each(
-                "SELECT " + LoggedStep.COLUMNS + ", f.source_ref, f.sha256 FROM " + LoggedStep.RUNS_OF_STEP
-                        + " ${thenJoin} ${s}etl_source_log f ON f.detail_id = t.detail_id"
-                        + " WHERE f.sha256 IS NOT NULL ORDER BY t.started_at, t.detail_id",
-                row -> byChecksum
-                        .computeIfAbsent(row.text("sha256"), checksum -> new ArrayList<>())
-                        .add(new Reading(LoggedStep.of(row), row.number("source_ref"))),
-                jobAndName.toArray());
-        Map<List<Number>, List<Reading>> later = new HashMap<>();
-        for (List<Reading> readings : byChecksum.values()) {
+    private List<Reading> rereadingsOf(Session session, LoggedStep step, long sourceRef) {
+        List<Number> own = List.of(step.detailId(), sourceRef);
+        if (!rereadings.containsKey(own)) {
+            List<Reading> readings = readingsOfSameFile(session, step, sourceRef);
             // A step that reads two copies of a file has two records for each line, and neither follows the other.
-            for (int i = readings.size() - 2, next = readings.size(); i >= 0; i--) {
+            for (int i = readings.size() - 1, next = readings.size(); i >= 0; i--) {
                 Reading reading = readings.get(i);
-                next = reading.step().equals(readings.get(i + 1).step()) ? next : i + 1;
-                later.put(
+                if (i + 1 < readings.size()
+                        && !reading.step().equals(readings.get(i + 1).step())) {
+                    next = i + 1;
+                }
+                rereadings.put(
                         List.of(reading.step().detailId(), reading.sourceRef()),
                         readings.subList(next, readings.size()));
             }
         }
-        return later;
+        return rereadings.computeIfAbsent(own, withoutChecksum -> List.of());
+    }
+
+    /** Those of all runs of the step, the earliest first. */
+    private static List<Reading> readingsOfSameFile(Session session, LoggedStep step, long sourceRef) {
+        return session
+                .first(
+                        "SELECT sha256 FROM ${s}etl_source_log WHERE detail_id = ? AND source_ref = ? AND sha256 IS NOT NULL",
+                        row -> row.text("sha256"),
+                        step.detailId(),
+                        sourceRef)
+                .map(checksum -> session.listByIndex(
+                        "SELECT " + LoggedStep.COLUMNS + ", f.source_ref FROM ${s}etl_source_log f ${byChecksum}"
+                                + " ${thenJoin} ${s}etl_step_log t ON t.detail_id = f.detail_id"
+                                + " ${thenJoin} ${s}etl_run_log r ON r.master_id = t.master_id"
+                                + " WHERE f.sha256 = ${asVarchar:?} ORDER BY t.started_at, t.detail_id, f.source_ref",
+                        row -> new Reading(LoggedStep.of(row), row.number("source_ref")),
+                        checksum))
+                .orElse(List.of())
+                .stream()
+                .filter(reading -> reading.step().isRunOfSameStep(step))
+                .toList();
     }
 
     /** The failures come first: a line usually fails again, and they are few. */

@@ -67,6 +67,11 @@ record LoggedStep(
         return job.equals(other.job) && name.equals(other.name);
     }
 
+    /** Whether it is another step, which had not ended when the failed one started. */
+    boolean mayFollow(LoggedStep failed) {
+        return detailId != failed.detailId && (endedAt == null || !endedAt.isBefore(failed.startedAt));
+    }
+
     Resolution resolves(Resolution.How how, Instant at) {
         return new Resolution(how, at, runId, masterId, null, null);
     }

@@ -61,16 +61,31 @@ final class RelatedSteps {
 
     /** Spares {@link #find} a query for each of them. */
     void readAhead(Session session, List<Long> detailIds) {
-        Sql.inGroups(detailIds)
+        Sql.inGroups(detailIds.stream()
+                        .distinct()
+                        .filter(id -> !byId.containsKey(id.intValue()))
+                        .toList())
                 .forEach(some -> LoggedStep.findAll(session, some)
                         .forEach(step -> byId.put(step.detailId(), Optional.of(step))));
     }
 
-    /** The related steps, with this one among them. */
+    /** The related steps, with this one among them. The first call reads them all, however many runs there are. */
     StepFamily familyOf(Session session, LoggedStep failed) {
+        return families.computeIfAbsent(kinshipOf(session, failed), kinship -> readFamily(session, kinship));
+    }
+
+    boolean knowsFamilyOf(Session session, LoggedStep failed) {
+        return !families.isEmpty() && families.containsKey(kinshipOf(session, failed));
+    }
+
+    /** Whether the other step is of the family, without reading that. */
+    boolean areRelated(Session session, LoggedStep failed, LoggedStep other) {
+        return other.isRunOfSameStep(failed) || shareTarget(session, failed, other);
+    }
+
+    private Kinship kinshipOf(Session session, LoggedStep failed) {
         Set<Table> targets = failed.kind() == null ? Set.of() : targetsOf(session, failed);
-        return families.computeIfAbsent(
-                new Kinship(failed.jobAndName(), failed.kind(), targets), kinship -> readFamily(session, kinship));
+        return new Kinship(failed.jobAndName(), failed.kind(), targets);
     }
 
     /** Whether a related step of a later run has written anything. A repair does not count: it names what it writes. */

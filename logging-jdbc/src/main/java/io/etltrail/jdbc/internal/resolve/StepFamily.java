@@ -37,13 +37,11 @@ final class StepFamily {
         return first == null ? List.of() : ids.subList(first.getValue(), ids.size());
     }
 
-    /** Null unless that id is of another step of the family, which had not ended when the failed one started. */
+    /** Null unless that id is of a step of the family that may follow the failed one. */
     @Nullable
     LoggedStep after(LoggedStep failed, int detailId) {
         LoggedStep other = byId.get(detailId);
-        return other == null || detailId == failed.detailId() || endOf(other).isBefore(failed.startedAt())
-                ? null
-                : other;
+        return other != null && other.mayFollow(failed) ? other : null;
     }
 
     private static Instant endOf(LoggedStep step) {

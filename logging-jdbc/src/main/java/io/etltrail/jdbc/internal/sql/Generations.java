@@ -47,6 +47,11 @@ public final class Generations {
         return haveOwnTable(session.sql()) ? List.of("etl_record_log", "etl_success_log") : List.of("etl_record_log");
     }
 
+    /** How many probes it takes to look a key up in all of them. */
+    public long count() {
+        return session.number("SELECT COUNT(*) FROM ${s}etl_generation").orElseThrow();
+    }
+
     /** The one that is being filled. */
     public int current() {
         return session.first(
