@@ -68,7 +68,9 @@ final class RecordCommand extends ListCommand {
         List<RecordInfo> shown = new ArrayList<>(newestFirst.subList(0, Math.min(newestFirst.size(), limit())));
         Collections.reverse(shown);
         Map<RecordInfo, List<String>> tables = log.tablesWrittenWith(shown);
-        listing(Views.history(record -> tables.getOrDefault(record, List.of()))).print(shown);
+        Map<RecordInfo, String> steps = log.stepPathsOf(shown);
+        listing(Views.history(steps::get, record -> tables.getOrDefault(record, List.of())))
+                .print(shown);
         noteIfCut(newestFirst.size());
     }
 

@@ -82,11 +82,7 @@ final class RejectsCommand extends ListCommand {
     private void printOfOneRun(LogReader log, RunInfo chosen) {
         long found = print(log, FailureFilter.of(chosen).withCause(cause));
         long counted = chosen.progress().counts().failures();
-        if (cause != null) {
-            if (found == 0) {
-                note("Run " + chosen.masterId() + " has no such cause. --by-cause lists them.");
-            }
-        } else if (found < counted && (byCause || found <= limit())) {
+        if (cause == null && found < counted && (byCause || found <= limit())) {
             note((counted - found) + " more were counted and have no row: " + Phrases.whyNoRows(chosen));
         } else if (found == 0) {
             note("Run " + chosen.masterId() + " of '" + chosen.job() + "' has no rejects"

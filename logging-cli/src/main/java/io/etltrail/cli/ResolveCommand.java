@@ -88,7 +88,7 @@ final class ResolveCommand extends StoreCommand {
     }
 
     private List<RecordInfo> failuresOfKey(LogReader log, String wanted, @Nullable RunInfo chosen) {
-        Set<String> runs = chosen == null ? null : withChildren(log, chosen).collect(Collectors.toSet());
+        Set<String> runs = chosen == null ? null : idsWithin(log, chosen);
         List<RecordInfo> found = log.unresolved(wanted).stream()
                 .filter(this::hasKind)
                 .filter(failure -> job == null
@@ -125,7 +125,7 @@ final class ResolveCommand extends StoreCommand {
             throw new EtlTrailException("Run " + chosen.masterId() + " is " + chosen.status()
                     + ", so more of its records may yet fail. Resolve them once it has ended.");
         }
-        Set<String> runs = withChildren(log, chosen).collect(Collectors.toSet());
+        Set<String> runs = idsWithin(log, chosen);
         Results<RecordInfo> failures =
                 log.failures(FailureFilter.of(chosen).unresolved().withCause(cause));
         long resolved = 0;
@@ -158,8 +158,7 @@ final class ResolveCommand extends StoreCommand {
                 || runs.contains(failure.original().runId());
     }
 
-    private static Stream<String> withChildren(LogReader log, RunInfo run) {
-        return Stream.concat(
-                Stream.of(run.runId()), log.children(run).stream().flatMap(child -> withChildren(log, child)));
+    private static Set<String> idsWithin(LogReader log, RunInfo run) {
+        return log.withDescendants(run).stream().map(RunInfo::runId).collect(Collectors.toSet());
     }
 }

@@ -28,6 +28,7 @@ class HardRunsCommandsTest {
                 .contains("Slowest step worker:partition163 / write")
                 .containsPattern("worker / read +6m 40s")
                 .doesNotContain("Also failed");
+        assertThat(out("record", "M-117")).containsPattern("worker:partition117 / write +REJECTED");
         assertThat(out("show", "2")).contains("In step      stock", "Also failed  prices: the supplier", "two prices");
     }
 

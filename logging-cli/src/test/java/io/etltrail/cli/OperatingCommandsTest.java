@@ -170,6 +170,8 @@ class OperatingCommandsTest {
 
         run(home, "rejects", "1", "--by-cause");
         String cause = lines().get(2).replaceAll(".* (\\p{XDigit}{12}) .*", "$1");
+        assertThat(run(home, "rejects", "1", "--by-cause", "--cause", "0123")).isEqualTo(1);
+        assertThat(err.toString()).contains("There is no cause '0123'");
         assertThat(run(home, "resolve", "--cause", cause, "--note", "test data"))
                 .isEqualTo(2);
         assertThat(run(home, "resolve", "--cause", "0123", "--run", "1", "--note", "test data"))

@@ -149,6 +149,8 @@ class PagesOnEachDatabaseTest {
     void aRunsPagesTellTheSameOnEveryDatabase() throws Exception {
         assertThat(html("run?id=" + partitioned.id()))
                 .contains("worker:partition117 / write", "2 failed, 198 succeeded; median 8.0 s", "99,240", "publish");
+        assertThat(html("record?key=M-117")).contains("in the step <strong>worker:partition117 / write</strong>");
+        assertThat(html("rejects?run=" + partitioned.id())).contains("worker:partition117 / write");
         assertThat(html("run?id=" + payments.id()))
                 .contains("breached header count", "was loaded before", "1,197.60", "bank.db", "payments.csv");
         assertThat(json("run?id=" + payments.id()))

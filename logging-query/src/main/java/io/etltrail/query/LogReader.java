@@ -12,6 +12,7 @@ import io.etltrail.query.internal.analysis.RunAnalysis;
 import io.etltrail.query.internal.analysis.RunComparison;
 import io.etltrail.query.internal.analysis.RunEstimate;
 import io.etltrail.query.internal.analysis.RunMeasures;
+import io.etltrail.query.internal.analysis.StepPaths;
 import io.etltrail.query.internal.analysis.StepTableNames;
 import io.etltrail.query.internal.rejects.RejectSelection;
 import io.etltrail.query.internal.store.StoreAccess;
@@ -171,6 +172,11 @@ public final class LogReader implements AutoCloseable {
     /** The runs that steps of this one launched. */
     public List<RunInfo> children(RunInfo run) {
         return store.ask(queries -> queries.runs().children(run));
+    }
+
+    /** The run, and after it its children and theirs: all runs whose counts it includes. */
+    public List<RunInfo> withDescendants(RunInfo run) {
+        return store.ask(queries -> queries.runs().withDescendants(run));
     }
 
     /** The runs that resume this one. */
@@ -336,12 +342,17 @@ public final class LogReader implements AutoCloseable {
                         record -> StepTableNames.written(tables.getOrDefault(record.detailId(), List.of()))));
     }
 
+    /** For each record, a name that tells its step from the others of its run, such as "worker:partition7 / write". */
+    public Map<RecordInfo, String> stepPathsOf(List<RecordInfo> records) {
+        return store.ask(queries -> StepPaths.of(queries.steps(), records));
+    }
+
     /** The newest run's first, and within a run by step and in the order of the input. */
     public Results<RecordInfo> failures(FailureFilter filter) {
         return causes.recordsOf(filter);
     }
 
-    /** All those failures by their cause, the most frequent first. The counts are exact. */
+    /** All those failures by their cause, the most frequent first. The counts are exact. An unknown cause is not found. */
     public List<Cause> causes(FailureFilter filter) {
         return causes.of(filter);
     }

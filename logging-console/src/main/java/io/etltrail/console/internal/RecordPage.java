@@ -30,7 +30,7 @@ final class RecordPage {
      * @param tables those that its step wrote, if it was written
      * @param unresolved whether it is a failure that still needs work
      */
-    record Entry(RecordView info, List<String> tables, boolean unresolved) {
+    record Entry(RecordView info, @HtmlOnly String stepPath, List<String> tables, boolean unresolved) {
 
         String tableNames() {
             return String.join(", ", tables);
@@ -117,6 +117,7 @@ final class RecordPage {
     /** The kind with the latest outcome comes first. */
     private static List<History> histories(LogReader log, String key, List<RecordInfo> shown, Set<String> cutKinds) {
         Map<RecordInfo, List<String>> tables = log.tablesWrittenWith(shown);
+        Map<RecordInfo, String> steps = log.stepPathsOf(shown);
         List<RecordInfo> unresolved =
                 shown.stream().anyMatch(each -> each.outcome().isFailure() && each.resolution() == null)
                         ? log.unresolved(key)
@@ -127,7 +128,11 @@ final class RecordPage {
                     .anyMatch(
                             failure -> failure.detailId() == each.detailId() && failure.position() == each.position());
             byKind.computeIfAbsent(each.kind(), kind -> new ArrayList<>())
-                    .add(new Entry(new RecordView(each), tables.getOrDefault(each, List.of()), needsWork));
+                    .add(new Entry(
+                            new RecordView(each),
+                            steps.getOrDefault(each, each.step()),
+                            tables.getOrDefault(each, List.of()),
+                            needsWork));
         }
         return byKind.entrySet().stream()
                 .map(each -> new History(

@@ -5,7 +5,6 @@ import io.etltrail.internal.Text;
 import io.etltrail.query.Cause;
 import io.etltrail.query.FailureFilter;
 import io.etltrail.query.LogReader;
-import io.etltrail.query.NotFoundException;
 import io.etltrail.query.RecordInfo;
 import io.etltrail.query.RejectFile;
 import io.etltrail.query.Results;
@@ -58,10 +57,7 @@ final class RejectDownloads {
             String prefix, LogReader log, RunInfo run, @Nullable String causeId, String extension) {
         String name = prefix + "-" + run.masterId();
         if (causeId != null) {
-            Cause cause = log.causes(FailureFilter.of(run).withCause(causeId)).stream()
-                    .findFirst()
-                    .orElseThrow(
-                            () -> new NotFoundException("Run " + run.masterId() + " has no cause '" + causeId + "'."));
+            Cause cause = log.causes(FailureFilter.of(run).withCause(causeId)).get(0);
             String reason = Objects.requireNonNullElse(
                     Phrases.reason(cause), cause.first().outcome().name());
             String words = Normalizer.normalize(reason, Normalizer.Form.NFKD)

@@ -9,8 +9,8 @@ import io.etltrail.query.RecordInfo;
 import io.etltrail.query.RunInfo;
 import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Phrases;
-import io.etltrail.query.internal.format.StepOutline;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -38,15 +38,7 @@ final class RejectsPage {
         }
     }
 
-    /** The step of a child run is not in the outline, and keeps its bare name. */
-    record Row(RecordView info, @HtmlOnly String step) {
-
-        static Row of(RecordInfo record, StepOutline outline) {
-            return new Row(
-                    new RecordView(record),
-                    outline.byId(record.stepId()).map(outline::nameOf).orElse(record.step()));
-        }
-    }
+    record Row(RecordView info, @HtmlOnly String step) {}
 
     private RejectsPage() {}
 
@@ -75,10 +67,12 @@ final class RejectsPage {
                 query.get("after"),
                 after -> link(run, cause, after));
         addCauses(page, causes, run, cause);
-        StepOutline outline = new StepOutline(log.steps(run));
+        Map<RecordInfo, String> steps = log.stepPathsOf(found.items());
         return page.data(
                 "records",
-                found.items().stream().map(record -> Row.of(record, outline)).toList());
+                found.items().stream()
+                        .map(record -> new Row(new RecordView(record), steps.getOrDefault(record, record.step())))
+                        .toList());
     }
 
     static void addCauses(PageModel page, LogReader log, RunInfo run, @Nullable String chosen) {

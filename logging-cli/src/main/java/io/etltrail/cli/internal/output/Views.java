@@ -51,18 +51,14 @@ public final class Views {
 
     static final View<EventInfo> EVENTS = new View<>(List.of(), Fields.EVENT);
 
-    private static final View<RecordInfo> HISTORY = records(List.of(
-            left("WHEN", record -> Display.time(record.endedAt())),
-            right("RUN", record -> Integer.toString(record.masterId())),
-            left("JOB", RecordInfo::job),
-            left("KIND", RecordInfo::kind)));
+    public static final View<RecordInfo> REJECTS = records(RecordInfo::step, List.of(left("KEY", Phrases::keyOf)));
 
-    public static final View<RecordInfo> REJECTS = records(List.of(left("KEY", Phrases::keyOf)));
-
-    public static final View<RecordInfo> UNRESOLVED = records(List.of(
-            left("KEY", Phrases::keyOf),
-            right("RUN", record -> Integer.toString(record.masterId())),
-            left("JOB", RecordInfo::job)));
+    public static final View<RecordInfo> UNRESOLVED = records(
+            RecordInfo::step,
+            List.of(
+                    left("KEY", Phrases::keyOf),
+                    right("RUN", record -> Integer.toString(record.masterId())),
+                    left("JOB", RecordInfo::job)));
 
     public static final View<WatermarkInfo> WATERMARKS = new View<>(
             List.of(
@@ -101,8 +97,16 @@ public final class Views {
     private Views() {}
 
     /** The outcomes of one key, each with where it came from and the tables that its step wrote. */
-    public static View<RecordInfo> history(Function<RecordInfo, List<String>> tables) {
-        return HISTORY.plus(
+    public static View<RecordInfo> history(
+            Function<RecordInfo, @Nullable String> step, Function<RecordInfo, List<String>> tables) {
+        View<RecordInfo> outcomes = records(
+                step,
+                List.of(
+                        left("WHEN", record -> Display.time(record.endedAt())),
+                        right("RUN", record -> Integer.toString(record.masterId())),
+                        left("JOB", RecordInfo::job),
+                        left("KIND", RecordInfo::kind)));
+        return outcomes.plus(
                 List.of(
                         Column.left("FROM", Phrases::origin).ifAny(),
                         Column.<RecordInfo>left("INTO", record -> String.join(", ", tables.apply(record)))
@@ -123,12 +127,13 @@ public final class Views {
                 .ifAny();
     }
 
-    private static View<RecordInfo> records(List<Column<RecordInfo>> first) {
+    private static View<RecordInfo> records(
+            Function<RecordInfo, @Nullable String> step, List<Column<RecordInfo>> first) {
         return new View<>(
                 Fields.join(
                         first,
                         List.of(
-                                left("STEP", RecordInfo::step),
+                                left("STEP", step),
                                 left("OUTCOME", record -> record.outcome().name())),
                         List.of(
                                 Column.<RecordInfo>left("PHASE", record -> Objects.toString(record.phase(), null))

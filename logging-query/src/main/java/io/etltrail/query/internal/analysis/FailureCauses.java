@@ -42,10 +42,16 @@ public final class FailureCauses {
     }
 
     public List<Cause> of(FailureFilter filter) {
-        return store.ask(queries -> count(queries, filter, new FailureWalk(queries, filter)).causes().stream()
-                .filter(cause -> filter.causeId() == null || cause.id().equals(filter.causeId()))
-                .filter(cause -> hasOutcome(filter, cause.first()))
-                .toList());
+        return store.ask(queries -> {
+            CauseCounter counter = count(queries, filter, new FailureWalk(queries, filter));
+            if (filter.causeId() != null) {
+                requireCause(queries, filter, counter);
+            }
+            return counter.causes().stream()
+                    .filter(cause -> filter.causeId() == null || cause.id().equals(filter.causeId()))
+                    .filter(cause -> hasOutcome(filter, cause.first()))
+                    .toList();
+        });
     }
 
     public Results<RecordInfo> recordsOf(FailureFilter filter) {
@@ -58,7 +64,9 @@ public final class FailureCauses {
                 // The further pages go on with the steps and the causes of the first.
                 if (walk == null || after == null) {
                     FailureWalk started = new FailureWalk(queries, filter);
-                    counter = filter.causeId() == null ? null : counterWithCause(queries, filter, started);
+                    counter = filter.causeId() == null
+                            ? null
+                            : requireCause(queries, filter, count(queries, filter, started));
                     walk = started;
                 }
                 CauseCounter causes = counter;
@@ -83,16 +91,18 @@ public final class FailureCauses {
                 .toList();
     }
 
-    /** What is left of a cause may be grouped otherwise than all of it was, so the id of either grouping serves. */
-    private CauseCounter counterWithCause(Queries queries, FailureFilter filter, FailureWalk walk) {
-        CauseCounter counter = count(queries, filter, walk);
+    /**
+     * Returns a counter that has the filter's cause. What is left of a cause may be grouped otherwise than all of it was,
+     * so the id of either grouping serves.
+     */
+    private CauseCounter requireCause(Queries queries, FailureFilter filter, CauseCounter counter) {
         if (counter.causes().stream().anyMatch(cause -> cause.id().equals(filter.causeId()))) {
             return counter;
         }
         if (filter.unresolvedOnly()) {
             FailureFilter all =
                     new FailureFilter(filter.run(), filter.job(), filter.step(), false, filter.causeId(), null);
-            return counterWithCause(queries, all, new FailureWalk(queries, all));
+            return requireCause(queries, all, count(queries, all, new FailureWalk(queries, all)));
         }
         throw new NotFoundException("There is no cause '" + filter.causeId()
                 + "'. Causes are grouped anew as records arrive, so list them again.");

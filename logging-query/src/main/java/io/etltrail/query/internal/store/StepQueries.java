@@ -40,8 +40,25 @@ public final class StepQueries {
 
     /** In the order of their tree. */
     public List<StepInfo> of(RunInfo run) {
+        return of(run.masterId());
+    }
+
+    public List<StepInfo> of(int masterId) {
         return StepTree.inOrder(session.list(
-                "SELECT * FROM ${s}etl_steps WHERE master_id = ?", row -> ViewRows.step(row, now), run.masterId()));
+                "SELECT * FROM ${s}etl_steps WHERE master_id = ?", row -> ViewRows.step(row, now), masterId));
+    }
+
+    /** The master ids of those of the steps that are inside another. */
+    public List<Integer> runsWithInnerStepsAmong(List<Integer> detailIds) {
+        return Sql.inGroups(detailIds).stream()
+                .flatMap(some -> session
+                        .list(
+                                "SELECT master_id FROM ${s}etl_step_log WHERE detail_id IN (" + Sql.numbers(some)
+                                        + ") AND parent_step_id IS NOT NULL",
+                                row -> row.integer("master_id"))
+                        .stream())
+                .distinct()
+                .toList();
     }
 
     /** The steps of one run that have counted failures, in the order of their arrival. */
