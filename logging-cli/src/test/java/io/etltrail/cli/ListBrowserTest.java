@@ -36,6 +36,9 @@ class ListBrowserTest extends InBrowser {
             assertThat(texts("#grid [role=rowheader]"))
                     .containsExactly("Whole run", "extract", "load", "worker", "verify");
             assertThat(browser.findElements(By.cssSelector("#grid .whole"))).hasSize(7);
+            assertThat(browser.findElement(By.cssSelector("figure rect")).getDomAttribute("x"))
+                    .as("the oldest bar stands above the axis's first date")
+                    .isEqualTo("4.14%");
             browser.findElement(By.cssSelector("#grid [role=cell] .bad")).click();
             awaitText("in the step worker:partition2");
 

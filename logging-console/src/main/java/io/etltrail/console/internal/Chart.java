@@ -33,7 +33,10 @@ record Chart(
     /** With more runs than these, a bar is a span of time. */
     static final int MOST_BARS = 100;
 
-    private static final int LEAST_SLOTS = 30;
+    /** A sparkline has room for so many runs, so that those of all jobs line up. */
+    private static final int SLOTS_OF_A_SPARKLINE = 30;
+
+    private static final double WIDEST_BAR = 0.06;
 
     /** So that the smallest run can still be seen and chosen. */
     private static final double LEAST_HEIGHT = 0.04;
@@ -57,41 +60,29 @@ record Chart(
         if (newestFirst.isEmpty()) {
             return List.of();
         }
-        return List.of(
-                ofDurations(newestFirst, newestFirst.get(0).usualMs()),
-                ofRuns(
-                        "Rows",
-                        newestFirst,
-                        Progress::rows,
-                        Display::number,
-                        newestFirst.get(0).usualRows(),
-                        Set.of(Unusual.MANY_ROWS, Unusual.FEW_ROWS)),
-                ofRuns(
-                        "Rejected",
-                        newestFirst,
-                        run -> run.counts().get(Count.REJECTED),
-                        Display::number,
-                        null,
-                        Set.of(Unusual.MANY_REJECTS)));
+        MeasuredRun newest = newestFirst.get(0);
+        Instant from = newestFirst.get(newestFirst.size() - 1).run().progress().startedAt();
+        List<Point> rows = pointsOfRuns(newestFirst, Progress::rows, Set.of(Unusual.MANY_ROWS, Unusual.FEW_ROWS));
+        List<Point> rejected =
+                pointsOfRuns(newestFirst, run -> run.counts().get(Count.REJECTED), Set.of(Unusual.MANY_REJECTS));
+        return Stream.of(
+                        of("Duration", durations(newestFirst), Display::duration, newest.usualMs(), 1),
+                        of("Rows", rows, Display::number, newest.usualRows(), 1),
+                        of("Rejected", rejected, Display::number, null, 1))
+                .map(chart -> chart.between(from, newest.run().progress().startedAt()))
+                .toList();
     }
 
-    static Chart ofDurations(List<MeasuredRun> newestFirst, @Nullable Long usual) {
-        return ofRuns(
-                "Duration",
-                newestFirst,
-                Progress::msSoFar,
-                Display::duration,
-                usual,
-                Set.of(Unusual.SLOW, Unusual.FAST));
+    static Chart sparkline(List<MeasuredRun> newestFirst) {
+        return of("Duration", durations(newestFirst), Display::duration, null, SLOTS_OF_A_SPARKLINE);
     }
 
-    private static Chart ofRuns(
-            String name,
-            List<MeasuredRun> newestFirst,
-            Function<Progress, @Nullable Long> value,
-            Function<Long, String> words,
-            @Nullable Long usual,
-            Set<Unusual> marks) {
+    private static List<Point> durations(List<MeasuredRun> newestFirst) {
+        return pointsOfRuns(newestFirst, Progress::msSoFar, Set.of(Unusual.SLOW, Unusual.FAST));
+    }
+
+    private static List<Point> pointsOfRuns(
+            List<MeasuredRun> newestFirst, Function<Progress, @Nullable Long> value, Set<Unusual> marks) {
         List<Point> points = new ArrayList<>();
         for (MeasuredRun each : newestFirst) {
             RunView run = RunView.of(each);
@@ -104,9 +95,7 @@ record Chart(
                             run.link(),
                             run.summary()));
         }
-        Instant from = newestFirst.get(newestFirst.size() - 1).run().progress().startedAt();
-        return of(name, points, words, usual, LEAST_SLOTS)
-                .between(from, newestFirst.get(0).run().progress().startedAt());
+        return points;
     }
 
     /** A span has the colour of its worst run. */
@@ -153,6 +142,7 @@ record Chart(
                 .orElseThrow();
         double scale = 1.0 / Math.max(1, top);
         double slot = 1.0 / Math.max(leastSlots, oldestFirst.size());
+        double width = Math.min(WIDEST_BAR, 0.72 * slot);
         List<Bar> bars = new ArrayList<>();
         for (int i = 0; i < oldestFirst.size(); i++) {
             Point point = oldestFirst.get(i);
@@ -161,8 +151,8 @@ record Chart(
             if (point.link() != null) {
                 bars.add(new Bar(
                         point,
-                        percent(1 - (oldestFirst.size() - i - 0.14) * slot),
-                        percent(0.72 * slot),
+                        percent(1 - (oldestFirst.size() - i - 0.5) * slot - width / 2),
+                        percent(width),
                         percent(1 - height),
                         percent(height)));
             }

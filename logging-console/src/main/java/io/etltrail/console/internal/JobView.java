@@ -128,6 +128,6 @@ record JobView(
 
     @Nullable
     Chart history() {
-        return info.recent().isEmpty() ? null : Chart.ofDurations(info.recent(), null);
+        return info.recent().isEmpty() ? null : Chart.sparkline(info.recent());
     }
 }
