@@ -16,9 +16,17 @@ final class CapturedLines {
     /** A run can have thousands of partitions, all with the same complaint. */
     private static final int MOST_IN_A_RUN = 2_000;
 
+    /** What a driver or Spring JDBC logs below these classes is about the store, and not about the step's work. */
+    private static final String SQL_OF_THE_STORE = "io.etltrail.jdbc.internal.sql.";
+
     /** How many lines there were of each level. */
     static final class Tally {
         private final Map<CaptureLevel, AtomicLong> counts = new ConcurrentSkipListMap<>();
+
+        long count(CaptureLevel level) {
+            AtomicLong count = counts.get(level);
+            return count == null ? 0 : count.get();
+        }
 
         long next(CaptureLevel level) {
             return counts.computeIfAbsent(level, unused -> new AtomicLong()).incrementAndGet();
@@ -35,7 +43,8 @@ final class CapturedLines {
 
     /** It must be called from within the logging framework, since the stack tells who wrote the line. */
     void add(CaptureLevel level, String logger, Supplier<@Nullable String> message, @Nullable Throwable error) {
-        if (!step.logs(eventOf(level))) {
+        // Beyond the limit the stack is not searched, so that a flood costs the job only a count.
+        if (!step.logs(eventOf(level)) || (seen.count(level) < MOST_IN_A_STEP && isAboutTheStore())) {
             return;
         }
         if (seen.next(level) <= MOST_IN_A_STEP && step.run().capturedInRun.next(level) <= MOST_IN_A_RUN) {
@@ -58,6 +67,11 @@ final class CapturedLines {
                 level,
                 () -> String.format(
                         Locale.ROOT, "%s lines of the application's logging left out: %,d.", level, lines.get())));
+    }
+
+    private static boolean isAboutTheStore() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().startsWith(SQL_OF_THE_STORE)));
     }
 
     private void raise(CaptureLevel level, Supplier<@Nullable String> message) {

@@ -8,6 +8,7 @@ import io.etltrail.EtlTrail;
 import io.etltrail.EtlTrailBuilder;
 import io.etltrail.Run;
 import io.etltrail.Step;
+import io.etltrail.Watermark;
 import io.etltrail.query.LogReader;
 import io.etltrail.testing.Db;
 import jakarta.persistence.Entity;
@@ -24,9 +25,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.logging.LogLevel;
 import org.springframework.boot.logging.LoggingInitializationContext;
 import org.springframework.boot.logging.LoggingSystem;
 import org.springframework.core.env.StandardEnvironment;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** The application's own log lines, from whichever logging framework this module has. */
 class CaptureTest {
@@ -112,6 +116,24 @@ class CaptureTest {
                         .mapToInt(line -> Integer.parseInt(line.replaceAll(".*: |\\.", "")))
                         .sum())
                 .isEqualTo(100);
+    }
+
+    @Test
+    void whatALibraryLogsAboutOurOwnSqlIsNotKept() {
+        LoggingSystem logging = LoggingSystem.get(CaptureTest.class.getClassLoader());
+        JdbcTemplate shop = new JdbcTemplate(new DriverManagerDataSource("jdbc:h2:mem:"));
+        logging.setLogLevel("org.springframework.jdbc.core", LogLevel.DEBUG);
+        try (EtlTrail trail = capturing().capture(CaptureLevel.DEBUG).open()) {
+            trail.run(
+                    "load",
+                    run -> run.step("copy", step -> {
+                        step.window(Watermark.of("orders", 0L, 0L), () -> shop.queryForObject("SELECT 9", Long.class));
+                    }));
+        } finally {
+            logging.setLogLevel("org.springframework.jdbc.core", null);
+        }
+
+        assertThat(captured()).singleElement().asString().contains("Executing SQL query");
     }
 
     @Test
