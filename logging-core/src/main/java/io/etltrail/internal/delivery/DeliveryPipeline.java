@@ -39,8 +39,8 @@ public final class DeliveryPipeline implements FrameSink {
     public record Options(
             Redactor redactor, Duration heartbeat, @Nullable Long quotaBytes, boolean strict) {}
 
-    /** Delivery looks for work by itself, but need not wait out its pause when this much has gathered. */
-    private static final long WAKE_BYTES = 512 * 1024;
+    /** Delivery looks for work by itself, but need not wait out its pause when a large batch has gathered. */
+    private static final long WAKE_BYTES = 4 * 1024 * 1024;
 
     private final Journal journal;
     private final List<Delivery> deliveries;

@@ -38,6 +38,9 @@ final class ObservedExecution implements SqlExecution {
     private boolean cannotRollBack;
     private @Nullable Target counted;
 
+    /** It is asked for with each record. */
+    private @Nullable Kind kind;
+
     private ObservedExecution(
             long id, SqlStatement statement, BoundValues.Sets values, ConnectionTracker session, StepWatcher watcher) {
         this.id = id;
@@ -240,6 +243,13 @@ final class ObservedExecution implements SqlExecution {
 
     @Override
     public Kind kind() {
+        if (kind == null) {
+            kind = findKind();
+        }
+        return kind;
+    }
+
+    private Kind findKind() {
         if (statement.action() != Action.WRITE) {
             return statement.action() == Action.READ ? Kind.READ : Kind.OPAQUE;
         }

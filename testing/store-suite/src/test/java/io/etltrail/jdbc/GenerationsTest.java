@@ -181,6 +181,40 @@ class GenerationsTest extends OnEachDatabase {
                     .isEqualTo(new Purge.Total(0, 1, 0));
         }
         assertThat(db.rows("SELECT * FROM etl_records")).isEmpty();
+
+        night(builder(), 15, "job", step -> {});
+        session(session -> new Purge(session, TEN_DAYS, false, total -> true).run());
+        assertThat(db.number("SELECT pg_relation_size('etl_success_log_0')")).isZero();
+    }
+
+    @Test
+    void aPurgeThatWasStoppedLeavesTheRestToTheAgeOfTheNext() {
+        for (int days : List.of(30, 29, 28, 27, 20, 5, 4, 3, 2)) {
+            night(builder(), days, "job", step -> written(step, "daily"));
+        }
+        Retention mistake = new Retention(Duration.ofDays(1), null, null);
+        session(session -> new Purge(session, mistake, false, total -> false).run());
+
+        session(session -> new Purge(session, TEN_DAYS, false, total -> true).run());
+
+        assertThat(db.rows("SELECT master_id FROM etl_records ORDER BY 1")).containsExactly("6", "7", "8", "9");
+        assertThat(db.rows("SELECT master_id FROM etl_runs WHERE records_purged = 0 ORDER BY 1"))
+                .containsExactly("6", "7", "8", "9");
+    }
+
+    @Test
+    void whatASecondConnectionOfSchema1HasLeftIsStoredOnce() {
+        Loads load = new Loads();
+        try (DatabaseLog store = Loads.store(db, folder)) {
+            load.deliver(store, load.start());
+            db.execute(
+                    "INSERT INTO etl_record_log (detail_id, slot, outcome, record_position, record_key, started_at, ended_at)"
+                            + " VALUES (1, 1, 'WRITTEN', 1, '1', '2026-01-01 00:00:00.000', '2026-01-01 00:00:00.000')");
+
+            load.deliver(store, load.rest(3));
+        }
+
+        assertThat(db.rows("SELECT record_key FROM etl_records")).containsExactlyInAnyOrder("1", "2", "3");
     }
 
     @Test

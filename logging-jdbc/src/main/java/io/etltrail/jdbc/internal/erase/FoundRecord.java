@@ -27,10 +27,11 @@ record FoundRecord(
         @Nullable String error,
         Map<String, String> attributes) {
 
-    /** Its primary key in the record table, and the file and line that it names. */
+    /** Where its row is, and the file and line that it names. */
     record Place(
             int detailId,
             long slot,
+            int generation,
             @Nullable Long sourceRef,
             @Nullable Long line) {}
 

@@ -27,7 +27,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
-import java.util.stream.Stream;
 
 /** Carries out erasures in the store. Each is one transaction, which also leaves its trace. No count of a step changes. */
 public final class JdbcErasures implements ErasureStore {
@@ -132,14 +131,25 @@ public final class JdbcErasures implements ErasureStore {
                 "DELETE FROM ${s}etl_kept_input WHERE detail_id = ? AND record_position = ?",
                 inputs.dropped(),
                 (delete, input) -> session.bindAll(delete, input.detailId(), input.position()));
-        List<FoundRecord.Place> places = records.erased().stream()
-                .flatMap(record -> Stream.ofNullable(record.place()))
-                .toList();
-        for (String table : Generations.recordTables(session)) {
-            session.batch(
-                    "DELETE FROM ${s}" + table + " WHERE detail_id = ? AND slot = ?",
-                    places,
-                    (delete, place) -> session.bindAll(delete, place.detailId(), place.slot()));
+        records.erased().forEach(record -> deleteRow(session, record));
+    }
+
+    /** On PostgreSQL only the generation and the key lead straight to the row of a success. */
+    private static void deleteRow(Session session, FoundRecord record) {
+        FoundRecord.Place place = record.place();
+        if (place == null) {
+            return;
+        }
+        String where = " WHERE detail_id = " + place.detailId() + " AND slot = " + place.slot();
+        if (place.generation() == Generations.FIXED || !Generations.haveOwnTable(session.sql())) {
+            session.update("DELETE FROM ${s}etl_record_log" + where);
+            return;
+        }
+        String delete = "DELETE FROM ${s}etl_success_log" + where + " AND ${inGeneration:" + place.generation() + "}";
+        if (record.key() == null) {
+            session.update(delete + " AND record_key IS NULL");
+        } else if (session.update(delete + " AND record_key = ?", record.key()) == 0) {
+            session.update(delete); // A key that was cut to fit a narrow encoding is not stored as it is read.
         }
     }
 

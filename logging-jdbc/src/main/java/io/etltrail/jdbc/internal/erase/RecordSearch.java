@@ -7,6 +7,7 @@ import io.etltrail.Phase;
 import io.etltrail.internal.Text;
 import io.etltrail.internal.store.ErasureRule;
 import io.etltrail.jdbc.internal.resolve.FailureId;
+import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.sql.Like;
 import io.etltrail.jdbc.internal.sql.ResultRow;
@@ -279,6 +280,7 @@ final class RecordSearch {
                 new FoundRecord.Place(
                         row.integer("detail_id"),
                         row.number("slot"),
+                        row.number("slot") < 0 ? Generations.FIXED : row.integer("generation"),
                         row.optionalNumber("source_ref"),
                         row.optionalNumber("source_line")),
                 row.number("record_position"),

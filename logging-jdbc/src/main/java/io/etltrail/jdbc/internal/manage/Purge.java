@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +119,7 @@ public final class Purge {
                             + ") ORDER BY detail_id",
                     row -> {
                         Old run = Objects.requireNonNull(byId.get(row.integer("master_id")));
-                        steps.add(new DueStep(row.integer("detail_id"), run.records(), run.rejects()));
+                        steps.add(new DueStep(row.integer("detail_id"), run.masterId(), run.records(), run.rejects()));
                     });
         }
         return steps;
@@ -207,12 +208,16 @@ public final class Purge {
     private void deleteSuccesses(List<Old> old, List<DueStep> steps) {
         List<Integer> masterIds =
                 old.stream().filter(Old::records).map(Old::masterId).toList();
-        mark("records_purge", BEGUN, masterIds);
-        new SuccessPurge(session, deletions, rows -> records += rows)
-                .delete(steps.stream()
-                        .filter(DueStep::successes)
-                        .map(DueStep::detailId)
-                        .toList());
+        Map<Integer, Integer> runOf = steps.stream()
+                .filter(DueStep::successes)
+                .collect(Collectors.toMap(DueStep::detailId, DueStep::masterId));
+        Set<Integer> begun = new HashSet<>();
+        Consumer<List<Integer>> begin = detailIds -> mark(
+                "records_purge",
+                BEGUN,
+                detailIds.stream().map(runOf::get).filter(begun::add).toList());
+        new SuccessPurge(session, deletions, begin, rows -> records += rows)
+                .delete(runOf.keySet().stream().sorted().toList());
         mark("records_purge", DONE, masterIds);
     }
 

@@ -8,6 +8,7 @@ import io.etltrail.jdbc.internal.sql.Sql;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,11 +25,12 @@ import java.util.stream.Stream;
  */
 public final class ResolutionKeeper {
     /** A step whose successes, failures or both are about to go. */
-    public record DueStep(int detailId, boolean successes, boolean failures) {}
+    public record DueStep(int detailId, int masterId, boolean successes, boolean failures) {}
 
     private final Session session;
     private final BooleanSupplier goOn;
     private final FailureJudge judge = new FailureJudge();
+    private boolean isStopped;
 
     /** It asks {@code goOn} now and then during long work. */
     public ResolutionKeeper(Session session, BooleanSupplier goOn) {
@@ -50,6 +52,9 @@ public final class ResolutionKeeper {
                 row -> row.integer("detail_id"),
                 lastOutcome);
         Set<Integer> touched = failed.isEmpty() ? Set.of() : stepsWithKeysIn(due, failed);
+        if (isStopped) {
+            return false;
+        }
         for (int detailId : failed) {
             for (Optional<Long> after = Optional.of(0L); after.isPresent(); ) {
                 after = keepNext(detailId, after.get(), touched.contains(detailId));
@@ -93,11 +98,15 @@ public final class ResolutionKeeper {
                     "SELECT DISTINCT generation FROM ${s}etl_step_generation t" + steps,
                     row -> row.number("generation")));
         }
-        for (List<Long> some : Generations.inGroups(List.copyOf(generations))) {
+        Iterator<List<Long>> groups =
+                Generations.inGroups(List.copyOf(generations)).iterator();
+        while (groups.hasNext() && !isStopped) {
             touched.addAll(session.list(
                     "SELECT DISTINCT k.detail_id FROM ${successes} ${thenJoin} ${s}etl_failed_key k"
-                            + " ON k.record_key = x.record_key WHERE x.generation IN (" + Sql.numbers(some) + ")",
+                            + " ON k.record_key = x.record_key WHERE x.generation IN (" + Sql.numbers(groups.next())
+                            + ")",
                     row -> row.integer("detail_id")));
+            isStopped = groups.hasNext() && !goOn.getAsBoolean();
         }
         return touched;
     }

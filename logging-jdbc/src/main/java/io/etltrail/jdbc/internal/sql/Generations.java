@@ -69,7 +69,7 @@ public final class Generations {
     public boolean makeRoom(long successes) {
         int current = current();
         Fill fill = session.first(
-                        "SELECT COUNT(*) AS steps, COALESCE(SUM(successes), 0) AS taken FROM ${s}etl_step_generation"
+                        "SELECT COUNT(*) AS steps, COALESCE(SUM(successes), 0) AS taken FROM ${s}etl_step_generation ${ignoreLocks}"
                                 + " WHERE generation = ?",
                         row -> new Fill(row.number("steps"), row.number("taken")),
                         current)
@@ -145,7 +145,7 @@ public final class Generations {
     public void freeUnused(int lowest, int highest) {
         session.update(
                 "UPDATE ${s}etl_generation SET turn = 0 WHERE generation BETWEEN ? AND ? AND turn > 0 AND generation <> ?"
-                        + " AND generation NOT IN (SELECT u.generation FROM ${s}etl_step_generation u)",
+                        + " AND generation NOT IN (SELECT u.generation FROM ${s}etl_step_generation u ${ignoreLocks})",
                 lowest,
                 highest,
                 current());

@@ -22,21 +22,25 @@ final class KeyIndexUpgrade {
                 || session.number("SELECT GET_LOCK(${keyIndexLock}, 0)").orElse(0L) != 1) {
             return;
         }
-        if (isDue(session)) {
-            int usual = session.withConnection(Connection::getNetworkTimeout);
+        int usual = session.withConnection(Connection::getNetworkTimeout);
+        try {
+            // While it waits for a long transaction to end, all other statements on the table wait for it.
+            session.execute("SET SESSION lock_wait_timeout = 20");
             session.setTimeout(0);
-            session.execute("${rebuildKeyIndex}");
+            if (isDue(session)) {
+                session.execute("${rebuildKeyIndex}");
+            }
+        } finally {
             session.setTimeout(usual);
+            session.execute("SET SESSION lock_wait_timeout = DEFAULT");
+            session.execute("DO RELEASE_LOCK(${keyIndexLock})");
         }
-        session.execute("DO RELEASE_LOCK(${keyIndexLock})");
     }
 
     /** The server goes on with it if this process ends meanwhile. */
     static void start(Supplier<Session> connect) {
         Jvm.startDaemon("etltrail-key-index", () -> {
             try (Session session = connect.get()) {
-                // While it waits for a long transaction to end, all other statements on the table wait for it.
-                session.execute("SET SESSION lock_wait_timeout = 20");
                 run(session);
             } catch (RuntimeException e) {
                 // The next job tries again, and doctor tells of an index that stays old.

@@ -2,6 +2,8 @@ package io.etltrail.jdbc.internal.sql;
 
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import org.springframework.dao.DataAccessException;
@@ -18,10 +20,6 @@ public final class Partitions {
 
     /** Beyond this many partitions each new one is larger, since every query has to plan for and lock them all. */
     private static final int SMALL_PARTITIONS = 32;
-
-    private static final String USES =
-            " FROM ${s}etl_step_generation u JOIN ${s}etl_step_log t ON t.detail_id = u.detail_id"
-                    + " JOIN ${s}etl_run_log r ON r.master_id = t.master_id";
 
     private final Session session;
 
@@ -50,39 +48,45 @@ public final class Partitions {
         });
     }
 
-    /** Those whose rows are all of runs that a purge has marked. */
-    public List<Integer> purgeable() {
+    /** Those that may have rows, and that this session may truncate. */
+    public List<Integer> inUse() {
         return !areManaged()
                 ? List.of()
                 : session.list(
-                        "SELECT u.generation / " + SPAN + " AS part" + USES
-                                + " GROUP BY 1 HAVING MIN(r.records_purge) > 0 ORDER BY 1",
+                        "SELECT DISTINCT generation / " + SPAN
+                                + " AS part FROM ${s}etl_generation WHERE turn > 0 ORDER BY 1",
                         row -> row.integer("part"));
     }
 
-    /** Empties a purgeable partition and returns its number of rows, or 0 if it is in use after all. */
-    public long truncate(int partition) {
+    /** The steps that have successes in a partition. */
+    public List<Integer> stepsIn(int partition) {
+        return session.list("SELECT DISTINCT detail_id" + usesOf(partition), row -> row.integer("detail_id"));
+    }
+
+    /** Empties a partition that has only these steps, and returns its number of rows; or nothing if it is busy. */
+    public OptionalLong truncate(int partition, List<Integer> steps) {
         String table = "${partition:" + partition + "}";
-        int first = partition * SPAN;
-        int last = first + SPAN - 1;
         long rows = session.number("SELECT COUNT(*) FROM " + table).orElseThrow();
         boolean isDone = unlessBusy(() -> {
             // With the lock, each batch that has written to the partition has ended, and its steps can be seen.
             session.execute("LOCK TABLE " + table);
-            String newcomers = "SELECT COUNT(*)" + USES + " WHERE u.generation BETWEEN ? AND ? AND r.records_purge = 0";
-            if (session.number(newcomers, first, last).orElseThrow() > 0) {
+            if (!Set.copyOf(steps).containsAll(stepsIn(partition))) {
                 return false;
             }
             session.execute("TRUNCATE " + table);
-            session.update(
-                    "DELETE FROM ${s}etl_step_generation WHERE generation BETWEEN ? AND ? AND detail_id IN"
-                            + " (SELECT u.detail_id" + USES + " WHERE r.records_purge > 0)",
-                    first,
-                    last);
-            new Generations(session).freeUnused(first, last);
+
+            Sql.inGroups(steps)
+                    .forEach(some -> session.update(
+                            "DELETE" + usesOf(partition) + " AND detail_id IN (" + Sql.numbers(some) + ")"));
+            new Generations(session).freeUnused(partition * SPAN, (partition + 1) * SPAN - 1);
             return true;
         });
-        return isDone ? rows : 0;
+        return isDone ? OptionalLong.of(rows) : OptionalLong.empty();
+    }
+
+    private static String usesOf(int partition) {
+        return " FROM ${s}etl_step_generation WHERE generation >= " + partition * SPAN + " AND generation < "
+                + (partition + 1) * SPAN;
     }
 
     /** Gives up on a lock that a long query holds, or on DDL that is refused. The log works without either change. */

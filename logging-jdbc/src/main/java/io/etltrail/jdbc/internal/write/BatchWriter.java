@@ -123,7 +123,7 @@ final class BatchWriter {
     }
 
     private void insertCarefully(Slots step) {
-        step.freeUntaken();
+
         RecordTables.insert(session, step.failures());
         RecordTables.insert(session, step.numberOthers(this::generation));
     }

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * While there is a backlog, loads half of each batch on a second connection, since a server gives each connection only
- * one core. Its rows commit first, and have their steps' next slots. If the batch then fails, any later one trips over
- * those slots, and the careful way frees them; so this connection needs no cursor.
+ * one core. Its rows commit first, and have their steps' next slots. They show only once the batch has taken
+ * those slots. If it fails, the step's next batch deletes them; so this connection needs no cursor.
  */
 final class SecondConnection {
 

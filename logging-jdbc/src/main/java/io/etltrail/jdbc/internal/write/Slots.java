@@ -89,6 +89,11 @@ final class Slots {
         session.update(
                 "UPDATE ${s}etl_step_log SET last_slot = last_slot + ? WHERE detail_id = ?", others.size(), detailId);
         long first = isNew ? 1 : lastSlot() - others.size() + 1;
+        if (!isNew) {
+            // A second connection may have left these. The update above has waited for any batch that is still under
+            // way.
+            session.update("DELETE FROM ${s}etl_record_log WHERE detail_id = ? AND slot >= ?", detailId, first);
+        }
         int[] ranks = IntStream.range(0, others.size()).toArray();
         if (others.size() >= SORTED_FROM) {
             int[] order = KeyOrder.of(others);
@@ -111,13 +116,6 @@ final class Slots {
             new Generations(session).add(detailId, isNew, generation, inGeneration);
         }
         return Arrays.asList(numbered);
-    }
-
-    /** Deletes what the {@link SecondConnection} has committed of a batch that then failed. */
-    void freeUntaken() {
-        // The lock waits for a batch that is under way, whose rows from the second connection would look the same.
-        session.update("UPDATE ${s}etl_step_log SET last_slot = last_slot WHERE detail_id = ?", detailId);
-        session.update("DELETE FROM ${s}etl_record_log WHERE detail_id = ? AND slot > ?", detailId, lastSlot());
     }
 
     private SlottedRow slotted(long slot, int generation, RecordRow row) {
