@@ -16,8 +16,9 @@ import org.apache.logging.log4j.Logger;
 import org.apache.logging.log4j.util.Unbox;
 
 /**
- * Records into files, and the time on the caller's thread. The peer has its fastest form: a buffered RandomAccessFile
- * appender and a garbage-free message, with no escaping. We force each batch to disk, and fill the embedded store meanwhile.
+ * Records into files, and the time on the caller's thread. The peers have their fastest forms, with large buffers and no
+ * escaping. The clock stops when the file is on the disk: we force each batch, and their file is forced once at the end.
+ * We also fill the embedded store meanwhile.
  */
 final class IntoFiles {
 
@@ -42,13 +43,11 @@ final class IntoFiles {
     private IntoFiles() {}
 
     static void csv() throws Exception {
-        race("Records into CSV", "text", CSV, false);
-        race("The same, with the peer's file forced to disk once", "text", CSV, true);
+        race("Records into CSV", "text", CSV);
     }
 
     static void jsonLines() throws Exception {
-        race("Records into JSON Lines", "jsonl", JSON, false);
-        race("The same, with the peer's file forced to disk once", "jsonl", JSON, true);
+        race("Records into JSON Lines", "jsonl", JSON);
     }
 
     /** Few enough to fit into the async logger's ring, so that it never has to wait. */
@@ -72,7 +71,7 @@ final class IntoFiles {
                 .run(Math.min(Benchmarks.RECORDS, 250_000));
     }
 
-    private static void race(String title, String type, Layout layout, boolean forced) throws Exception {
+    private static void race(String title, String type, Layout layout) throws Exception {
         Race race = new Race(
                 title,
                 (folder, records) ->
@@ -84,15 +83,32 @@ final class IntoFiles {
                     start = System.nanoTime();
                     log(log4j.logger(), layout, records);
                 }
-                if (forced) {
-                    try (FileChannel file = FileChannel.open(folder.resolve(PEERS_FILE), StandardOpenOption.WRITE)) {
-                        file.force(false);
+                return forced(start, folder, records);
+            });
+            race.against("Logback FileAppender, " + (async ? "async" : "sync"), (folder, records) -> {
+                long start;
+                String pattern = layout.pattern().replace(TIME, "%d{yyyy-MM-dd'T'HH:mm:ss.SSS,UTC}Z");
+                try (Logback logback = new Logback(folder.resolve(PEERS_FILE), pattern, async)) {
+                    start = System.nanoTime();
+                    for (int i = 0; i < records.size(); i++) {
+                        if (records.fails[i]) {
+                            logback.logger().info(layout.rejected(), i + 1, records.keys[i], Workload.CODE, Workload.MESSAGE);
+                        } else {
+                            logback.logger().info(layout.written(), i + 1, records.keys[i]);
+                        }
                     }
                 }
-                return counted(System.nanoTime() - start, folder, records);
+                return forced(start, folder, records);
             });
         }
         race.timesRounds(3).run(Benchmarks.RECORDS);
+    }
+
+    private static long forced(long start, Path folder, Workload records) throws IOException {
+        try (FileChannel file = FileChannel.open(folder.resolve(PEERS_FILE), StandardOpenOption.WRITE)) {
+            file.force(false);
+        }
+        return counted(System.nanoTime() - start, folder, records);
     }
 
     private static long ours(EtlTrailBuilder builder, Path folder, Workload records) throws IOException {
