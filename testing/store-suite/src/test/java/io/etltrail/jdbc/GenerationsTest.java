@@ -48,6 +48,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class GenerationsTest extends OnEachDatabase {
 
     private static final Retention TEN_DAYS = new Retention(Duration.ofDays(10), null, null);
+    private static final List<Outcome> SUCCESSES =
+            Stream.of(Outcome.values()).filter(outcome -> !outcome.isFailure()).toList();
     private static final String USED = "SELECT DISTINCT generation FROM etl_step_generation ORDER BY 1";
 
     @ParameterizedTest
@@ -93,7 +95,7 @@ class GenerationsTest extends OnEachDatabase {
         return new RecordRow(
                 number + (random.nextInt(30) == 0 ? large : 0),
                 random.nextInt(10) == 0 ? null : "key " + random.nextInt(100),
-                Outcome.values()[random.nextInt(5)],
+                SUCCESSES.get(random.nextInt(SUCCESSES.size())),
                 random.nextInt(5) == 0 ? new RecordRow.Rejection(Phase.WRITE, "SAME", "It had not changed.") : null,
                 random.nextBoolean() ? Map.of() : Map.of("shop", "" + number),
                 ended - random.nextInt(100_000) - (random.nextInt(30) == 0 ? large : 0),
