@@ -26,6 +26,7 @@ import java.util.function.IntFunction;
  */
 final class Nights {
     private static final int NIGHTS = Integer.getInteger("nights", 30);
+    private static final int COMPARED = 3;
     private static final int SMALL_RUNS = 10_000;
     private static final int KEPT_NIGHTS = NIGHTS / 6;
 
@@ -60,33 +61,39 @@ final class Nights {
                         product.id(),
                         name,
                         Benchmarks.RECORDS);
-                List<Long> firstNights = new ArrayList<>();
-                for (int round = 0; round <= 3; round++) {
-                    firstNights.add(
-                            Race.inFolder((folder, none) -> new Nights(product, folder, shape).one(), Workload.NONE));
-                }
-                long first = Race.median(firstNights.subList(1, 4)); // Round 0 warms up.
-                Race.inFolder((folder, none) -> new Nights(product, folder, shape).all(first), Workload.NONE);
+                inEmptyStore(product, shape); // It warms up.
+                Race.inFolder((folder, none) -> new Nights(product, folder, shape).all(), Workload.NONE);
             }
         }
     }
 
-    private long one() {
-        long nanos = night(1);
-        IntoDatabase.drop(db);
-        return nanos;
+    private static long inEmptyStore(Product product, Shape shape) throws Exception {
+        return Race.inFolder(
+                (folder, none) -> {
+                    Nights empty = new Nights(product, folder, shape);
+                    long nanos = empty.night(1);
+                    IntoDatabase.drop(empty.db);
+                    return nanos;
+                },
+                Workload.NONE);
     }
 
-    private long all(long firstNight) throws Exception {
+    /** The last nights take turns with first nights in other stores, since the machine's speed drifts. */
+    private long all() throws Exception {
+        List<Long> firstNights = new ArrayList<>();
         List<Long> times = new ArrayList<>();
         long wal = 0;
         for (int night = 1; night <= NIGHTS; night++) {
+            if (night > NIGHTS - COMPARED) {
+                firstNights.add(inEmptyStore(db.product(), shape));
+            }
             long before = walBytes();
             times.add(night(night));
             wal = walBytes() - before;
         }
         long records = (long) NIGHTS * Benchmarks.RECORDS;
-        long last = Race.median(times.subList(Math.max(0, NIGHTS - 3), NIGHTS));
+        long firstNight = Race.median(firstNights);
+        long last = Race.median(times.subList(NIGHTS - firstNights.size(), NIGHTS));
         System.out.println("  each night, in ms: "
                 + times.stream().map(nanos -> nanos / 1_000_000).toList());
         System.out.printf(
@@ -102,6 +109,14 @@ final class Nights {
                     Locale.ROOT, "  WAL for a record on the last night: %d bytes%n", wal / Benchmarks.RECORDS);
         }
         timeQueries();
+        long purged = db.product() == Product.POSTGRESQL ? timePurge(bytes) : 0;
+        Race.require(db.number("SELECT COUNT(*) FROM etl_records"), records - purged);
+        IntoDatabase.drop(db);
+        return last;
+    }
+
+    /** The other databases delete row by row, which the part "features" times. */
+    private long timePurge(long bytes) {
         long start = System.nanoTime();
         long purged = new StoreAdmin(
                         new StoreSettings(folder, db.url(), db.user(), db.password(), null, SchemaMode.CREATE))
@@ -118,9 +133,7 @@ final class Nights {
                 (System.nanoTime() - start) / 1e9,
                 bytes >> 20,
                 diskBytes() >> 20);
-        Race.require(db.number("SELECT COUNT(*) FROM etl_records"), records - purged);
-        IntoDatabase.drop(db);
-        return last;
+        return purged;
     }
 
     private long night(int night) {

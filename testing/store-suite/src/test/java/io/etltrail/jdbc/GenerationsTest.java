@@ -44,13 +44,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Successes in many generations. Each night here is made to look full, so that the next starts another. */
+/** Successes in many generations. While a night loads, the earlier ones are made to look full, so that it starts another. */
 class GenerationsTest extends OnEachDatabase {
 
     private static final Retention TEN_DAYS = new Retention(Duration.ofDays(10), null, null);
     private static final List<Outcome> SUCCESSES =
             Stream.of(Outcome.values()).filter(outcome -> !outcome.isFailure()).toList();
     private static final String USED = "SELECT DISTINCT generation FROM etl_step_generation ORDER BY 1";
+
+    private boolean hasTables;
 
     @ParameterizedTest
     @ValueSource(ints = {30, 2_100})
@@ -125,6 +127,9 @@ class GenerationsTest extends OnEachDatabase {
         }
         assertThat(Loads.erase(db, folder, Erasure.ofKey("daily"))).isEqualTo(7);
         assertThat(db.number("SELECT COUNT(*) FROM etl_records")).isEqualTo(9);
+        Retention all = new Retention(Duration.ZERO, null, null);
+        assertThat(this.<Purge.Total>session(session -> new Purge(session, all, false, total -> true).run()))
+                .isEqualTo(new Purge.Total(0, 7, 0));
     }
 
     @ParameterizedTest
@@ -283,11 +288,15 @@ class GenerationsTest extends OnEachDatabase {
     }
 
     private void night(EtlTrailBuilder builder, int daysAgo, String job, Consumer<Step> work) {
+        if (hasTables) {
+            db.execute("UPDATE etl_step_generation SET successes = successes + 500000");
+        }
         try (EtlTrail trail = builder.clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(-daysAgo)))
                 .open()) {
             trail.run(job, run -> run.step("load", work::accept));
         }
-        db.execute("UPDATE etl_step_generation SET successes = 500000");
+        db.execute("UPDATE etl_step_generation SET successes = successes % 500000");
+        hasTables = true;
     }
 
     private static void written(Step step, String... keys) {

@@ -146,10 +146,10 @@ public final class JdbcErasures implements ErasureStore {
             return;
         }
         String delete = "DELETE FROM ${s}etl_success_log" + where + " AND ${inGeneration:" + place.generation() + "}";
-        if (record.key() == null) {
-            session.update(delete + " AND record_key IS NULL");
-        } else if (session.update(delete + " AND record_key = ?", record.key()) == 0) {
-            session.update(delete); // A key that was cut to fit a narrow encoding is not stored as it is read.
+        int deleted = record.key() == null ? 0 : session.update(delete + " AND record_key = ?", record.key());
+        // A key that was cut to fit a narrow encoding is not stored as it is read.
+        if (deleted > 0 || session.update(delete) > 0) {
+            new Generations(session).add(place.detailId(), false, place.generation(), -1);
         }
     }
 

@@ -84,8 +84,12 @@ final class SuccessPurge {
                         .add(row.integer("detail_id")));
         byGeneration.forEach((generation, steps) -> {
             beginning.accept(steps);
-            deletions.small(() -> deleted.accept(session.update("DELETE FROM ${s}etl_success_log WHERE detail_id IN ("
-                    + Sql.numbers(steps) + ") AND ${inGeneration:" + generation + "}")));
+            String ofSteps = " WHERE detail_id IN (" + Sql.numbers(steps) + ") AND ${inGeneration:" + generation + "}";
+            // Together, since a truncation takes its count from etl_step_generation.
+            deletions.small(() -> session.transaction(() -> {
+                session.update("DELETE FROM ${s}etl_step_generation" + ofSteps);
+                deleted.accept(session.update("DELETE FROM ${s}etl_success_log" + ofSteps));
+            }));
         });
     }
 }

@@ -24,6 +24,9 @@ public final class Generations {
     /** A large batch is stored much quicker in an empty generation, whose index it fills from left to right. */
     private static final int LARGE_BATCH = 200_000;
 
+    /** A large batch leaves its pages full, and a few more keys would split them all. */
+    private static final int NEARLY_FULL = 400_000;
+
     /** This bounds the work of adding up a generation that has many tiny steps. */
     private static final int STEPS = 5_000;
 
@@ -75,6 +78,7 @@ public final class Generations {
                         current)
                 .orElseThrow();
         boolean isFull = fill.steps() >= STEPS
+                || fill.successes() >= NEARLY_FULL
                 || (fill.successes() > 0 && (successes >= LARGE_BATCH || fill.successes() + successes > SUCCESSES));
         if (isFull) {
             turnFrom(current);
@@ -108,7 +112,7 @@ public final class Generations {
         }
     }
 
-    /** Notes that a step has put successes into a generation, within the caller's transaction. */
+    /** Notes that a step has put successes into a generation, or below 0 lost them, within the caller's transaction. */
     public void add(int detailId, boolean isNewStep, int generation, int successes) {
         String update =
                 "UPDATE ${s}etl_step_generation SET successes = successes + ? WHERE detail_id = ? AND generation = ?";

@@ -34,6 +34,11 @@ public final class Partitions {
                 && session.number("${ownsPartitions}").orElse(0L) > 0;
     }
 
+    /** Where to copy a generation's rows. Past the parent table it is a little quicker, but takes the owner's rights. */
+    public String tableFor(int generation) {
+        return areManaged() ? "${partition:" + generation / SPAN + "}" : "${s}etl_success_log";
+    }
+
     /** Adds a partition together with its first generation, if the last is full, and tells whether it has. */
     boolean addIfDue(List<Integer> generations, IntConsumer addGeneration) {
         int last = Collections.max(generations);
@@ -66,7 +71,7 @@ public final class Partitions {
     /** Empties a partition that has only these steps, and returns its number of rows; or nothing if it is busy. */
     public OptionalLong truncate(int partition, List<Integer> steps) {
         String table = "${partition:" + partition + "}";
-        long rows = session.number("SELECT COUNT(*) FROM " + table).orElseThrow();
+        long rows = session.number("SELECT SUM(successes)" + usesOf(partition)).orElse(0L);
         boolean isDone = unlessBusy(() -> {
             // With the lock, each batch that has written to the partition has ended, and its steps can be seen.
             session.execute("LOCK TABLE " + table);

@@ -2,6 +2,8 @@ package io.etltrail.jdbc.internal.write;
 
 import io.etltrail.jdbc.internal.sql.Encoding;
 import io.etltrail.jdbc.internal.sql.FreeText;
+import io.etltrail.jdbc.internal.sql.Generations;
+import io.etltrail.jdbc.internal.sql.Partitions;
 import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.jdbc.internal.sql.Sql;
 import java.nio.ByteBuffer;
@@ -41,8 +43,9 @@ final class PostgresCopy implements RecordLayout.Fields {
     }
 
     static void copy(Session session, RecordLayout layout, List<SlottedRow> rows) {
-        String statement =
-                session.expand("COPY " + layout.table() + " (" + layout.names() + ") FROM STDIN (FORMAT binary)");
+        int generation = rows.get(0).generation(); // The successes of a batch all have the same.
+        String table = generation == Generations.FIXED ? layout.table() : new Partitions(session).tableFor(generation);
+        String statement = session.expand("COPY " + table + " (" + layout.names() + ") FROM STDIN (FORMAT binary)");
         Encoding encoding = session.encoding();
         session.withConnection(connection -> new PostgresCopy(
                         connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement), encoding, layout)
