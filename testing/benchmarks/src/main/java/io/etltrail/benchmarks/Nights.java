@@ -28,7 +28,7 @@ final class Nights {
     private static final int NIGHTS = Integer.getInteger("nights", 30);
     private static final int COMPARED = 3;
     private static final int SMALL_RUNS = 10_000;
-    private static final int KEPT_NIGHTS = NIGHTS / 6;
+    private static final int KEPT_NIGHTS = Math.max(1, NIGHTS / 6);
 
     /** How one night's records are made and logged. */
     enum Shape {
