@@ -83,7 +83,9 @@ final class RecordPage {
                 .with("allKindsLink", kind == null ? null : QueryString.link("record", "key", key))
                 .data("incomplete", Phrases.incomplete(gaps).orElse(null))
                 .data("purged", Phrases.purged(gaps).orElse(null))
-                .data("onlyCounted", Phrases.onlyCounted(log.jobsOnlyCounting(kinds)).orElse(null))
+                .data(
+                        "onlyCounted",
+                        Phrases.onlyCounted(log.jobsOnlyCounting(kinds)).orElse(null))
                 .data(
                         "nearKeys",
                         kinds.isEmpty()

@@ -92,7 +92,8 @@ final class IntoFiles {
                     start = System.nanoTime();
                     for (int i = 0; i < records.size(); i++) {
                         if (records.fails[i]) {
-                            logback.logger().info(layout.rejected(), i + 1, records.keys[i], Workload.CODE, Workload.MESSAGE);
+                            logback.logger()
+                                    .info(layout.rejected(), i + 1, records.keys[i], Workload.CODE, Workload.MESSAGE);
                         } else {
                             logback.logger().info(layout.written(), i + 1, records.keys[i]);
                         }

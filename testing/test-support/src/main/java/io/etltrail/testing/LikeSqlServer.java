@@ -49,8 +49,7 @@ public final class LikeSqlServer {
             Map.entry("DATEADD\\(minute, 0 - DATEPART\\(TZOFFSET, SYSDATETIMEOFFSET\\(\\)\\), ", "("),
             Map.entry("DATEADD\\(minute, DATEPART\\(TZOFFSET, SYSDATETIMEOFFSET\\(\\)\\), ", "("),
             Map.entry("DATEADD\\(millisecond, CAST\\(\\? AS int\\), ", "(? * interval '1 millisecond' + "),
-            Map.entry(
-                    "DATEADD\\((millisecond|second|day), (CAST\\(.*? AS int\\)), ", "($2 * interval '1 $1' + "),
+            Map.entry("DATEADD\\((millisecond|second|day), (CAST\\(.*? AS int\\)), ", "($2 * interval '1 $1' + "),
             Map.entry("SYSUTCDATETIME\\(\\)", "(statement_timestamp() AT TIME ZONE 'UTC')"),
             Map.entry("datetime2", "timestamp"),
             Map.entry("nvarchar", "varchar"),
