@@ -18,7 +18,10 @@ public final class ApplicationCode {
 
     private static final String ETLTRAIL = "io.etltrail.";
 
-    /** These may start the application, or be unpacked into its folder, and are still no part of it. */
+    /**
+     * Well-known libraries. They never count as the application, even if they launch it or are unpacked into its
+     * folder.
+     */
     private static final Pattern WELL_KNOWN = Pattern.compile(
             "(?:javax?|jakarta|jdk|sun|kotlinx?|scala|groovy|picocli|tools\\.jackson|io\\.(?:quarkus|micronaut)"
                     + "|com\\.(?:sun|fasterxml|google|mysql|microsoft|zaxxer|intellij|amazonaws)"
@@ -39,7 +42,7 @@ public final class ApplicationCode {
 
     private ApplicationCode() {}
 
-    /** Takes the code that is calling EtlTrail, and the main class that led to it, to be the application. */
+    /** Registers the packages of the class that is calling EtlTrail, and of the main class, as the application's. */
     public static void learnFromCallers() {
         List<StackTraceElement> frames = List.of(new Throwable().getStackTrace());
         Stream.concat(
@@ -80,7 +83,7 @@ public final class ApplicationCode {
                 && (file.getProtocol().equals("file") || file.toString().contains("-INF/classes"));
     }
 
-    /** Empty for a class without a package. */
+    /** Returns the prefix that {@link #OWNER} matches, or an empty string for a class without a package. */
     static String ownerOf(String className) {
         Matcher owner = OWNER.matcher(className);
         return owner.lookingAt() ? owner.group() : "";

@@ -13,7 +13,7 @@ public final class CauseChain {
     private static final int MAX_CAUSES = 100;
     private static final int MOST_LINES = 10;
 
-    /** Text that agrees with a cause's message for this long is taken to be copied from it. */
+    /** Text that matches this many characters of a cause's message is assumed to be copied from it. */
     private static final int SHORTEST_QUOTE = 13;
 
     private static final Pattern TRAILING_SEPARATOR = Pattern.compile("[;:\\s]{1,9}$");
@@ -36,7 +36,10 @@ public final class CauseChain {
         return chain;
     }
 
-    /** Wrappers tend to repeat their cause's message, which is said once. */
+    /**
+     * Returns the message of one exception in the chain, without the messages of its causes, which wrappers often
+     * repeat.
+     */
     static String ownWords(List<Throwable> chain, List<String> messages, int index) {
         String own = messages.get(index);
         for (int inner = index - 1; inner >= 0; inner--) {
@@ -49,7 +52,10 @@ public final class CauseChain {
         return index == 0 ? own : TRAILING_SEPARATOR.matcher(own).replaceFirst("");
     }
 
-    /** Drops the quotes that {@link #ownWords} leaves: a short message, one line of a message, or one cut short. */
+    /**
+     * Removes the quotations that {@link #ownWords} misses: a cause's short message, one line of its message, or a
+     * truncated copy.
+     */
     static String withoutExcerpts(String own, List<String> causes) {
         for (String cause : causes) {
             int from = 0;
@@ -64,7 +70,7 @@ public final class CauseChain {
         return own;
     }
 
-    /** A short message could be among the wrapper's own words by chance, but hardly as its last ones. */
+    /** Removes a cause's short message only from the end of the wrapper's, since elsewhere it could match by chance. */
     private static String withoutEnding(String own, String said) {
         return !said.isEmpty() && own.endsWith(" " + said)
                 ? own.substring(0, own.length() - said.length()) + RowData.DROPPED

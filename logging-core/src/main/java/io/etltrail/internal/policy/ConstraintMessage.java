@@ -13,12 +13,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The message of a Bean Validation constraint, made anew from its template and its annotation's attributes. The
- * violation's own message is never used: a template or a translation may have put the value into it, in any form.
+ * Rebuilds the message of a Bean Validation constraint from its template and its annotation's attributes. The
+ * violation's own message is never used, because a template or a translation may have put the rejected value into it,
+ * in any form.
  */
 final class ConstraintMessage {
 
-    /** The application's own, as Spring Boot and the standard name them, then those of libraries. */
+    /**
+     * The message bundles to search: first the application's, under their Spring Boot and standard names, then those of
+     * libraries.
+     */
     private static final List<String> BUNDLES = List.of(
             "messages",
             "ValidationMessages",
@@ -60,7 +64,10 @@ final class ConstraintMessage {
                 : "is not valid";
     }
 
-    /** A validator may report another template than the declared one. Unless it is a literal, it may have the value. */
+    /**
+     * Chooses the template. One that a validator built at run time may contain the value, so the reported template is
+     * used only if it is the declared one or a string literal in the validator's class.
+     */
     private static String template(Object violation, Object constraint) {
         String reported = String.valueOf(ErrorGetters.call(violation, "getMessageTemplate"));
         String declared = Objects.toString(ErrorGetters.call(constraint, "getMessageTemplate"), "");
@@ -82,7 +89,8 @@ final class ConstraintMessage {
 
     private String expression(String expression) {
         if (attributes.containsKey(expression)) {
-            return "$" + attribute(expression); // Parameters come first, so this is a dollar sign and one of them.
+            // Bean Validation resolves parameters before expressions, so this is a dollar sign followed by a parameter.
+            return "$" + attribute(expression);
         }
         Matcher choice = CHOICE.matcher(expression);
         if (choice.matches() && attributes.get(choice.group(1)) instanceof Boolean chosen) {

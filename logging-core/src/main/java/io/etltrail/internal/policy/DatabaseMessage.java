@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says what a database refused. The error's codes decide what is kept, so the language of the server and of the driver
- * does not matter. A message is kept only if its code is known to quote no values; otherwise the kind of error and the
- * names of the table, column and constraint stand in for it.
+ * Reduces a database error's message to text without row values. The error's codes decide what is kept, so the language
+ * of the server and of the driver does not matter. A message is kept whole only if its code is known to quote no
+ * values. Otherwise it is replaced by the kind of error and the names of the table, column and constraint.
  */
 final class DatabaseMessage {
 
@@ -28,7 +28,7 @@ final class DatabaseMessage {
     /** The detail of a key violation starts with the key's columns, as in "Key (a, b)=(1, 2)". */
     private static final Pattern KEY_COLUMNS = Pattern.compile("[^(]*+\\(([\\w\", ]++)\\)=\\(");
 
-    /** What drivers put around the server's words: the connection's number, the statement, and H2's build. */
+    /** The text that drivers add to the server's message: the connection's number, the statement, and H2's build. */
     private static final Pattern ADDED_BY_DRIVER =
             Pattern.compile("(?s)^\\(conn=\\d+\\) |(?:; SQL statement:|\n).*| \\[\\d+-\\d+]$");
 

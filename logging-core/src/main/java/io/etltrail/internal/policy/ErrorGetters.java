@@ -43,7 +43,9 @@ final class ErrorGetters {
         return elements;
     }
 
-    /** What one of Spring's errors of binding or validation was made from, or null. */
+    /**
+     * Returns the violation or exception behind one of Spring's binding or validation errors, or null if it has none.
+     */
     static @Nullable Object unwrap(Object error) {
         try {
             Method unwrap = error.getClass().getMethod("unwrap", Class.class);
@@ -53,7 +55,7 @@ final class ErrorGetters {
         }
     }
 
-    /** Null if there is no such method, or if it fails. */
+    /** Calls a getter by name. Returns null if there is no such method, or if it fails. */
     static @Nullable Object call(Object target, String name) {
         try {
             Method getter = BY_NAME.get(target.getClass()).get(name);

@@ -89,7 +89,7 @@ public final class EventRule implements EventSettings {
         return this;
     }
 
-    // As it was set: null is what it inherits.
+    // These return what was set at this level. Null means that the setting is inherited.
 
     public @Nullable LoggingMode givenMode() {
         return mode;
@@ -119,7 +119,7 @@ public final class EventRule implements EventSettings {
         return named != null ? named.orElse(null) : selection.others() ? ALL : null;
     }
 
-    /** What applies to a container inside this one. */
+    /** Returns the settings that apply to an inner container, which inherits from this one. */
     EventRule under(EventRule inner) {
         boolean inherits = inner.mode == LoggingMode.USE_PARENT_SETTING
                 || (inner.mode == null && inner.logs == null && inner.selection == null);

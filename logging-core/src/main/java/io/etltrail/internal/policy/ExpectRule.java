@@ -6,7 +6,7 @@ import io.etltrail.OnBreach;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** The expectations of one level, or those that apply to one run or step. Null is what is not set. */
+/** The expectations that are set at one level, or those that apply to one run or step. A null field is not set. */
 public final class ExpectRule implements ExpectSettings {
 
     private @Nullable Long minRows;
@@ -91,14 +91,17 @@ public final class ExpectRule implements ExpectSettings {
         return copy;
     }
 
-    /** What the steps in a container inherit. The least rows are the container's as a whole. */
+    /**
+     * Returns the expectations that a container's steps inherit. The minimum of rows is left out, since it applies to
+     * the container as a whole.
+     */
     ExpectRule inherited() {
         ExpectRule copy = under(this);
         copy.minRows = null;
         return copy;
     }
 
-    /** A copy in which what the narrower level sets wins. */
+    /** Returns a copy in which the narrower level's settings override these. */
     ExpectRule under(ExpectRule narrower) {
         ExpectRule rule = new ExpectRule();
         ExpectRule counted = narrower.minRows != null ? narrower : this;

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells why Spring Batch could not split a line into its fields, or convert one of them. */
+/** Explains why Spring Batch could not split a line into its fields, or convert one of them. */
 public final class FieldErrors {
 
     private static final String TYPE_MISMATCH = "org.springframework.beans.TypeMismatchException";
@@ -29,7 +29,10 @@ public final class FieldErrors {
             "readChar", char.class,
             "readDate", Date.class);
 
-    /** What a FieldSet and the JDK say of a value, which is in one of the groups. None of them is ever translated. */
+    /**
+     * The messages of a FieldSet and of the JDK for an unreadable value, which one of the groups captures. They are
+     * never translated.
+     */
     private static final Pattern UNREADABLE = Pattern.compile("(?s)Unparseable number: (.*)|Unparseable date: \"(.*)\""
             + "|For input string: \"(.*)\"|Value out of range. Value:\"(.*)\" Radix:10"
             + "|Cannot convert field value '(.*)' to char\\.");
@@ -38,7 +41,7 @@ public final class FieldErrors {
     private static final Pattern NAME = Pattern.compile(", name: \\[([^\\[\\]]+)]\\z");
     private static final Pattern DATE_FORMAT = Pattern.compile("(?<=\"), format: \\[([^\\[\\]]+)]\\z");
 
-    /** The values of a line by name, for as long as its error lives. */
+    /** For each error, the fields of the line that caused it, by name. An entry goes when its error is collected. */
     private static final Map<Throwable, Map<String, String>> FIELDS = Collections.synchronizedMap(new WeakHashMap<>());
 
     private FieldErrors() {}
@@ -53,7 +56,7 @@ public final class FieldErrors {
             boolean isMismatch = ErrorGetters.isA(error, TYPE_MISMATCH);
             Problem problem = isMismatch ? ofMismatch(error, rootFirst) : ofFlatFile(error, rootFirst);
             if (problem != null) {
-                // What the application's own converter says stays first.
+                // If the application's own converter threw, its message is the better reason.
                 boolean isOwn = rootFirst.subList(0, i).stream()
                         .anyMatch(cause -> MessageOrigin.of(cause).isApplication());
                 return isOwn ? null : new PlainReason(List.of(problem), i + 1);
@@ -77,7 +80,9 @@ public final class FieldErrors {
                 };
     }
 
-    /** A bean that Spring cannot configure has this error too, so it counts only in a mapper of fields. */
+    /**
+     * Spring also throws this error for a misconfigured bean, so it counts only when a FieldSetMapper is on the stack.
+     */
     private static @Nullable Problem ofMismatch(Throwable error, List<Throwable> chain) {
         boolean isOfAField = MessageOrigin.of(error).libraryFrames().stream()
                 .anyMatch(frame -> frame.getClassName().endsWith("FieldSetMapper"));
@@ -108,7 +113,8 @@ public final class FieldErrors {
             return null;
         }
         String message = String.valueOf(error.getMessage());
-        // A FieldSet adds the field's name for these two types alone. Elsewhere such an ending is part of the value.
+        // A FieldSet appends the field's name only for these two types. For other types, such an ending is part of the
+        // value.
         Matcher name = NAME.matcher(message);
         boolean isNamed = (type == BigDecimal.class || type == Date.class)
                 && !lineOf(chain).contains(NAME_LABEL)
@@ -118,7 +124,7 @@ public final class FieldErrors {
         boolean hasFormat = type == Date.class && format.find();
         Matcher unreadable = UNREADABLE.matcher(hasFormat ? message.substring(0, format.start()) : message);
         if (!unreadable.matches()) {
-            return null; // Such as a name that no column has.
+            return null; // Another error, such as an unknown column name.
         }
         String text = cannotBeReadAs(type) + (hasFormat ? " (" + format.group(1) + ")" : "");
         return isNamed ? new Problem(name.group(1), text) : unnamed(unreadable.replaceFirst("$1$2$3$4$5"), text, chain);
@@ -133,7 +139,10 @@ public final class FieldErrors {
                 .orElse(null);
     }
 
-    /** The error does not name the field, so it is looked for by its value, which must be in just one place. */
+    /**
+     * For an error that does not name its field. Finds the field by its value, provided that exactly one field has that
+     * value.
+     */
     private static Problem unnamed(String value, String text, List<Throwable> chain) {
         List<String> names = chain.stream()
                 .flatMap(error -> FIELDS.getOrDefault(error, Map.of()).entrySet().stream())

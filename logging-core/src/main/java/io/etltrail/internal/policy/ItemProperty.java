@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface ItemProperty {
 
-    /** The answer for an item that has no such property, as opposed to a property that is null. */
+    /** The result for an item that has no such property, as opposed to a property that is null. */
     Object ABSENT = new Object();
 
     /** The member that is marked {@link RecordKey}. */
@@ -27,7 +27,7 @@ public interface ItemProperty {
             (type, method) -> method.isAnnotationPresent(RecordKey.class),
             field -> field.isAnnotationPresent(RecordKey.class));
 
-    /** Throws what the user's getter or function throws. */
+    /** Returns the value, null or {@link #ABSENT}. An exception from the user's getter or function is not caught. */
     @Nullable
     Object read(Object item);
 
@@ -53,7 +53,10 @@ public interface ItemProperty {
         };
     }
 
-    /** The parts' values with a slash between them. It is absent if any part is, and else null if any part is. */
+    /**
+     * Joins the parts' values with slashes. The result is absent if any part is absent, and otherwise null if any part
+     * is null.
+     */
     static ItemProperty joined(List<ItemProperty> parts) {
         if (parts.size() == 1) {
             return parts.get(0);
@@ -76,7 +79,8 @@ public interface ItemProperty {
     private static ItemProperty simple(String name) {
         List<String> getters = List.of("get" + name, "is" + name);
         ItemProperty member = ofMember(
-                // Only a record component or a field vouches that a method of that name merely reads.
+                // A method without "get" or "is" could have side effects, so it is used only if a field has the same
+                // name.
                 (type, method) -> getters.stream().anyMatch(method.getName()::equalsIgnoreCase)
                         || (method.getName().equalsIgnoreCase(name) && isAccessor(type, method)),
                 field -> field.getName().equalsIgnoreCase(name));

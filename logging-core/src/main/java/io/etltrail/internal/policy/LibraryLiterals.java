@@ -13,13 +13,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the words of a message that are string literals in the library that threw it, since those cannot have come
- * from a row. What the library filled in between them is dropped, unless it is known to be a place or a name in the
- * code. This needs no list of any library's sentences, and a translated message simply keeps less.
+ * Keeps the parts of a message that are string literals in the library that threw it, since those cannot have come from
+ * a row. The text between them is dropped, unless it is known to be a position, such as a line number, or a name in the
+ * code. This needs no list of any library's messages, and a translated message simply keeps less.
  */
 final class LibraryLiterals {
 
-    /** A message is put together close to where it is thrown. */
+    /** Only the top frames are searched, since a message is built close to where it is thrown. */
     private static final int FRAMES_SEARCHED = 10;
 
     private static final int CHARS_SEARCHED = 4_000;
@@ -28,10 +28,10 @@ final class LibraryLiterals {
     private static final Pattern OPENING = Pattern.compile("[.,:;#]?\\s?['\"`]?");
     private static final Pattern CLOSING = Pattern.compile("(?=[^\\w])(['\"`)\\]]?)([:,;]?\\s['\"`\\[]?|)\\z");
 
-    /** Those of String.format, MessageFormat and the compiler's string concatenation. */
+    /** The placeholders of String.format, MessageFormat and the compiler's string concatenation. */
     private static final Pattern PLACEHOLDER = Pattern.compile("%[\\d$.,-]*[a-zA-Z]|\\{\\d*}|[\\x01\\x02]");
 
-    /** What is kept where it directly follows a literal that ends in such a label. */
+    /** Values that are kept when they directly follow a literal that ends in their label, such as the 7 in "line 7". */
     private static final List<Slot> SLOTS = List.of(
             new Slot(
                     "line|column|index|position|length|batch entry|(?:response|status|error) ?code|SQL error",
@@ -45,7 +45,7 @@ final class LibraryLiterals {
                     "[\"'`]?[A-Za-z_][\\w.$]*"),
             new Slot("for URL|request for", "https?://[\\w.-]+(?::\\d+)?(?![^/]*@)"));
 
-    /** What is kept wherever it stands, because it comes from a class that is not on the stack. */
+    /** Phrases that are always kept. The search for literals misses them, because their class is not on the stack. */
     private static final List<Shape> SHAPES = List.of(
             new Shape("file [", "file \\[[^]\n]{1,500}]"),
             new Shape("class path resource [", "class path resource \\[[^]\n]{1,500}]"),
@@ -72,7 +72,7 @@ final class LibraryLiterals {
         this.message = message;
     }
 
-    /** The error is null for a line that the library has logged. */
+    /** Returns the safe part of the message. The error is null if the message is a line that the library has logged. */
     static String of(@Nullable Throwable error, String message, MessageOrigin origin) {
         LibraryLiterals words = new LibraryLiterals(Text.start(message, CHARS_SEARCHED));
         for (String className : authors(error, origin)) {
@@ -154,7 +154,7 @@ final class LibraryLiterals {
         return text.append(message, copied, message.length()).toString().replace("[[row data]]", RowData.DROPPED);
     }
 
-    /** One mark, with just enough of the dropped text's punctuation to leave the sentence readable. */
+    /** Returns the "[row data]" marker, with enough of the dropped text's punctuation to keep the sentence readable. */
     private static String replacement(String dropped, CharSequence before) {
         if (ONLY_PUNCTUATION.matcher(dropped).matches()) {
             return dropped;

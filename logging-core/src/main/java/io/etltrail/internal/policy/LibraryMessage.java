@@ -17,7 +17,7 @@ import javax.net.ssl.SSLException;
 /** Reduces the message of a library's exception to what is known to contain no row's contents. */
 final class LibraryMessage {
 
-    /** Their messages are about a file, a host, a certificate or the JVM. */
+    /** Exceptions whose messages are kept whole, since they are about a file, a host, a certificate or the JVM. */
     private static final List<Class<?>> ABOUT_THE_SYSTEM = List.of(
             FileNotFoundException.class,
             FileSystemException.class,
@@ -35,12 +35,12 @@ final class LibraryMessage {
     private static final Pattern SYSTEM_CALLS =
             Pattern.compile("sun\\.nio\\.(?:ch|fs)\\.|java\\.io\\.\\w*File|java\\.lang\\.Process");
 
-    /** The JVM describes a null, a wrong cast or a wrong index in terms of the code alone. */
+    /** The JVM's own messages, such as those for a null, a wrong cast or a wrong index. They quote only the code. */
     private static final Pattern FROM_THE_JVM =
             Pattern.compile("Cannot \\w+ .{1,500} is null$|class \\S+ cannot be cast to class |/ by zero$"
                     + "|Index -?\\d+ out of bounds for length \\d+$");
 
-    /** As the HTTP clients of Spring, Apache, AWS and Feign name it. */
+    /** The names of the getter for the status in the HTTP clients of Spring, Apache, AWS and Feign. */
     private static final List<String> STATUS_GETTERS = List.of("getStatusCode", "statusCode", "status");
 
     private LibraryMessage() {}
@@ -49,7 +49,7 @@ final class LibraryMessage {
         if (origin.isConnecting()) {
             return message;
         }
-        // A batch's error adds only the statement to its cause, which is the database's answer.
+        // A BatchUpdateException that has a cause only adds the statement to it. The cause has the database's message.
         if (error instanceof SQLException sql && (isRoot || !(error instanceof BatchUpdateException))) {
             return DatabaseMessage.safePart(sql, message, origin);
         }
@@ -85,7 +85,7 @@ final class LibraryMessage {
         return "";
     }
 
-    /** As the XML parsers, Spring Batch and Jackson give it. */
+    /** Returns " (line N)" if the error has a line number, as those of XML parsers, Spring Batch and Jackson do. */
     private static String line(Throwable error) {
         Object location = ErrorGetters.call(error, "getLocation");
         Object number =

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Where an exception's message was written. Its type says little, because applications and libraries both throw the
- * JDK's types, so this goes by the code that created it.
+ * Tells whether the application or a library wrote an exception's message. Both throw the JDK's exception types, so for
+ * a type that is not the application's, the stack trace decides.
  *
  * @param libraryFrames the frames from the one that created the exception down to the application's first
  */
@@ -17,7 +17,7 @@ record MessageOrigin(boolean isApplication, List<StackTraceElement> libraryFrame
 
     private static final MessageOrigin APPLICATION = new MessageOrigin(true, List.of());
 
-    /** These throw a message that their caller wrote. */
+    /** Assertion helpers, whose exceptions have a message that their caller wrote. */
     private static final Set<String> ASSERTIONS = Set.of(
             "java.util.Objects",
             "org.springframework.util.Assert",
@@ -25,7 +25,7 @@ record MessageOrigin(boolean isApplication, List<StackTraceElement> libraryFrame
             "com.google.common.base.Verify",
             "org.apache.commons.lang3.Validate");
 
-    /** The logging frameworks, their bridges, and what stands between those. */
+    /** The classes of logging frameworks and of the bridges between them. */
     private static final Pattern LOGGING = Pattern.compile(
             "(?:ch\\.qos\\.logback|org\\.slf4j|org\\.apache\\.(?:logging|log4j|commons\\.logging)|org\\.jboss\\.logging"
                     + "|org\\.springframework\\.core\\.log|(?:java|sun)\\.util\\.logging|jdk\\.internal\\.logger"
@@ -37,8 +37,8 @@ record MessageOrigin(boolean isApplication, List<StackTraceElement> libraryFrame
     }
 
     /**
-     * Of the line that the calling thread is logging. The logger's name would not do: a library's base class logs under
-     * the name of the application's subclass.
+     * Returns the origin of the line that the calling thread is logging. It uses the stack and not the logger's name,
+     * because a library's base class logs under the name of the application's subclass.
      */
     static MessageOrigin ofLogCall() {
         Predicate<StackTraceElement> isLogging =

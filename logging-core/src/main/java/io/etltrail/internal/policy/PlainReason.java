@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Why a record is invalid, in a few words and without its values, such as "amount: must be greater than 0".
  *
- * @param replaces how many exceptions, counted from the root cause, say nothing more than this
+ * @param replaces how many exceptions, counted from the root cause, have a message that this reason replaces
  */
 record PlainReason(List<Problem> problems, int replaces) {
 
@@ -24,11 +24,14 @@ record PlainReason(List<Problem> problems, int replaces) {
             PlainReason invalid = ValidationErrors.reason(rootFirst);
             return invalid != null ? invalid : FieldErrors.reason(rootFirst);
         } catch (RuntimeException | LinkageError unreadable) {
-            return null; // The error is then told like any other.
+            return null; // The error is then logged like any other.
         }
     }
 
-    /** The mask sees a field's name apart from its problem, or it would take "password: must" for a secret. */
+    /**
+     * Joins the problems into one line. The mask is applied without the field's name, or it would treat "must" in
+     * "password: must not be blank" as a secret.
+     */
     String text(UnaryOperator<String> mask) {
         List<Problem> sorted = problems.stream()
                 .distinct()

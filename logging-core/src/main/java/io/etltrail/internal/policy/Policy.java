@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The record and event settings of every level of the container tree. */
+/** The record, event and expectation settings of every level of the container tree. */
 public final class Policy {
 
     private final Map<ScopeSelector, ScopeRules> levels = new LinkedHashMap<>();
@@ -24,7 +24,7 @@ public final class Policy {
         return levels.computeIfAbsent(selector, unused -> new ScopeRules());
     }
 
-    /** As they were set, in that order. */
+    /** Returns the settings of each level, in the order in which the levels were first set. */
     public Map<ScopeSelector, ScopeRules> levels() {
         return Collections.unmodifiableMap(levels);
     }
@@ -49,12 +49,12 @@ public final class Policy {
                 null);
     }
 
-    /** Whether any level judges numbers of rows, so that runs must keep those of their steps. */
+    /** Whether any level has an expectation about row counts, for which a run must keep the counts of its steps. */
     public boolean countsRows() {
         return levels.values().stream().anyMatch(rules -> rules.expect().countsRows());
     }
 
-    /** The rules of a flow or step, from those of what contains it. */
+    /** Returns the rules of a job, flow or step: the inherited rules, overridden by the settings that name it. */
     public ScopeRules narrow(ScopeRules inherited, String job, @Nullable String step) {
         noteName(step == null ? job : step, step != null);
         inherited = step == null ? inherited : inherited.inherited();
@@ -65,7 +65,7 @@ public final class Policy {
         return inherited;
     }
 
-    /** A warning for each name in the settings that nothing had, though something had a name much like it. */
+    /** Returns a warning for each job or step name in the settings that matched nothing, but resembles one that ran. */
     public List<String> likelyTypos() {
         return nearlyMatched.entrySet().stream()
                 .filter(each -> !matched.contains(each.getKey()))

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The record settings of one level, or those that apply to one step once the levels are laid over each other. */
+/** The record settings of one level, or those that apply to one step after all levels are merged. */
 public final class RecordRule implements RecordSettings {
 
     private @Nullable ItemProperty key;
@@ -96,13 +96,13 @@ public final class RecordRule implements RecordSettings {
         return this;
     }
 
-    // As it was set at one level: null is what it inherits.
+    // These return what was set at this level. Null means that the setting is inherited.
 
     public @Nullable Boolean givenKeepFailed() {
         return keepFailed;
     }
 
-    /** Null also for a key that is a function. */
+    /** Returns the key's property path, or null if the key is not set or is a function. */
     public @Nullable String givenKey() {
         return keyPath;
     }
@@ -135,7 +135,7 @@ public final class RecordRule implements RecordSettings {
         return key == null ? ItemProperty.ANNOTATED : key;
     }
 
-    /** What the user said that the items have, or null if no key is set. */
+    /** Describes the key for a warning, such as "the property 'sku'". Null if no key is set. */
     public @Nullable String keyName() {
         return keyName;
     }
@@ -169,7 +169,7 @@ public final class RecordRule implements RecordSettings {
         return Boolean.TRUE.equals(failuresOnly);
     }
 
-    /** A copy in which an item's own annotation goes before the key that is set here. */
+    /** Returns a copy in which an item's {@code @RecordKey} member overrides the key that is set here. */
     RecordRule annotationFirst() {
         RecordRule copy = under(this);
         ItemProperty fallback = key;
@@ -182,7 +182,7 @@ public final class RecordRule implements RecordSettings {
         return copy;
     }
 
-    /** A copy in which what the narrower level sets wins. */
+    /** Returns a copy in which the narrower level's settings override these. */
     RecordRule under(RecordRule narrower) {
         RecordRule rule = new RecordRule();
         RecordRule keyed = narrower.key != null ? narrower : this;

@@ -13,21 +13,25 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns users' text and errors into what we may write.
+ * Makes the application's text and errors safe to log, by masking secrets and removing row contents.
  *
  * @param keepRowData whether the user has opted in to the whole messages of libraries, with the rows that they quote
  */
 public record Redactor(Secrets secrets, boolean keepRowData) {
 
-    /** For our own messages, where no run is at hand. */
+    /** A redactor that knows no secret values, for EtlTrail's own messages outside a run. */
     public static final Redactor PLAIN = new Redactor(Secrets.NONE, false);
 
-    /** Bounds the cost of the patterns. It is far above every limit, so that no secret is cut in two and kept. */
+    /**
+     * Only this many characters are searched, which bounds the cost of the patterns. It is far above every length
+     * limit, so a secret that is cut in two here is never in the logged part.
+     */
     private static final int SEARCHED = 64_000;
 
     private static final int MAX_FRAMES = 40;
     private static final Pattern LINE_BREAK = Pattern.compile("\\R\\s*+");
 
+    /** Returns a copy that also masks each of these values whose name looks like a secret's, in all logged text. */
     public Redactor learn(Map<String, String> named) {
         return new Redactor(secrets.learn(named), keepRowData);
     }
@@ -36,7 +40,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         return Text.fit(secrets.mask(Text.start(String.valueOf(text), SEARCHED)), limit);
     }
 
-    /** A message that may have been taken from an exception. */
+    /** As {@link #text}, and also removes row contents, since the message may have been copied from an exception. */
     public String message(@Nullable String text, int limit) {
         return text(withoutRowData(Text.start(String.valueOf(text), SEARCHED)), limit);
     }
@@ -54,7 +58,10 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         return safe;
     }
 
-    /** Data bytes often contain text. ISO 8859-1 maps each byte to one char and back, so all but a secret stays as it is. */
+    /**
+     * Masks secrets in an event's data bytes, which often contain text. ISO 8859-1 maps each byte to one char and back,
+     * so all other bytes stay unchanged.
+     */
     public byte[] data(byte[] data, int limit) {
         String bytes = new String(data, 0, Math.min(data.length, limit + SEARCHED), StandardCharsets.ISO_8859_1);
         return Text.start(secrets.mask(bytes), limit).getBytes(StandardCharsets.ISO_8859_1);
@@ -115,8 +122,8 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
     }
 
     /**
-     * The line that the calling thread is logging, and below it the line's exception. A library's line keeps only its
-     * fixed words, as its exception does.
+     * Redacts the line that the calling thread is logging, and appends its exception. Of a library's line only the
+     * string literals are kept, as for a library's exception.
      */
     public String logLine(String logger, @Nullable String message, @Nullable Throwable error) {
         String line = Text.start(String.valueOf(message), SEARCHED);
@@ -125,7 +132,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         Redactor informed = new Redactor(secrets.learn(line + "\n" + String.join("\n", messages)), keepRowData);
         if (!keepRowData) {
             MessageOrigin origin = MessageOrigin.ofLogCall();
-            // The outermost comes first, since it tends to contain the others.
+            // The outermost exception comes first, since its message often contains the others.
             List<String> fromLibraries = new ArrayList<>();
             chain.stream()
                     .filter(cause -> !MessageOrigin.of(cause).isApplication())
@@ -149,7 +156,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
         return Text.firstLine(error(error, Text.VALUE_LIMIT));
     }
 
-    /** What the application says is kept, apart from the causes and the raw line that it quotes. */
+    /** Keeps the application's message, except where it quotes a library's exception or the raw input line. */
     private static String applicationsWords(String message, List<String> causes, List<String> fields) {
         boolean givesTheRawLine = !RowData.fieldsOfRawLine(message).isEmpty();
         String own = CauseChain.withoutExcerpts(message, causes);

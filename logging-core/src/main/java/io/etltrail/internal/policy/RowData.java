@@ -6,9 +6,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Drops row contents from the application's own text, where it has copied in a library's message and left the
- * exception behind. Nothing tells who wrote which words then, so this can only look for signs of well-known messages.
- * An exception from a library never depends on these signs: see {@link LibraryMessage}.
+ * Removes row contents from the application's own text, where it has copied a library's message without passing on the
+ * exception. The author of each word is then unknown, so this can only look for the patterns of well-known messages. A
+ * library's exception never relies on these patterns: see {@link LibraryMessage}.
  */
 final class RowData {
 
@@ -17,10 +17,13 @@ final class RowData {
     private static final String RAW_LINE = ", input=[";
     private static final int MOST_FIELDS = 1_000;
 
-    /** A shorter one would match the counts and small words of the message itself. */
+    /** A shorter field would also match the numbers and short words of the message itself. */
     private static final int SHORTEST_FIELD = 4;
 
-    /** A database's words, up to the first quote, colon or new line that does not give the name of an object. */
+    /**
+     * Matches a database's message up to its first quote, colon, parenthesis or line break, but skips quoted names of
+     * objects.
+     */
     private static final String UNTIL_A_VALUE =
             "(?:(?i:constraint|column|relation|table) [\"'»«][\\w.]++[\"'»«]" + "|[^\"'`»«„“「(:\n])*+(?:: )?";
 
@@ -45,7 +48,8 @@ final class RowData {
 
     /** Each pattern ends where the values start. They can contain any delimiter, so all the rest is dropped. */
     private static final List<Sign> SIGNS = List.of(
-            // What drivers add in every language: pgjdbc to a batch and to any error, then MariaDB's, then H2's
+            // Text that drivers add in every language: pgjdbc's for a batch and for any error, then MariaDB's, then
+            // H2's
             new Sign("getNextException", START_OF_A_STATEMENT),
             new Sign("Batch entry ", "Batch entry \\S++ " + START_OF_A_STATEMENT),
             new Sign("ERROR: ", "\\bERROR: ++(?![A-Z])" + UNTIL_A_VALUE),
@@ -112,7 +116,9 @@ final class RowData {
         return text.substring(0, cut) + DROPPED + (name.find(cut) ? name.group() : "");
     }
 
-    /** The raw line of a parse error, and each of its fields: whatever failed on one may quote it, in any words. */
+    /**
+     * Returns the raw line of a parse error and each of its fields, since any exception in the chain may quote them.
+     */
     static List<String> fieldsOfRawLine(String message) {
         int start = message.indexOf(RAW_LINE);
         if (start < 0 || !message.endsWith("]")) {
@@ -125,7 +131,7 @@ final class RowData {
                 .toList();
     }
 
-    /** Drops each field where it stands as a word of its own. */
+    /** Replaces each field with the marker wherever it occurs as a whole word. */
     static String dropFields(String message, List<String> fields) {
         for (String field : fields) {
             if (message.contains(field)) {
@@ -135,7 +141,11 @@ final class RowData {
         return message;
     }
 
-    /** @param hints one of these must be there, which spares most messages the search for the pattern */
+    /**
+     * A pattern that ends where a message's values start.
+     *
+     * @param hints the pattern is tried only if the text contains one of these, which most messages do not
+     */
     private record Sign(List<String> hints, Pattern pattern) {
 
         Sign(String hint, String regex) {

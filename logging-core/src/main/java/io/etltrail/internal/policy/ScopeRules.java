@@ -11,7 +11,7 @@ public record ScopeRules(RecordRule records, EventRule events, ExpectRule expect
         return new ScopeRules(records.under(inner.records), events.under(inner.events), expect.under(inner.expect));
     }
 
-    /** What a flow or step starts from. */
+    /** Returns the rules that a flow or step inside this container inherits. */
     ScopeRules inherited() {
         return expect.givenMinRows() == null ? this : new ScopeRules(records, events, expect.inherited());
     }

@@ -10,19 +10,21 @@ import java.util.regex.Pattern;
  */
 final class SecretForms {
 
-    /** These mark a secret wherever they stand in a name. */
+    /** These mark a secret anywhere in a name. */
     private static final String PART = "pass(?:word|wort|wd|phrase|code)|kennwort|pwd|secret|token(?!i[sz])|credential"
             + "|(?:api|access|account|priv(?:ate)?|(?:en|de)crypt(?:ion)?|crypto|cipher|signing|master|auth|shared"
             + "|licen[cs]e|subscription|functions|ssh|hmac|aes|gpg|pgp)[-_. ]?key|x-(?:amz|goog)-signature";
 
     private static final String WORD_START = "(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))";
 
-    /** These do only as a word of their own: "db.pass" and "sftpPw", but not "passenger", "bypass" or "passCount". */
+    /**
+     * These mark a secret only as a whole word: "db.pass" and "sftpPw", but not "passenger", "bypass" or "passCount".
+     */
     private static final String WORD = "(?=p)(?:" + WORD_START + "|(?<=db|key|store|ssh|pg|ftp|smtp|user|admin|root))"
             + "(?<!(?:first|second|last|single|multi|boarding)[-_.]?)(?:pass|pswd?|pw)(?-i:(?![a-z]|(?<=[A-Z])[A-Z]))"
             + "(?![-_.]?(?:count|rate|number|no\\b|id\\b|through|type))";
 
-    /** These do only as the last word: "basicAuth", but not "authMode". */
+    /** These mark a secret only as the last word: "basicAuth", but not "authMode". */
     private static final String LAST_WORD = "(?=[aj])" + WORD_START + "(?:auth|jwt|app[-_.]?key)(?![\\w.-])";
 
     private static final String NAME = "(?:" + PART + "|" + WORD + "|" + LAST_WORD + ")";
@@ -125,7 +127,7 @@ final class SecretForms {
         return IN_NAMES.groupsIn(name) != 0 && SECRET_NAME.matcher(name).find();
     }
 
-    /** Masks the secrets that the text shows by their form, and adds them to {@code found}. */
+    /** Masks the secrets that match one of the forms, such as password=x, and adds them to {@code found}. */
     static String mask(String text, List<String> found) {
         for (long forms = IN_TEXT.groupsIn(text); forms != 0; forms &= forms - 1) {
             text = FORMS.get(Long.numberOfTrailingZeros(forms)).mask(text, found);
@@ -133,7 +135,7 @@ final class SecretForms {
         return text;
     }
 
-    /** A pattern whose one matching group is the secret, and words that spare most texts the search for it. */
+    /** A pattern whose one matching group is the secret. It is tried only if the text contains one of the hints. */
     private record Form(List<String> hints, Pattern pattern) {
 
         Form(List<String> hints, String regex) {

@@ -22,7 +22,7 @@ public final class Secrets {
     /** Shorter values would mask ordinary words. */
     private static final int SHORTEST_VALUE = 8;
 
-    /** Each secret that a text shows costs one more search of that text, so only so many are looked for again. */
+    /** Each secret that is found in a text costs another search of that text, so their number is limited. */
     private static final int MOST_FROM_ONE_TEXT = 20;
 
     private static final int LONGEST_FROM_TEXT = 1_000;
@@ -41,7 +41,10 @@ public final class Secrets {
         return SecretForms.isSecretName(name);
     }
 
-    /** Also knows the values that are named like a secret, and the secrets inside the other values. */
+    /**
+     * Returns a copy that also masks each value whose name looks like a secret's, and any secret inside a value, such
+     * as the password in a URL.
+     */
     public Secrets learn(Map<String, String> named) {
         List<String> found = new ArrayList<>();
         named.forEach((name, value) -> {
@@ -53,14 +56,17 @@ public final class Secrets {
         return with(found);
     }
 
-    /** Also knows the secrets that the text shows by their form. */
+    /** Returns a copy that also masks the secrets that are found in this text, such as the x in password=x. */
     public Secrets learn(String text) {
         List<String> found = new ArrayList<>();
         SecretForms.mask(text, found);
         return with(bounded(found));
     }
 
-    /** The URL with its secrets taken out, so that it still connects once credentials are given beside it. */
+    /**
+     * Returns the URL with its secrets removed rather than masked, so that it still connects when the credentials are
+     * given separately.
+     */
     public static String strip(String url) {
         String masked = Pattern.quote(MASK);
         return NONE.mask(url)
@@ -70,23 +76,26 @@ public final class Secrets {
     }
 
     public String mask(String text) {
-        // Known values go first: a form would stop at a blank or a semicolon inside one.
+        // Known values are masked first, since a form's pattern would stop at a space or a semicolon inside one.
         List<String> found = new ArrayList<>();
         String masked = SecretForms.mask(maskValues(text), found);
         return found.isEmpty() ? masked : NONE.with(bounded(found)).maskValues(masked);
     }
 
-    /** Masks a file's path. A form ends with its segment, so the files in a folder named token_type=a stay apart. */
+    /**
+     * Masks a file's path one segment at a time. Otherwise a folder named token_type=a would mask the rest of the path,
+     * and all its files would get the same name.
+     */
     public String maskPath(String path) {
         return SEGMENT.matcher(maskValues(path)).replaceAll(segment -> Matcher.quoteReplacement(mask(segment.group())));
     }
 
-    /** As {@link #strip}, with known values masked, and with each name=value in the path ending at its slash. */
+    /** As {@link #strip}, but it also masks known values, and a name=value in the path ends at the next slash. */
     public String stripAddress(String address) {
         String text = maskValues(address);
         Matcher endOfPath = END_OF_PATH.matcher(text);
         int end = endOfPath.find() ? endOfPath.start() : text.length();
-        // A password may contain slashes, so the path cannot be said to start before the last at sign.
+        // A password may contain slashes, so the path starts only after the last at sign.
         int next = text.indexOf('/', text.lastIndexOf('@') + 1);
         StringBuilder stripped = new StringBuilder();
         int copied = 0;

@@ -6,7 +6,7 @@ import io.etltrail.internal.Text;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Our own words for the kinds of error that a SQLState stands for. */
+/** Short descriptions of SQLStates, which replace a database message that may quote values. */
 final class SqlStates {
 
     static final String DUPLICATE = "duplicate key";

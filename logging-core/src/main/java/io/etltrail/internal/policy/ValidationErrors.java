@@ -13,7 +13,10 @@ final class ValidationErrors {
     private static final String BIND_EXCEPTION = "org.springframework.validation.BindException";
     private static final String VIOLATION_EXCEPTION = "jakarta.validation.ConstraintViolationException";
 
-    /** From the first index or key of a property's path to the last. A key is a value, and may have brackets itself. */
+    /**
+     * Matches a property path from its first index or map key to its last. A key is row data, and may contain brackets
+     * itself.
+     */
     private static final Pattern KEYS = Pattern.compile("(?s)\\[.*]");
 
     private ValidationErrors() {}
@@ -75,7 +78,7 @@ final class ValidationErrors {
         return new Problem(field, message.isBlank() ? text(error, "getCode") : withoutValue(message, value));
     }
 
-    /** A converter or a setter has thrown. If that is the application's, its words say most. */
+    /** Describes the failure of a converter or a setter. If the application's code threw, its own message is used. */
     private static String ofBindingFailure(Throwable failure, @Nullable Object value) {
         Throwable root = CauseChain.rootFirst(failure).get(0);
         String message = root.getMessage();
@@ -87,7 +90,10 @@ final class ValidationErrors {
                 : "its setter threw " + CauseChain.typeOf(root);
     }
 
-    /** A zero is left, as it is far more often the rule's bound than a quote. */
+    /**
+     * Removes the rejected value from the message. A 0 is kept, since it is far more often the rule's bound than the
+     * value.
+     */
     private static String withoutValue(String message, @Nullable Object value) {
         String quoted = Objects.toString(value, "").strip();
         String own = RowData.drop(message);

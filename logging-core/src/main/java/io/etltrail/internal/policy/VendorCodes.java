@@ -16,8 +16,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What each database's own error codes tell about their messages. Names are found by their place among the quotes,
- * which is the same in every translation.
+ * For each database, the error codes whose messages quote no values, and how to extract the names of objects from other
+ * messages. A name is found by its position among the quotes, which is the same in every translation.
  */
 @SuppressWarnings("ImmutableEnumChecker") // Its collections come from Set.of and List.of.
 enum VendorCodes {
@@ -56,7 +56,9 @@ enum VendorCodes {
             new Kind(WRONG_TYPE, ".*\\((\\w++): \"\"(\\w++)\"\" [^\"']*+\"[^\"']*+$", 22018),
             new Kind(SYNTAX, null, 42000, 42001)),
 
-    /** It has no translations, and quotes a statement or a value only in its general error, which has the code 1. */
+    /**
+     * SQLite has no translations, and quotes a statement or a value only in its general error, which has the code 1.
+     */
     SQLITE(Set.of(), new Kind("error in the statement", null, 1)),
 
     OTHER(Set.of());
@@ -72,7 +74,7 @@ enum VendorCodes {
         this.kinds = List.of(kinds);
     }
 
-    /** Some drivers throw the JDK's types, so the class that threw the error counts too. */
+    /** Finds the vendor from the exception's class, or from the class that threw it if the exception is a JDK type. */
     static VendorCodes of(SQLException error, MessageOrigin origin) {
         String type = error.getClass().getName();
         return switch (ApplicationCode.ownerOf(type.startsWith("java.") ? origin.thrower() : type)) {
@@ -111,13 +113,17 @@ enum VendorCodes {
         return null;
     }
 
-    /** @param names matches a message from its start, with a group for each name */
+    /**
+     * A kind of error, with its description and its vendor codes.
+     *
+     * @param names matches a message from its start, with a group for each name
+     */
     private record Kind(String words, @Nullable Pattern names, Set<Integer> codes) {
 
         /** A value is in parentheses or comes last, so names count only before the first parenthesis. */
         static final String FIRST_TWO_NAMES = "[^'\"(]*+['\"]([\\w.$#]++)['\"][^'\"(]++['\"]([\\w.$#]++)['\"]";
 
-        /** H2 describes the index or column there, up to the end of the first parentheses. The values follow. */
+        /** H2's first quote names the index or column, up to the first closing parenthesis. The values follow that. */
         static final String START_OF_FIRST_QUOTE = "[^\"]*+\"([A-Za-z][\\w.: ]*+(?:(?<=\\w)\\([\\w, ]++\\))?)";
 
         Kind(String words, @Nullable String names, Integer... codes) {

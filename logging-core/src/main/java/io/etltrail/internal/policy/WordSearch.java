@@ -45,7 +45,7 @@ final class WordSearch {
         return found;
     }
 
-    /** The two cases of a letter have the same remainder. */
+    /** Upper and lower case share a bucket, since an ASCII letter's two codes differ by 32. */
     private static int bucketAt(String text, int at) {
         return text.charAt(at) % 32 * 32 + text.charAt(at + 1) % 32;
     }

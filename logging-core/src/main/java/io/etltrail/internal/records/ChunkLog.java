@@ -13,8 +13,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts one chunk's records into the journal. A record counts as read when it gets its outcome, so the numbers add up at
- * every moment. Records that may reach the target are pending first, so that a kill leaves them in doubt and never missing.
+ * Writes one chunk's records to the journal. A record is counted as read only when it gets its outcome, so that the
+ * counts add up at every moment. Records that may reach the target are first journaled as pending, so that a kill
+ * leaves them in doubt rather than missing.
  */
 final class ChunkLog {
     static final List<Count> KINDS = List.of(Count.INSERTED, Count.UPDATED, Count.DELETED);
@@ -30,7 +31,7 @@ final class ChunkLog {
         outcomes = step.outcomes();
     }
 
-    /** Gives the record its outcome, unless it has one. It reaches the journal with the next {@link #flush}. */
+    /** Gives the record its outcome, unless it already has one. The next {@link #flush} writes it to the journal. */
     void log(TrackedRecord record, Outcome outcome, RecordRow.@Nullable Rejection why) {
         if (record.isLogged) {
             return;
@@ -55,9 +56,10 @@ final class ChunkLog {
     }
 
     /**
-     * Journals the records that are judged to be written as pending, in place of those that were pending before.
+     * Journals the records that are judged as written, as pending writes. They replace the chunk's earlier pending
+     * writes.
      *
-     * @param more further counts for the step, should they commit
+     * @param more further counts that are added to the step if the writes commit
      */
     void journalPending(
             List<TrackedRecord> records, List<TransactionOutcome> judgements, Counts more, @Nullable ChunkId id) {
@@ -85,7 +87,7 @@ final class ChunkLog {
         pending = writes.count(Count.READ, written).journalInPlaceOf(pending);
     }
 
-    /** Journals one record as pending, apart from the others, which may get their outcomes one transaction at a time. */
+    /** Journals one record as a pending write of its own, since a retry may commit each record separately. */
     void journalAlone(TrackedRecord record) {
         if (record.extras().pendingAlone == null && !record.isLogged) {
             TransactionWrites writes = step.writes().count(Count.READ, 1);
@@ -98,7 +100,7 @@ final class ChunkLog {
         return pending != null;
     }
 
-    /** Hands over what is pending, for the caller to settle. */
+    /** Removes and returns the pending writes. The caller must journal their commit result. */
     @Nullable
     TransactionWrites takePending() {
         TransactionWrites taken = pending;
@@ -123,7 +125,7 @@ final class ChunkLog {
         }
     }
 
-    /** Voids what was journaled for it alone. */
+    /** Cancels the pending write that {@link #journalAlone} made for the record, if there is one. */
     static void release(TrackedRecord record) {
         TransactionWrites alone = record.extras().pendingAlone;
         if (alone != null) {

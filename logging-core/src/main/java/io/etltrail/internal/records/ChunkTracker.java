@@ -19,17 +19,17 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state machine of one chunk, through all its transactions and retries. Its step's lock guards it.
+ * The state machine of one chunk, through all its transactions and retries. Callers lock its {@link StepRecords}.
  *
  * <pre>
  * IDLE → BEGUN → READING → PROCESSING ⇄ PROCESSED → WRITING → WRITE_ENDED → COMMITTING → COMMITTED → IDLE
  * </pre>
  *
  * A retry leaves out the reading, a rollback goes to IDLE from any state, and the step's end goes to CLOSED. A skip or a
- * filter is final when the framework tells of it. A write is judged when its transaction ends.
+ * filter is final as soon as the framework reports it. A write gets its outcome when its transaction ends.
  */
 final class ChunkTracker {
-    /** Where the chunk's own thread is. The time in a state counts for its phase. */
+    /** What the chunk's own thread is doing. The time spent in a state is added to that state's phase. */
     enum State {
         IDLE(null),
         BEGUN(null),
@@ -61,7 +61,7 @@ final class ChunkTracker {
     private final BooleanSupplier isComplete;
     private final OpenRecords records = new OpenRecords();
 
-    /** Skips that wait for the transaction's end, since the write that threw may have committed all the same. */
+    /** Write skips that are logged only at the transaction's end, since a write that threw may still have committed. */
     private final List<TrackedRecord> skipsToJudge = new ArrayList<>(0);
 
     private ChunkLog log;
@@ -71,15 +71,20 @@ final class ChunkTracker {
     private Transaction transaction = Transaction.unannounced();
     private StatementFate lastTransaction = StatementFate.COMMITTED;
 
-    /** The record of the current read, to which an error of a read listener belongs. */
+    /** The record that was just read. If a read listener throws, the error belongs to this record. */
     private @Nullable TrackedRecord justRead;
 
-    /** A read that failed, until we know that the step went on. */
+    /** The latest failed read. It becomes a skip once the step is seen to continue. */
     private @Nullable Unreadable unreadable;
 
     private record Unreadable(TrackedRecord record, boolean isFaultOfSource) {}
 
-    /** Where its end is not announced, the writer's return is all there is. */
+    /**
+     * The chunk's current transaction.
+     *
+     * @param isAnnounced whether the framework will report its end; if not, it counts as ended when the writer returns
+     *     or throws
+     */
     private record Transaction(Thread thread, boolean isAnnounced, ChunkSpan span) {
         static Transaction unannounced() {
             return new Transaction(Thread.currentThread(), false, (committed, written) -> {});
@@ -94,7 +99,7 @@ final class ChunkTracker {
         writes = new ChunkWrites(step, rows, log);
     }
 
-    /** Joins the transaction on this thread, unless it has. */
+    /** Starts to follow the calling thread's transaction, unless the chunk already follows one. */
     void begin() {
         if (state == State.IDLE) {
             transaction = new Transaction(
@@ -112,7 +117,8 @@ final class ChunkTracker {
         skippedInRead();
         justRead = null;
         if (state == State.BEGUN) {
-            // A retry comes from the framework's buffer, so once it reads again it has given up on what is left.
+            // A retry takes its items from the framework's buffer. A new read therefore means that the framework has
+            // given up on the records that are left.
             step.giveUpBeforeReading(records.takeUnlogged());
         }
         enter(State.READING);
@@ -150,7 +156,10 @@ final class ChunkTracker {
         unreadable = new Unreadable(record, isFaultOfSource);
     }
 
-    /** A framework may repeat this callback, or never come to it, so any sign of going on stands for it. */
+    /**
+     * Logs the failed read as a skip. A framework may repeat this callback or omit it, so it is also called whenever
+     * the step is seen to continue.
+     */
     void skippedInRead() {
         if (unreadable != null) {
             skip(unreadable.record(), Count.READ_SKIPS);
@@ -235,7 +244,10 @@ final class ChunkTracker {
         }
     }
 
-    /** Only a write of one item, or an asynchronous processor's own error, shows whose fault it was. */
+    /**
+     * The writer has thrown. The error is attributed to a record only if it was the single item of the write, or if its
+     * asynchronous processor threw.
+     */
     void writeFailed(List<?> outputs, Map<Object, Throwable> removedWith, Exception error) {
         if (state != State.HANDED_OVER) {
             afterWrite(outputs, removedWith);
@@ -269,9 +281,12 @@ final class ChunkTracker {
         }
     }
 
-    // What user code and our own writers say
+    // Reports from user code and from EtlTrail's own writers
 
-    /** After one item that is not the chunk's, as behind a wrapper, no more are searched for. */
+    /**
+     * Notes whether an item was inserted, updated or deleted. After one item that is not in the chunk, as when a
+     * wrapper converts the items, the rest are ignored, since each would cost a search of the whole chunk.
+     */
     void operationOf(Object output, Operation operation) {
         if (writes.hasForeignItems) {
             return;
@@ -289,7 +304,7 @@ final class ChunkTracker {
         writes.attempt().nextWriteIsFor(outputs);
     }
 
-    /** Tells whether the row's key is that of an open record. */
+    /** Attaches a row that user code reported to the open record with the same key. Returns false if there is none. */
     boolean reported(RecordRow row) {
         String key = row.key();
         TrackedRecord record =
@@ -300,7 +315,7 @@ final class ChunkTracker {
         return record != null;
     }
 
-    /** Tells whether a transaction is open for the count to wait on. */
+    /** Adds a count that user code reported to the open transaction. Returns false if there is no transaction. */
     boolean reported(Count kind, long count) {
         if (state != State.IDLE) {
             writes.reported(kind, count);
@@ -308,7 +323,7 @@ final class ChunkTracker {
         return state != State.IDLE;
     }
 
-    // What the database says
+    // Reports from the watched connections
 
     /**
      * Whether a statement that runs now can be the writer's. A framework may announce no write while it retries a
@@ -323,7 +338,10 @@ final class ChunkTracker {
         return state == State.WRITING;
     }
 
-    /** The step has learnt something new of its writer, which may decide whether a kill leaves this write in doubt. */
+    /**
+     * Called when more is known about the writer during a write. Journals the records as pending if the writer may
+     * commit at any moment, and cancels that if it turns out to wait for the step's commit.
+     */
     void writerIsBetterKnown() {
         if (state == State.WRITING && step.writer().mayWriteAtOnce()) {
             writes.journalOffered();
@@ -408,7 +426,7 @@ final class ChunkTracker {
         return other;
     }
 
-    /** On the thread that the records were handed to. */
+    /** Called on the worker's thread, before it writes the records that were handed over. */
     void workerStarts() {
         transaction = Transaction.unannounced();
         enter(State.WRITING);
@@ -428,7 +446,10 @@ final class ChunkTracker {
         return records.takeUnlogged();
     }
 
-    /** The step has ended. A read that failed it is a rejected record, unless the source itself broke. */
+    /**
+     * Called when the step has ended. If a read failed the step, that record is rejected, unless the file or the
+     * database itself failed.
+     */
     void close(boolean restartReadsIt) {
         if (unreadable != null && !unreadable.isFaultOfSource()) {
             log.log(unreadable.record(), Outcome.REJECTED, rows.reasonOf(unreadable.record()));
@@ -437,11 +458,11 @@ final class ChunkTracker {
             }
         }
         log.flush();
-        log.settlePending(CommitResult.Kind.VOID); // The step ends inside somebody else's transaction.
+        log.settlePending(CommitResult.Kind.VOID); // The step is ending inside an outer transaction.
         enter(State.CLOSED);
     }
 
-    /** Returns how many records the transaction has written. */
+    /** Logs the outcomes of the transaction that has ended, and returns how many records it wrote. */
     private long settle(StatementFate fate) {
         long written = writes.settle(fate);
         skipsToJudge.forEach(record -> skip(record, Count.WRITE_SKIPS));
@@ -453,13 +474,17 @@ final class ChunkTracker {
         return written;
     }
 
-    /** Puts the attempt's records in the order of the outputs, followed by those that have been removed. */
+    /**
+     * Matches the attempt's records to the outputs again, since a writer may reorder or remove items. Removed records
+     * go last.
+     */
     private void afterWrite(List<?> outputs, Map<Object, Throwable> removedWith) {
         begin();
         List<TrackedRecord> offered = writes.attempt().records();
         if (state != State.WRITING && offered.isEmpty()) {
             noteRetry();
-            state = State.WRITING; // It was not announced, so the time since the last callback was the writer's.
+            // The framework did not call beforeWrite, so the time since its last callback counts as writing.
+            state = State.WRITING;
         }
         boolean isUnchanged = offered.size() == outputs.size();
         for (int place = 0; isUnchanged && place < outputs.size(); place++) {
@@ -480,7 +505,10 @@ final class ChunkTracker {
         }
     }
 
-    /** An output that no read accounts for becomes a record of its own: what is in the target is never missing. */
+    /**
+     * Finds the record of each output. An output that matches no read gets a new record, so that no row in the target
+     * is missing from the log.
+     */
     private List<TrackedRecord> offer(List<?> outputs) {
         List<TrackedRecord> offered = new ArrayList<>(outputs.size());
         for (Object output : outputs) {

@@ -14,7 +14,9 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The write of one of a chunk's transactions. It has the records judged, and puts the result into the journal. */
+/**
+ * The writes of one transaction of a chunk. It gets each record's outcome from {@link OutcomeRules}, and journals it.
+ */
 final class ChunkWrites {
     private static final RecordRow.Rejection COMMIT_FAILED =
             new RecordRow.Rejection(Phase.WRITE, "COMMIT_FAILED", "The commit of its chunk failed.");
@@ -28,15 +30,15 @@ final class ChunkWrites {
     private WriteAttempt attempt = new WriteAttempt();
     private @Nullable ChunkId chunkId;
 
-    /** How user code says that the writes split into inserts, updates and deletes. */
+    /** The numbers of inserts, updates and deletes that user code has reported. */
     private Counts reportedKinds = Counts.UNKNOWN;
 
-    /** The judgements with which the records were journaled before the step's commit. Null if none was tried. */
+    /** The outcomes that were journaled as pending before the step's commit, or null if no commit was tried. */
     private @Nullable List<TransactionOutcome> expected;
 
     private Counts expectedCounts = Counts.UNKNOWN;
 
-    /** Whether one of our writers has named an item that the chunk does not have. */
+    /** Whether one of EtlTrail's writers has reported an item that is not in the chunk. */
     boolean hasForeignItems;
 
     ChunkWrites(StepRecords step, ItemRows rows, ChunkLog log) {
@@ -67,7 +69,7 @@ final class ChunkWrites {
         return !reportedKinds.equals(Counts.UNKNOWN);
     }
 
-    /** From here on the records may reach the target at any moment. */
+    /** Journals the writer's records as pending, because from now on they may reach the target at any moment. */
     void journalOffered() {
         List<TrackedRecord> offered = attempt.records();
         if (!offered.isEmpty() && !log.hasPending()) {
@@ -76,7 +78,10 @@ final class ChunkWrites {
         }
     }
 
-    /** The writer has shown that its writes wait for the commit, so a kill before that leaves nothing in doubt. */
+    /**
+     * Cancels {@link #journalOffered} once the writer is known to wait for the commit. A kill before that commit then
+     * leaves no record in doubt.
+     */
     void withdrawOffered() {
         if (log.hasPending() && attempt.records().stream().noneMatch(record -> record.past == Past.MAY_BE_IN_TARGET)) {
             log.settlePending(CommitResult.Kind.VOID);
@@ -127,11 +132,12 @@ final class ChunkWrites {
         return written;
     }
 
+    /** Logs the final outcome of a record that was not written, or notes the reason if the framework may retry it. */
     private void notWritten(TrackedRecord record, TransactionOutcome judgement, StatementFate fate) {
         Outcome outcome = judgement.outcome();
         RecordRow.Rejection why = rows.reasonOf(judgement);
         if (fate == StatementFate.COMMITTED && attempt.hasReturned()) {
-            // The framework takes it for written, and will not try it again.
+            // The framework believes that the record was written, and will not retry it.
             if (record.hasFailed()) {
                 log.log(record, Outcome.REJECTED, rows.reasonOf(record));
             } else if (record.past == Past.MAY_BE_IN_TARGET && outcome != Outcome.REJECTED) {
@@ -161,7 +167,7 @@ final class ChunkWrites {
         }
     }
 
-    /** The user's word on what kind of write it was goes before the database's. */
+    /** Judges each record. An insert, update or delete that user code reported overrides what the SQL showed. */
     private List<TransactionOutcome> judge(StatementFate fate) {
         List<TransactionOutcome> judged = new OutcomeRules(step.writer(), attempt.hasReturned(), fate).judge(attempt);
         boolean kindsAreReported = hasReportedKinds();
@@ -185,7 +191,10 @@ final class ChunkWrites {
         return judged;
     }
 
-    /** A worker's transaction is not one of the step's commits, and has no expected judgements. */
+    /**
+     * The counts to add if the transaction commits. A worker's transaction, for which {@link #expected} is null, is not
+     * counted as a commit of the step.
+     */
     private Counts countsOnCommit(List<TransactionOutcome> judged) {
         long ofUnknownKind = 0;
         for (int place = 0; place < judged.size(); place++) {

@@ -9,15 +9,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What some statements add up to, taken in the order in which they ran: those of one record, or those that could not be
- * tied to any. A statement that works makes up for an earlier one on its table that did not, as in a retry, or an
- * update after a duplicate key.
+ * Sums up the results of statements in the order in which they ran. An instance covers either the statements of one
+ * record, or those that could not be tied to any record. A statement that succeeds cancels an earlier failure on the
+ * same table, as in a retry, or in an update after a duplicate key.
  */
 final class Evidence {
     /** PostgreSQL's answer to every statement after an error, until the transaction ends. */
     private static final String TRANSACTION_IS_ABORTED = "25P02";
 
-    /** By table: the writes that are not in the target, or may not be, and that nothing has made up for. */
+    /** For each table, the fate of writes that were rolled back or are in doubt, unless a later write replaced them. */
     private final Map<String, StatementFate> missing = new HashMap<>(4);
 
     private @Nullable TransactionOutcome committed;
@@ -34,7 +34,7 @@ final class Evidence {
         undoneBy = null;
     }
 
-    /** The fate is never PENDING: the caller decides what to take an open transaction for. */
+    /** Adds one set of parameters. The fate must not be PENDING: the caller decides how an open transaction counts. */
     void add(SqlExecution execution, int set, StatementFate fate) {
         SqlExecution.Result result = execution.result(set);
         switch (result) {
@@ -47,7 +47,7 @@ final class Evidence {
         }
     }
 
-    /** How its committed changes wrote, or null if there are none. */
+    /** The kind of write that committed, which is WRITTEN for several kinds. Null if no write committed. */
     @Nullable
     TransactionOutcome committed() {
         return committed;
@@ -66,7 +66,7 @@ final class Evidence {
         return committed != null || isInDoubt();
     }
 
-    /** Whether a write has worked, even if it was rolled back later. */
+    /** Whether any write committed, was rolled back or is in doubt. */
     boolean hasWritten() {
         return committed != null || isIncomplete();
     }
@@ -75,7 +75,7 @@ final class Evidence {
         return changedNothing;
     }
 
-    /** An error other than a duplicate key. */
+    /** The error of the failed statement, or null if there is none or it is a duplicate key. */
     @Nullable
     SQLException error() {
         return failed == null || failed.isDuplicateKey() ? null : failed.error();
@@ -86,18 +86,21 @@ final class Evidence {
         return failed != null && failed.isDuplicateKey() ? failed.error() : null;
     }
 
-    /** Whether a part was written before the error. What is written after it is taken for the writer's note of it. */
+    /**
+     * Whether a write had committed before the error. Writes after the error are assumed to be the writer's own logging
+     * of that error.
+     */
     boolean committedBeforeError() {
         return committedBeforeFailure;
     }
 
-    /** The error that undid a write which had worked, or kept one from running. */
+    /** The error that rolled back a successful write, or that kept a write from running. */
     @Nullable
     SQLException undoneBy() {
         return undoneBy;
     }
 
-    /** The error with which the database itself undid a write that nothing has made up for. */
+    /** As {@link #undoneBy}, but null if a later statement has replaced the lost write. */
     @Nullable
     SQLException lostTo() {
         return isIncomplete() ? undoneBy : null;

@@ -5,7 +5,7 @@ import io.etltrail.internal.watch.StatementFate;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 
-/** Runs each of a transaction's callbacks through a guard, since what they threw would fail the job. */
+/** Runs a transaction's callbacks through a guard that catches exceptions, which would otherwise fail the job. */
 record GuardedListener(
         boolean goesFirst,
         Executor guard,

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the amounts of the control totals from an item. What a user's getter throws stops here. */
+/** Reads the amounts for the control totals from an item. An exception from a user's getter is caught here. */
 final class ItemAmounts {
 
     private ItemAmounts() {}
@@ -43,7 +43,7 @@ final class ItemAmounts {
                 + PropertyHints.of(List.of(name), List.of(item));
     }
 
-    /** The reason is costly, and only the first is told. */
+    /** Marks the amount as unknown. The reason is costly to build, so it is built only for the first warning. */
     private static void leaveOut(StepScope step, Amounts amounts, String name, Supplier<String> because) {
         if (step.hasWarned(Amounts.topic(name))) {
             amounts.unknown(name);

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The kind that an item's class gives its record. */
+/** Derives a record's kind from the class of its item. */
 final class ItemKinds extends ClassValue<Optional<String>> {
     private static final ItemKinds KINDS = new ItemKinds();
 
-    /** The packages of the classes in which libraries hand over any row or document, such as FieldSet and JsonNode. */
+    /** The packages of generic containers that can carry any row or document, such as FieldSet and JsonNode. */
     private static final List<String> OF_ANY_CONTENT = List.of(
             "org.springframework.batch.item.",
             "org.springframework.batch.infrastructure.",
@@ -26,7 +26,10 @@ final class ItemKinds extends ClassValue<Optional<String>> {
 
     private ItemKinds() {}
 
-    /** Empty for a class that says nothing of what the item is: a map, a list, an array, a library's row or a JDK type. */
+    /**
+     * Returns the simple class name, or empty for a generic container or a JDK type, whose name says nothing about the
+     * item.
+     */
     static Optional<String> of(Class<?> type) {
         return KINDS.get(type);
     }

@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a step's items into rows, as its record settings say. What a user's getter throws stops here. */
+/**
+ * Turns a step's items into record rows, following its record settings. An exception from a user's getter is caught
+ * here.
+ */
 final class ItemRows {
     private final StepScope step;
     private final RecordRule rule;
@@ -73,7 +76,7 @@ final class ItemRows {
         return keyHadAValue;
     }
 
-    /** Fills in what the item's earlier forms lacked. */
+    /** Takes the key and attributes that the record still lacks from one form of its item: the input or an output. */
     void describe(TrackedRecord record, Object form) {
         if (record.key == null) {
             Object key = text(rule.keyProperty(), form, "key");
@@ -100,7 +103,7 @@ final class ItemRows {
         }
     }
 
-    /** A write may have given the item its key, as a generated id. */
+    /** Called after a write. It reads the item again, since the write may have given it a generated id as its key. */
     void written(TrackedRecord record, Object form, boolean classify) {
         if (sample.isEmpty()) {
             sample = List.of(record.input == null ? form : record.input, form);
@@ -111,7 +114,7 @@ final class ItemRows {
         }
     }
 
-    /** Null for a record that is only counted. */
+    /** Returns the row to log, or null for a record that is only counted. */
     @Nullable
     RecordRow row(TrackedRecord record, Outcome outcome, @Nullable Rejection why, long endedAtMs) {
         RecordInput kept = record.extras().kept;
@@ -128,7 +131,7 @@ final class ItemRows {
             attributes.putAll(reported.attributes());
         }
         if (repairOf != null) {
-            // It comes first, so that no limit cuts it.
+            // This attribute comes first, so that it survives when the attributes are cut to their limit.
             Map<String, String> marked = new LinkedHashMap<>(Map.of(RowMarks.REPAIR_OF, repairOf));
             attributes.forEach(marked::putIfAbsent);
             attributes = marked;
@@ -171,7 +174,10 @@ final class ItemRows {
         return lastRejection;
     }
 
-    /** Only a written item has been through all its forms, so only then is a property known to be missing. */
+    /**
+     * Warns of a key or attribute that the items do not have. It needs an item that was written, since the property may
+     * exist only on the processor's output.
+     */
     void warnOfMissingProperties() {
         if (sample.isEmpty()) {
             return;
@@ -187,7 +193,7 @@ final class ItemRows {
                     key + ", which its " + items + " do not have." + PropertyHints.of(rule.keyParts(), sample)
                             + " Its rejects are logged by position, and its other records are only counted.");
         } else if (keyFound && !keyHadAValue) {
-            // Under the topic of a getter that threw, which has said why already.
+            // This is also the topic of the warning for a key getter that threw, so only one of the two is logged.
             step.warnOnce(
                     "key",
                     key + ", which was null for all its " + items + ", so its records are logged without a key.");

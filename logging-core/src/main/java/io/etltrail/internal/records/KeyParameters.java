@@ -16,15 +16,22 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ties statements to records by value. A statement is tied if one of its parameters holds nothing but the chunk's
- * keys, and no other parameter could as well be the key. All ties are dropped unless, together, they name every record.
+ * Ties statements to records by comparing bound values with record keys. A statement is tied if all the values of one
+ * parameter are keys of the chunk, and no other parameter is an equally good match. The ties are used only if together
+ * they cover every record.
  */
 final class KeyParameters {
     private final List<TrackedRecord> records;
     private final List<SqlExecution> executions;
     private final Map<String, Integer> firstPlaces = new HashMap<>();
 
-    /** One parameter's keys, through all the executions of a statement. */
+    /**
+     * A parameter that may be the key, with its values from all the executions of one statement.
+     *
+     * @param isTheChunk whether the values are exactly the chunk's keys, in order
+     * @param followsUp whether each execution has the same key as the one just before it, as an update after a failed
+     *     insert does
+     */
     private record Candidate(List<String> keys, int distinct, boolean isTheChunk, boolean followsUp) {
         static final Comparator<Candidate> LIKELIEST_LAST = Comparator.comparing(Candidate::isTheChunk)
                 .thenComparingInt(Candidate::distinct)
@@ -37,9 +44,9 @@ final class KeyParameters {
     }
 
     /**
-     * For each execution that can be tied, the place in the chunk of each of its sets of parameters.
+     * Returns, for each execution that can be tied, the index of the record that each set of parameters belongs to.
      *
-     * @param isComplete false if the writer threw, so that it may have come only part of the way through the chunk
+     * @param isComplete false if the writer threw, and so may have written only part of the chunk
      */
     static Map<SqlExecution, int[]> tie(
             List<TrackedRecord> records, List<SqlExecution> executions, boolean isComplete) {
@@ -106,7 +113,10 @@ final class KeyParameters {
         return namesEveryRecord(places, isComplete) ? places : Map.of();
     }
 
-    /** A closing update that notes one key, in a table of its own, is as likely the chunk's as that record's. */
+    /**
+     * Whether the last statement may be a checkpoint, such as an update that stores the chunk's last key in a separate
+     * table. It contains a record's key, but does not write that record.
+     */
     private boolean mayBeCheckpoint(SqlExecution last, Map<SqlExecution, int[]> places) {
         return records.size() > 1
                 && last.size() == 1
@@ -130,7 +140,7 @@ final class KeyParameters {
         return candidates.isEmpty() || isAmbiguous ? null : candidates.get(0);
     }
 
-    /** It follows up if each execution has the key of the one just before it, as an update after a failed insert has. */
+    /** Returns the parameter as a candidate, or null if one of its values is not a key of the chunk. */
     private @Nullable Candidate candidate(
             List<Integer> statement, int parameter, Map<SqlExecution, List<String>> tied) {
         List<String> keys = new ArrayList<>();
@@ -152,7 +162,10 @@ final class KeyParameters {
         return new Candidate(keys, new HashSet<>(keys).size(), isTheChunk, followsUp);
     }
 
-    /** Of several records with one key, a statement that does not go through the whole chunk means the latest so far. */
+    /**
+     * Turns keys into indexes in the chunk. If several records share a key, a statement that does not cover the whole
+     * chunk in order is tied to the one that was matched most recently.
+     */
     private Map<SqlExecution, int[]> places(Map<SqlExecution, List<String>> keys, Set<SqlExecution> inOrder) {
         Map<SqlExecution, int[]> places = new HashMap<>();
         Map<String, Integer> latest = new HashMap<>(firstPlaces);
@@ -172,7 +185,10 @@ final class KeyParameters {
         return places;
     }
 
-    /** A writer that threw need only have named the records up to some place, and none after it. */
+    /**
+     * Whether the ties cover every record. If the writer threw, it is enough that they cover the first records without
+     * a gap.
+     */
     private boolean namesEveryRecord(Map<SqlExecution, int[]> places, boolean isComplete) {
         boolean[] named = new boolean[records.size()];
         places.values().forEach(tied -> IntStream.of(tied).forEach(place -> named[place] = true));

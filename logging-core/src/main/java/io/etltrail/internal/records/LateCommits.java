@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Settles writes once their connection has committed. That is at once, unless the writer keeps a connection of its own
- * and commits it later than the step commits the chunk.
+ * Journals the commit result of pending writes once their connection has committed. Usually that is at once, but a
+ * writer with its own connection may commit later than the step does.
  */
 final class LateCommits {
     private final StepScope step;
@@ -48,7 +48,7 @@ final class LateCommits {
         }
     }
 
-    /** What is still open at the step's end is in doubt. */
+    /** Called at the step's end. Writes whose transaction is still open are logged as in doubt. */
     synchronized void close() {
         waiting.forEach(this::settle);
         waiting.clear();

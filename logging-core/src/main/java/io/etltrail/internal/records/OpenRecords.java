@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a chunk that the framework may still mention, and how to find the one that a callback means. */
+/** The records of a chunk that the framework may still call back about. It finds the record for a callback's item. */
 final class OpenRecords {
     /** Beyond this distance a search also goes backwards, since threads finish their items a little out of order. */
     private static final int NEAR = 64;
@@ -23,7 +23,9 @@ final class OpenRecords {
         records.add(record);
     }
 
-    /** Of two positions that hold one instance, the one that has not failed is the one that is still processed. */
+    /**
+     * Finds the record of a processor's input. If one object was read twice, it prefers the record that has not failed.
+     */
     @Nullable
     TrackedRecord toProcess(Object input) {
         TrackedRecord record = find(each -> each.input == input && each.stage == Stage.READ && !each.hasFailed());
@@ -38,7 +40,7 @@ final class OpenRecords {
         return record != null ? record : find(each -> each.awaitsWriter() && each.isWrittenAs(output));
     }
 
-    /** Prefers one that has failed. */
+    /** Finds the record that a skip refers to, and prefers one that has failed. */
     @Nullable
     TrackedRecord toSkip(Predicate<TrackedRecord> isMeant) {
         Predicate<TrackedRecord> unwritten = isMeant.and(each -> each.stage != Stage.WRITTEN);
@@ -58,7 +60,10 @@ final class OpenRecords {
         return null;
     }
 
-    /** The unprocessed records just before the newest whose item the reader has filled anew, with another key. */
+    /**
+     * Detects a reader that reuses one object. Returns the unprocessed records just before the newest that have the
+     * same object, if its key has changed since.
+     */
     List<TrackedRecord> overwrittenBy(TrackedRecord newest) {
         int end = records.size() - 1;
         int start = end;
@@ -86,7 +91,10 @@ final class OpenRecords {
         searchFrom = 0;
     }
 
-    /** Empties it, and returns those that have no outcome. What a writer has in an open transaction may yet commit. */
+    /**
+     * Removes all records, and returns those without an outcome. Those that the writer already has are marked as
+     * possibly in the target, since their transaction may still commit.
+     */
     List<TrackedRecord> takeUnlogged() {
         List<TrackedRecord> taken = records;
         records = new ArrayList<>();

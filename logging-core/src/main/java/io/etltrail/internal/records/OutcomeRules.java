@@ -12,8 +12,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rules by which evidence becomes a record's outcome in one transaction. A record's own statements decide. The
- * statements that are tied to no record may be its own as well, so they can raise a doubt, but never blame it.
+ * Decides each record's outcome in one transaction from the {@link Evidence} of the statements. The statements that are
+ * tied to a record decide its outcome. An untied statement may belong to any record, so it can put a record in doubt
+ * but never reject it.
  */
 final class OutcomeRules {
     private static final TransactionOutcome NOT_IN_TARGET = TransactionOutcome.of(Outcome.ROLLED_BACK, null);
@@ -36,7 +37,7 @@ final class OutcomeRules {
         this.chunk = chunk;
     }
 
-    /** A judgement for each of its records, in their order. */
+    /** Returns an outcome for each of the attempt's records, in their order. */
     List<TransactionOutcome> judge(WriteAttempt attempt) {
         lastError = attempt.lastError();
         WriteAttempt.Ties ties = attempt.ties(writer.traits());
@@ -56,7 +57,10 @@ final class OutcomeRules {
         return judgements;
     }
 
-    /** What a writer writes for an item that it removes with an exception is taken for its note of that. */
+    /**
+     * Whether an item that the writer removed from the chunk was not written. If it was removed with an exception, its
+     * statements are assumed to be the writer's own logging of that error.
+     */
     private boolean wasRemovedUnwritten(TrackedRecord removed, Evidence own, boolean wasEmptied) {
         if (hasReturned) {
             return removed.hasFailed() || !(wasEmptied || own.mayHaveLasted());
@@ -64,7 +68,7 @@ final class OutcomeRules {
         return writer.isSilenceProof() && !own.hasWritten() && !untied.hasWritten();
     }
 
-    /** For writes that user code has reported, which no statement is tied to. */
+    /** Returns one outcome for all the writes that user code has reported, to which no statement is tied. */
     TransactionOutcome judgeReported(Collection<SqlExecution> executions) {
         for (SqlExecution execution : executions) {
             IntStream.range(0, execution.size()).forEach(set -> untied.add(execution, set, fateOf(execution)));
@@ -72,7 +76,10 @@ final class OutcomeRules {
         return judge(new Evidence(), true);
     }
 
-    /** A transaction that is still open after a good write is taken to commit, and is checked on later. */
+    /**
+     * A transaction that is still open after a successful write is assumed to commit. {@link LateCommits} checks that
+     * later.
+     */
     private StatementFate fateOf(SqlExecution execution) {
         StatementFate fate = execution.fate();
         if (fate != StatementFate.PENDING) {
@@ -103,14 +110,14 @@ final class OutcomeRules {
         return hasReturned && chunk == StatementFate.COMMITTED ? afterCommit(own, isReported) : afterFailure(own);
     }
 
-    /** A row that was deleted may have been written anew by a statement that could not be tied, or seen. */
+    /** Turns DELETED into WRITTEN if an untied or unwatched statement may have inserted the row again. */
     private TransactionOutcome unlessReplaced(TransactionOutcome committed) {
         boolean mayBeReplaced =
                 writer.hasUnwrapped() || (untied.committed() != null && !committed.equals(untied.committed()));
         return committed.equals(TransactionOutcome.DELETED) && mayBeReplaced ? TransactionOutcome.WRITTEN : committed;
     }
 
-    /** None of the record's own statements has changed the target, and the step goes on. */
+    /** Judges a record whose own statements did not change the target, in a chunk that committed. */
     private TransactionOutcome afterCommit(Evidence own, boolean isReported) {
         boolean sawAll = !isReported && !untied.mayHaveLasted() && writer.showsAllItsWrites();
         if (sawAll && own.duplicateKey() != null) {
@@ -133,7 +140,7 @@ final class OutcomeRules {
         return wasUndone ? notInTarget(untied.undoneBy()) : TransactionOutcome.WRITTEN;
     }
 
-    /** None of the record's own statements has changed the target, and the writer or the transaction has failed. */
+    /** Judges a record whose own statements did not change the target, after the writer or the transaction failed. */
     private TransactionOutcome afterFailure(Evidence own) {
         if (untied.mayHaveLasted()) {
             boolean allCommitted = !untied.isIncomplete()
@@ -150,7 +157,10 @@ final class OutcomeRules {
         return isUndone ? notInTarget(whyUndone(own)) : inDoubt(whyUndone(own));
     }
 
-    /** A writer that writes only during the commit, as JPA does, fails it with the error of one of its statements. */
+    /**
+     * The error that rolled the record back. If the writer returned, it falls back on the last statement's error,
+     * because JPA runs its statements only during the commit.
+     */
     private @Nullable SQLException whyUndone(Evidence own) {
         SQLException why = own.undoneBy() != null ? own.undoneBy() : untied.undoneBy();
         return why == null && hasReturned ? lastError : why;

@@ -5,21 +5,21 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** Looks inside what a processor gives a writer: an asynchronous one gives futures, and one that splits gives lists. */
+/** Unwraps a processor's output. An asynchronous processor returns futures, and one that splits items returns lists. */
 final class ProcessorOutputs {
     private ProcessorOutputs() {}
 
-    /** A finished future's result. Anything else stands for itself. */
+    /** Returns the result of a future that has succeeded, and any other output unchanged. */
     static @Nullable Object valueOf(Object output) {
         return output instanceof Future<?> future ? outcomeOf(future).value() : output;
     }
 
-    /** Whether there is nothing in it to write. */
+    /** Whether the value is an empty collection, which leaves the writer nothing to write. */
     static boolean isEmpty(Object value) {
         return value instanceof Collection<?> many && many.isEmpty();
     }
 
-    /** What an asynchronous processor threw for it. */
+    /** Returns the exception of a future that has failed, or else null. */
     static @Nullable Throwable failureOf(Object output) {
         return output instanceof Future<?> future ? outcomeOf(future).failure() : null;
     }

@@ -10,14 +10,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Finds the property that a misspelt key or attribute may have meant. It calls no getter. */
+/** Suggests the right name for a misspelt key or attribute. It looks only at names, and calls no getter. */
 final class PropertyHints {
 
     private static final int DEPTH = 3;
 
     private PropertyHints() {}
 
-    /** A sentence after a blank, or nothing if the items have no property like one that they lack. */
+    /**
+     * Returns " Did you mean 'name'?", with its leading space, for the first wanted property that is missing but
+     * resembles one that the items have. Returns an empty string if there is none.
+     */
     static String of(Collection<String> wanted, List<Object> items) {
         Set<String> paths = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Object item : items) {

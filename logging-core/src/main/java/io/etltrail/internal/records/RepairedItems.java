@@ -4,7 +4,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Ties the item that a repair's reader has just handed out to the record that its thread reads next. */
+/**
+ * Links a record that a repair run loads again to its original failure. The repair's reader announces the failure, and
+ * the next record that the same thread reads is marked with it.
+ */
 final class RepairedItems {
     private record Announced(String failure, @Nullable String key) {}
 

@@ -12,9 +12,15 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The writes that a tasklet has reported in one transaction, by the savepoint after which it reported them. */
+/**
+ * The writes that a tasklet has reported in one transaction. They are grouped by savepoint, so that a rollback to a
+ * savepoint undoes the right ones.
+ */
 final class ReportedWrites {
-    /** Rows wait in memory up to this many, so that a savepoint for each row costs no journal write. */
+    /**
+     * Up to this many rows wait in memory, so that a job with a savepoint for each row does not cause a journal write
+     * for each.
+     */
     private static final int MOST_WAITING = 20;
 
     private final StepScope step;
@@ -56,7 +62,7 @@ final class ReportedWrites {
         }
     }
 
-    /** All that has not been rolled back. */
+    /** Removes and returns all the writes that have not been rolled back. */
     List<TransactionWrites> take() {
         mergeDownTo(0);
         return newest().take();

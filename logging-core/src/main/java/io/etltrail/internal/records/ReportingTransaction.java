@@ -17,8 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction of a step that has no items. The writes that user code reports in it share the fate of its
- * statements, or where none was seen, that of the transaction. It belongs to one thread.
+ * One transaction of a step without items, such as a tasklet. The writes that user code reports in it commit or roll
+ * back with its watched statements, or with the transaction itself if no statement was seen. Only one thread uses it.
  */
 final class ReportingTransaction {
     private static final int MOST_KEPT = 100;
@@ -28,7 +28,7 @@ final class ReportingTransaction {
     private final LateCommits lateCommits;
     private final ReportedWrites reported;
 
-    /** The first write of each table and fate stands for all, as a transaction can have millions of them. */
+    /** One write for each table and fate. It represents the others, since a transaction can have millions. */
     private final List<SqlExecution> samples = new ArrayList<>();
 
     private boolean hasFailedWrite;
@@ -60,7 +60,7 @@ final class ReportingTransaction {
         return hasReports;
     }
 
-    /** False once the commit has begun. What is reported after that is final at once. */
+    /** False once the commit has begun. Later reports are logged directly. */
     boolean takesReports() {
         return pending == null;
     }
@@ -93,7 +93,10 @@ final class ReportingTransaction {
         }
     }
 
-    /** Code that commits on its own would otherwise leave one sample for each commit. The newest stays. */
+    /**
+     * Keeps only the newest sample for each table and fate. Otherwise, code that does its own commits would add a
+     * sample with each commit.
+     */
     private void dropRepeats() {
         Set<List<?>> seen = new HashSet<>();
         for (int i = samples.size() - 1; i >= 0; i--) {

@@ -7,8 +7,8 @@ import io.etltrail.internal.watch.StatementFate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out whether a chunk's writes and the framework's bookkeeping commit together. Only then does the bookkeeping
- * prove, after a crash, what became of the writes.
+ * Finds out whether a chunk's writes commit in the same transaction as the framework's bookkeeping, such as Spring
+ * Batch's job repository. Only then can the bookkeeping prove after a crash whether the writes committed.
  */
 final class SharedTransaction {
 
@@ -20,20 +20,26 @@ final class SharedTransaction {
         this.step = step;
     }
 
-    /** The connection is null if the statement cannot be rolled back. */
+    /** Notes the connection of a bookkeeping statement, which is null if the statement cannot be rolled back. */
     void bookkeepingOn(@Nullable Object other) {
         isSplit |= other == null || (connection != null && !connection.equals(other));
         connection = other;
     }
 
-    /** A write during the commit comes too late for this chunk's id, but tells what to expect of the next chunks. */
+    /**
+     * Notes a write that ran during the commit. This chunk already has its id, but if the write was outside the shared
+     * transaction, later chunks get none.
+     */
     void wroteDuringCommit(SqlExecution write) {
         if (!shares(write)) {
             step.writer().sawWriteOutsideChunk();
         }
     }
 
-    /** Call it just before the commit. Null if the bookkeeping would prove nothing. */
+    /**
+     * Returns the id by which recovery finds the chunk in the bookkeeping, or null if the bookkeeping would prove
+     * nothing. Call it just before the commit.
+     */
     @Nullable
     ChunkId chunkId(WriteAttempt attempt) {
         Object shared = connection;

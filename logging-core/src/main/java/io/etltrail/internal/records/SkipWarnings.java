@@ -6,10 +6,10 @@ import io.etltrail.spi.EventEntry;
 import io.etltrail.spi.RecordRow;
 import java.util.Locale;
 
-/** Logs a warning for each of a step's first skips. The lock of the step's records guards it. */
+/** Logs a warning event for each of a step's first skips. Callers lock the step's {@link StepRecords}. */
 final class SkipWarnings {
 
-    /** Each skip has its record row, so past this many the events would only repeat the record log. */
+    /** Further warnings would only repeat the record log, which has a row for every skip. */
     private static final int MOST = 100;
 
     private final Step step;
@@ -19,7 +19,7 @@ final class SkipWarnings {
         this.step = step;
     }
 
-    /** It names the position and not the key, so that erasing a key from the record log leaves nothing behind here. */
+    /** The warning gives the record's position and not its key, so that an erased key does not survive in an event. */
     void skipped(long position, RecordRow.Rejection why) {
         if (++skips <= MOST) {
             warn("Skipped record " + position + " in " + why.phase().name().toLowerCase(Locale.ROOT) + ": "

@@ -25,10 +25,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Passes an integration's calls to the calling thread's chunk or transaction, and lets no fault of ours out. */
+/**
+ * Passes an integration's calls on to the calling thread's chunk or transaction. It catches EtlTrail's own exceptions,
+ * so that they cannot fail the job.
+ */
 public final class StepRecordTracker implements RecordTracker, OutcomeRouter {
 
-    /** When a thread that processes for the chunk of another began with its item. */
+    /** On a thread that processes an item for another thread's chunk: the {@code nanoTime} at which it began. */
     private static final ThreadLocal<@Nullable Long> PROCESSING_SINCE = new ThreadLocal<>();
 
     private static final RecordInput NOTHING_READ = RecordInput.none("the reader failed without giving a line");
@@ -53,7 +56,7 @@ public final class StepRecordTracker implements RecordTracker, OutcomeRouter {
         step.track(tracker, tracker::close);
         // User code may start steps of its own inside the framework's transactions.
         step.run().routeNewSteps(inner -> new TransactionRouter(inner, framework));
-        tracker.bindThread(); // The binding lapses with the step.
+        tracker.bindThread(); // The binding ends when the step does.
         return tracker;
     }
 
@@ -62,6 +65,7 @@ public final class StepRecordTracker implements RecordTracker, OutcomeRouter {
         return found == null ? null : ((StepStatements) found.listener()).tracker();
     }
 
+    /** Adds a way to find the tracker of a thread that is not bound. Run the returned action to remove it. */
     public static Runnable findThreadsWith(Supplier<@Nullable RecordTracker> finder) {
         return SqlWatch.findUnboundThreadsWith(
                 () -> finder.get() instanceof StepRecordTracker found ? found.watcher : null)::close;

@@ -29,8 +29,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chunks of one step: it finds the one that a thread works on, and settles the records that the framework has
- * given up on. It keeps only the chunks that are under way, so its memory does not grow with the input.
+ * Manages the chunks of one step. It finds the chunk that a thread is working on, and logs the records that the
+ * framework has given up on. It keeps only the chunks in progress, so its memory does not grow with the input.
  */
 final class StepRecords implements OutcomeRouter {
     private static final RecordRow.Rejection WORKER_FAILED = new RecordRow.Rejection(
@@ -51,13 +51,16 @@ final class StepRecords implements OutcomeRouter {
     /** Records that the framework will not try again. Whether they are lost depends on whether the step goes on. */
     private final List<TrackedRecord> givenUp = new ArrayList<>();
 
-    /** For a framework that has one chunk at a time and announces none. The threads that process for it share it. */
+    /** The chunk of a framework that runs one at a time and never calls {@code enter}. All threads share it. */
     private @Nullable ChunkTracker onlyChunk;
 
-    /** Known from the first chunk on. */
+    /** Null until the first chunk begins. */
     private volatile @Nullable WriterKnowledge writer;
 
-    /** Of the latest failed transaction that left records in doubt: whether any of its writes was seen. */
+    /**
+     * Whether any write was seen in the latest failed transaction that left records in doubt. Null if there was no such
+     * transaction.
+     */
     private @Nullable Boolean doubtSawWrites;
 
     private boolean processesOnThreads;
@@ -71,12 +74,16 @@ final class StepRecords implements OutcomeRouter {
         skipWarnings = new SkipWarnings(scope);
     }
 
-    /** For a framework that announces its chunks. It asks the supplier after each transaction if it is done with one. */
+    /**
+     * Binds the calling thread to the chunk with this key, until the returned action is run.
+     *
+     * @param isComplete is asked after each transaction whether the framework has finished with the chunk
+     */
     synchronized Runnable enter(Object key, BooleanSupplier isComplete) {
         return enter(announced.computeIfAbsent(key, unused -> new ChunkTracker(this, rows, isComplete)));
     }
 
-    /** The calling thread works on the chunk until it runs the result. */
+    /** Binds the calling thread to the chunk, until the returned action is run. */
     private synchronized Runnable enter(ChunkTracker chunk) {
         Thread thread = Thread.currentThread();
         ChunkTracker before = byThread.put(thread, chunk);
@@ -94,7 +101,7 @@ final class StepRecords implements OutcomeRouter {
         }
     }
 
-    /** Another thread than the chunk's has processed an item. */
+    /** Adds the time for an item that was processed on a thread other than its chunk's. */
     synchronized void processedOnThread(long nanos) {
         processesOnThreads = true;
         scope.addTime(TimedPhase.PROCESS, nanos);
@@ -105,8 +112,8 @@ final class StepRecords implements OutcomeRouter {
     }
 
     /**
-     * The writer is passing its records to a worker, whose transaction decides them and not the step's. They stay in
-     * doubt unless the worker runs the result.
+     * Called when the writer passes its records to a worker, whose transaction then decides their outcomes. The worker
+     * must run the returned task in place of the given one, or the records stay in doubt.
      */
     synchronized Runnable handOver(Runnable task, Supplier<Status> status) {
         ChunkTracker chunk = splitOffOffered();
@@ -126,9 +133,9 @@ final class StepRecords implements OutcomeRouter {
         };
     }
 
-    // What user code says
+    // Reports from user code
 
-    /** The items are counted already, so a count from user code only says how their writes split. */
+    /** The items are already counted, so a count from user code only divides them into inserts, updates and deletes. */
     @Override
     public synchronized void count(StepScope step, Outcome outcome, long count) {
         if (!outcome.isWritten()) {
@@ -153,7 +160,7 @@ final class StepRecords implements OutcomeRouter {
         }
     }
 
-    // What the database says
+    // Reports from the watched connections
 
     /** Whether bound values could tie a statement to a record. */
     boolean wantsValues() {
@@ -161,7 +168,10 @@ final class StepRecords implements OutcomeRouter {
         return known != null && !known.traits().isByPlace() && rows.hasSeenKeys();
     }
 
-    /** The test tells the statements of listeners from the writer's, and is asked only where that matters. */
+    /**
+     * Passes a statement to the chunk if the writer ran it. The supplier tells whether a listener ran it instead. That
+     * is costly, so it is asked last.
+     */
     synchronized void executed(SqlExecution execution, BooleanSupplier isOfListener) {
         if (isWritersTurn() && !isOfListener.getAsBoolean()) {
             if (execution.kind() != SqlExecution.Kind.READ && !writer().writesBySql()) {
@@ -174,7 +184,10 @@ final class StepRecords implements OutcomeRouter {
         }
     }
 
-    /** A writer that fails while it fills a batch has run no statement, and has shown all the same how it writes. */
+    /**
+     * Notes that the writer uses SQL as soon as it prepares a write, since it may fail while it fills the batch and
+     * never execute it.
+     */
     synchronized void preparedWrite(BooleanSupplier isOfListener) {
         if (isWritersTurn() && !writer().writesBySql() && !isOfListener.getAsBoolean()) {
             writer().sawWrite();
@@ -182,7 +195,7 @@ final class StepRecords implements OutcomeRouter {
         }
     }
 
-    /** The integration knows that all the writer's work will be seen. */
+    /** Notes that the writer writes only through a watched connection, before any statement has shown it. */
     synchronized void expectOnlySql() {
         if (writer != null) {
             writer.sawWrite();
@@ -195,7 +208,7 @@ final class StepRecords implements OutcomeRouter {
         }
     }
 
-    /** Whether the calling thread's chunk is with the writer. */
+    /** Whether the writer is writing the calling thread's chunk. */
     synchronized boolean isWriting() {
         return !closed && chunk().isWriting();
     }
@@ -219,7 +232,7 @@ final class StepRecords implements OutcomeRouter {
             logZeros();
         }
         closed = true;
-        // A worker's result lets the step end, and may do so before that worker has told us.
+        // The step can end as soon as a worker has its result, which may be before that worker calls workerEnded.
         List.copyOf(handedOver.entrySet()).stream()
                 .filter(each -> each.getValue().get().hasEnded())
                 .forEach(each -> workerEnded(each.getKey()));
@@ -238,7 +251,7 @@ final class StepRecords implements OutcomeRouter {
         skipWarnings.stepEnds();
     }
 
-    // What a chunk asks and tells
+    // Calls from the chunks
 
     StepScope scope() {
         return scope;
@@ -261,7 +274,9 @@ final class StepRecords implements OutcomeRouter {
         return processesOnThreads;
     }
 
-    /** Tells whether the end of the chunk's transaction will be announced. */
+    /**
+     * Registers the chunk and joins its transaction. Returns whether the framework will report that transaction's end.
+     */
     boolean begin(ChunkTracker chunk) {
         if (writer == null) {
             writer = WriterKnowledge.of(framework.firstChunkBegins(), scope.records());
@@ -272,6 +287,7 @@ final class StepRecords implements OutcomeRouter {
                 new GuardedListener(true, this::guarded, chunk::beforeCommit, chunk::afterCommit, chunk::ended));
     }
 
+    /** Takes the records that a chunk has left behind. They get no outcome if the framework will read them again. */
     void giveUpBeforeReading(List<TrackedRecord> left) {
         if (!left.isEmpty() && framework.rereadsAfterRollback()) {
             left.forEach(ChunkLog::release);
@@ -295,7 +311,8 @@ final class StepRecords implements OutcomeRouter {
             chunks.remove(chunk);
             announced.values().remove(chunk);
         }
-        // The reader's saved place is now past them, so not even a restart would read them again.
+        // The commit saved the reader's position past the records that were given up, so not even a restart reads them
+        // again.
         if (fate == StatementFate.COMMITTED) {
             settleGivenUp(false);
             framework.chunkCommitted();
@@ -320,7 +337,10 @@ final class StepRecords implements OutcomeRouter {
                         + " restart may write them twice. Give the step the transaction manager of its target.");
     }
 
-    /** A later attempt may settle the doubt, so only a writer that is known to write at once is warned of now. */
+    /**
+     * Notes that a failed transaction left records in doubt. A retry may resolve that, so the warning is logged now
+     * only if the writer's work cannot be rolled back.
+     */
     void noteDoubt(boolean sawWrites) {
         doubtSawWrites = sawWrites;
         if (writer().cannotBeRolledBack()) {
@@ -357,7 +377,10 @@ final class StepRecords implements OutcomeRouter {
         return onlyChunk;
     }
 
-    /** The reader has moved on, so what a failed worker leaves must hold the watermarks. */
+    /**
+     * Logs a worker's records. If some were not written, it holds the watermarks, because the reader has moved past
+     * them and a restart will not read them again.
+     */
     private void workerEnded(ChunkTracker chunk) {
         guarded(() -> {
             Supplier<Status> status = handedOver.remove(chunk);
@@ -401,7 +424,7 @@ final class StepRecords implements OutcomeRouter {
         log.flush();
     }
 
-    /** From here on the step's counts are known, even while they are zero. */
+    /** Logs zeros, so that the step's counts show as 0 rather than as unknown. */
     private void logZeros() {
         List<Count> known = new ArrayList<>(List.of(Count.values()));
         if (scope.records().declaredOperation() == null) {
@@ -416,7 +439,7 @@ final class StepRecords implements OutcomeRouter {
         return zeros;
     }
 
-    /** For the callbacks of a transaction or a worker, which would fail the job if they threw. */
+    /** Runs a callback of a transaction or a worker, and catches its exceptions, which would otherwise fail the job. */
     private synchronized void guarded(Runnable work) {
         try {
             work.run();

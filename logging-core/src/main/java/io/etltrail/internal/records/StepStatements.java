@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Hears of one step's SQL, and passes it to its chunks, or in a step without items to its transactions. */
+/** Listens to one step's SQL, and passes it on to the step's chunks, or to its transactions if it has no items. */
 final class StepStatements implements SqlListener {
 
     private static final int MOST_REMEMBERED = 1_000;
@@ -101,7 +101,7 @@ final class StepStatements implements SqlListener {
         }
     }
 
-    /** The framework may have to walk the stack, so it is asked once for each statement. */
+    /** Whether a listener ran the statement. The answer is cached, since the framework may have to walk the stack. */
     private boolean isOfListener(Object statement) {
         if (isOfListener.size() > MOST_REMEMBERED) {
             isOfListener.clear();

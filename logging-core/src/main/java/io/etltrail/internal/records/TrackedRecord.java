@@ -11,38 +11,43 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One position in a step's input, until its chunk is done. Items are matched by identity, since keys can repeat. */
+/**
+ * One record of a step's input, kept until its chunk is done. Items are matched to it by identity, since keys can
+ * repeat.
+ */
 final class TrackedRecord {
-    /** How far it has come in the current transaction. */
+    /** How far the record has come in the current transaction. */
     enum Stage {
         READ,
         PROCESSED,
-        /** The writer has it, or has thrown. */
+        /** The writer is writing it, or has thrown. */
         OFFERED,
         /** The writer has returned. */
         WRITTEN,
-        /** The framework will not mention it again. */
+        /** The framework will make no more callbacks about it. */
         GONE
     }
 
-    /** What failed transactions have left of it. */
+    /** What earlier transactions that failed did with the record. */
     enum Past {
         NONE,
         UNDONE,
         MAY_BE_IN_TARGET
     }
 
-    /** What its own last attempt threw. */
+    /** The exception that the record itself caused in its last attempt. */
     record Failure(Phase phase, Throwable error) {}
 
-    /** What few records have. It is kept apart, so that a very large chunk takes little memory. */
+    /**
+     * The fields that few records need. They are in a separate object, so that a very large chunk takes little memory.
+     */
     static final class Extras {
         Map<String, String> attributes = Map.of();
 
         @Nullable
         Amounts amounts;
 
-        /** What is kept of it, should it fail. */
+        /** The input to store if the record fails. */
         @Nullable
         RecordInput kept;
 
@@ -55,15 +60,15 @@ final class TrackedRecord {
         /** Why its last transaction did not write it, if that was no fault of its own. */
         RecordRow.@Nullable Rejection undoneBecause;
 
-        /** What user code has said of it in this transaction. */
+        /** The row that user code has reported for it in this transaction. */
         @Nullable
         RecordRow reported;
 
-        /** Keeps it in doubt in the journal, should the process die before its next attempt. */
+        /** Its own pending write, which leaves it in doubt if the process dies before its next attempt. */
         @Nullable
         TransactionWrites pendingAlone;
 
-        /** The failure that a repair is loading again with it. */
+        /** In a repair run, the original failure that this record loads again. */
         @Nullable
         String repairOf;
 
@@ -80,7 +85,10 @@ final class TrackedRecord {
     Stage stage = Stage.READ;
     Past past = Past.NONE;
 
-    /** Whether it has its outcome. The framework may still retry it, as when its write committed and its chunk failed. */
+    /**
+     * Whether its outcome is logged. The framework may still retry it, as when its write committed but its chunk
+     * failed.
+     */
     boolean isLogged;
 
     /** Whether the item has the key property, even if its value is null. */
@@ -89,7 +97,7 @@ final class TrackedRecord {
     @Nullable
     String key;
 
-    /** What the settings or one of our writers say that this transaction's write does. */
+    /** The kind of write in this transaction, if the settings or one of EtlTrail's writers gave it. */
     @Nullable
     Operation operation;
 
@@ -111,7 +119,7 @@ final class TrackedRecord {
         return this;
     }
 
-    /** For reading only. */
+    /** For reading only: records without extras share one instance. Use {@link #extrasToChange} to set a field. */
     Extras extras() {
         return extras;
     }
@@ -128,7 +136,9 @@ final class TrackedRecord {
         return output;
     }
 
-    /** A retry may make a new output, while the framework still holds an earlier one. */
+    /**
+     * Sets the processor's output. Earlier outputs are kept, since after a retry the framework may still refer to one.
+     */
     void became(Object result) {
         if (output != null && output != input && output != result) {
             extrasToChange().earlierOutputs.add(output);

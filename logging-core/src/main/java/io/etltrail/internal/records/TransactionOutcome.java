@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * target through no fault of its own: whether it is lost depends on what the step does next.
  *
  * @param error the database's reason
- * @param remark our own reason, where the database gave none
+ * @param remark EtlTrail's own reason, where the database gave none
  */
 record TransactionOutcome(
         Outcome outcome,

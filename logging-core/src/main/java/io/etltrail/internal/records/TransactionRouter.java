@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives what user code reports in a step without items to the transaction that it reports in, which may be one that it
- * has begun itself. Outside a transaction, a write is final at once.
+ * In a step without items, passes each write that user code reports to the current transaction, which may be one that
+ * the code began itself. A write that is reported outside a transaction is logged directly.
  */
 final class TransactionRouter implements OutcomeRouter {
 
@@ -53,7 +53,9 @@ final class TransactionRouter implements OutcomeRouter {
         }
     }
 
-    /** The framework's count may be of the same writes that the step's code reports, so only one of them is taken. */
+    /**
+     * Adds the framework's write count, unless the step's code reports its own writes, which would then count twice.
+     */
     void countUnlessReported(long rows) {
         tell(transaction -> {
             if (transaction.hasReports()) {
@@ -80,7 +82,10 @@ final class TransactionRouter implements OutcomeRouter {
         lateCommits.close();
     }
 
-    /** Joins the calling thread's transaction, unless it has. Null if there is none to wait for. */
+    /**
+     * Returns the calling thread's transaction, and joins it on first use. Null if there is none, or if it cannot be
+     * joined.
+     */
     @Nullable
     ReportingTransaction current() {
         Object key = framework.transaction();

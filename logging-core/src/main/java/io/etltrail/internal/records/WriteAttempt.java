@@ -16,13 +16,19 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a writer: the records that it was given, the statements that it ran, and which of them belong together. */
+/**
+ * One call of a writer: the records that it was given, and the statements that it ran. A statement is "tied" when it is
+ * known which record each of its sets of parameters belongs to, and "untied" otherwise.
+ */
 final class WriteAttempt {
     private static final int NO_TIE = -1;
 
     private final List<SqlExecution> executions = new ArrayList<>();
 
-    /** The executions whose records were named by a writer of ours, or that must not be tied at all. */
+    /**
+     * For each execution, the items that one of EtlTrail's writers says it wrote. An empty list means that the
+     * execution must not be tied to any record.
+     */
     private final Map<SqlExecution, List<?>> named = new HashMap<>(4);
 
     private List<TrackedRecord> records = List.of();
@@ -30,12 +36,15 @@ final class WriteAttempt {
     private @Nullable Ties ties;
     private boolean hasReturned;
 
-    /** Gets one set of parameters of one execution. */
+    /** Is called with one set of parameters of one execution. */
     interface SetVisitor {
         void visit(SqlExecution execution, int set);
     }
 
-    /** In the order of the chunk. A retry item by item may name its one record only after the write. */
+    /**
+     * Sets the records, in the order of the chunk. During a retry item by item, the one record may be known only after
+     * the write.
+     */
     void offer(List<TrackedRecord> offered) {
         records = offered;
         ties = null;
@@ -63,7 +72,7 @@ final class WriteAttempt {
         ties = null;
     }
 
-    /** For a statement of another thread, which may or may not be the writer's. */
+    /** Adds a statement from another thread. It may not be the writer's, so it is tied to no record. */
     void addUntied(SqlExecution execution) {
         executions.add(execution);
         named.put(execution, List.of());
@@ -98,8 +107,9 @@ final class WriteAttempt {
     }
 
     /**
-     * How that many records of unknown kind split into inserts, updates and deletes. It is known if the untied writes
-     * changed just as many rows of one table, each of them one row.
+     * Divides the given number of written records of unknown kind into inserts, updates and deletes. That is possible
+     * only if the untied writes changed exactly that many rows of one table, one row for each set of parameters.
+     * Otherwise the counts are unknown.
      */
     Counts kindsOfUntiedWrites(long unknown) {
         List<SqlExecution> untied = ties == null ? List.of() : ties.untied;
@@ -144,7 +154,7 @@ final class WriteAttempt {
                 if (own.length == execution.size()) {
                     places.put(execution, own);
                 } else if (!items.isEmpty()) {
-                    others.add(execution); // A wrapper has given our writer other items than the chunk's.
+                    others.add(execution); // A wrapper passed the writer items that are not the chunk's.
                 }
             } else if (writer.isByPlace() && execution.size() == inChunk) {
                 places.put(execution, IntStream.range(0, inChunk).toArray());
@@ -156,7 +166,9 @@ final class WriteAttempt {
         return places;
     }
 
-    /** The items come in the order of the chunk. Those that it does not have are left out. */
+    /**
+     * Returns the index of each item in the chunk. The items must be in its order, and those not in it are left out.
+     */
     private int[] placesOf(List<?> items) {
         IntStream.Builder places = IntStream.builder();
         int place = 0;

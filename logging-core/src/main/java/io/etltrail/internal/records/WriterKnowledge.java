@@ -4,7 +4,7 @@ import io.etltrail.integration.WriterTraits;
 import io.etltrail.integration.WriterTraits.Rollback;
 import io.etltrail.internal.policy.RecordRule;
 
-/** What a step has learnt of its writer so far: its traits, and what its earlier chunks have shown. */
+/** What is known about a step's writer: the traits of its type, and how it has behaved in the chunks so far. */
 final class WriterKnowledge {
     private final WriterTraits traits;
     private volatile boolean writesBySql;
@@ -16,7 +16,7 @@ final class WriterKnowledge {
         this.traits = traits;
     }
 
-    /** The user's word in {@code records.transactional} goes before what the writer's type tells. */
+    /** The setting {@code records.transactional} overrides the traits of the writer's type. */
     static WriterKnowledge of(WriterTraits traits, RecordRule settings) {
         Boolean declared = settings.givenTransactional();
         if (declared == null) {
@@ -46,7 +46,7 @@ final class WriterKnowledge {
         hasWrittenOutsideChunk = true;
     }
 
-    /** Whether all that it has written so far was seen, and shared the fate of its chunk. */
+    /** Whether all its writes so far were watched, and committed or rolled back with their chunk. */
     boolean writesOnlyInChunk() {
         return isSilenceProof() && !cannotBeRolledBack() && !hasWrittenOutsideChunk;
     }
@@ -67,12 +67,15 @@ final class WriterKnowledge {
         return !hasUnwrapped && !traits.writesBesideSql();
     }
 
-    /** Whether a writer that ran no statement can be taken to have written nothing. */
+    /** Whether the writer can be assumed to have written nothing when it ran no statement. */
     boolean isSilenceProof() {
         return writesBySql && showsAllItsWrites();
     }
 
-    /** Whether its records must be in the journal before it runs, and not only before the commit. */
+    /**
+     * Whether a write may become permanent before the step's commit. The records must then be journaled before the
+     * writer runs.
+     */
     boolean mayWriteAtOnce() {
         boolean waitsForCommit =
                 traits.rollback() == Rollback.DECLARED || traits.rollback() == Rollback.CERTAIN || isSilenceProof();

@@ -1,7 +1,7 @@
 /**
- * Decides the one outcome of each record, from what an integration tells and what the database said; {@link
- * io.etltrail.internal.records.ChunkTracker} is the state machine. It logs through {@code scope}, and hears from {@code
- * watch}.
+ * Decides the one outcome of each record, from the framework's callbacks and the database's answers;
+ * {@link io.etltrail.internal.records.ChunkTracker} is the state machine. It logs through {@code scope}, and learns of
+ * statements from {@code watch}.
  */
 @NullMarked
 package io.etltrail.internal.records;

@@ -10,7 +10,9 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Counts a prepared statement's sets of parameters, and keeps the values that could be keys if they are wanted. */
+/**
+ * Counts a prepared statement's sets of parameters. If the listener wants values, it keeps those that could be keys.
+ */
 final class BoundValues {
 
     private static final @Nullable Object[] NONE = {};
@@ -36,7 +38,7 @@ final class BoundValues {
         this.isWanted = isWanted;
     }
 
-    /** The index counts from 1, and the driver has accepted it. */
+    /** Notes a value that the driver has accepted. The index counts from 1. */
     void set(int index, @Nullable Object value) {
         if (keeps() && index > 0) {
             if (index > current.length) {

@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** Decides what each statement, commit, rollback and close does to a connection's transaction. */
 final class ConnectionTracker {
 
-    /** A question for the catalog. Without changes, it asks whether the table can roll back. */
+    /**
+     * The cache key of a catalog query. With no changes, the query is whether the table can roll back. With changes, it
+     * is whether an update count of 0 proves that nothing changed.
+     */
     private record Question(String url, QualifiedTable table, Set<Change> changes) {}
 
     private final Connection connection;
@@ -27,10 +30,15 @@ final class ConnectionTracker {
     private boolean wasInAutoCommit;
     private boolean wasOpenedBySavepoint;
 
-    /** HikariCP 5 takes a connection for clean after a rollback to a savepoint, and may then commit what is left. */
+    /**
+     * Whether HikariCP knows of uncommitted work. After a rollback to a savepoint, version 5 considers the connection
+     * clean, and may commit what is left when it is closed.
+     */
     private boolean isDirtyForPool;
 
-    /** Whether the transaction could only roll back when its end was asked for; null if that is not known. */
+    /**
+     * Whether the transaction was already aborted when its commit or rollback was called. Null if that is not known.
+     */
     private @Nullable Boolean wasAborted = false;
 
     ConnectionTracker(Connection connection, WatchedTransaction transaction) throws SQLException {
@@ -57,7 +65,8 @@ final class ConnectionTracker {
     }
 
     boolean canRollBack(SqlStatement statement, TableRef ref, QualifiedTable table, StepSql step) {
-        // A question of ours would change what ROW_COUNT() gives, and a table that is being made is not there yet.
+        // The catalog is not queried before ROW_COUNT(), whose result would change, or before DDL, whose table may not
+        // exist yet.
         return !dialect.hasTablesWithoutRollback()
                 || statement.has(Trait.READS_DIAGNOSTICS)
                 || statement.has(Trait.DDL)
@@ -75,7 +84,7 @@ final class ConnectionTracker {
         return dialect.ownRows(countOfPlainUpdate);
     }
 
-    /** It is asked each time, since a JTA manager turns autocommit off and on beneath us. */
+    /** Asks the driver each time, since a JTA manager switches autocommit without going through the proxy. */
     boolean isDriverInAutoCommit() {
         try {
             return connection.getAutoCommit();
@@ -116,7 +125,7 @@ final class ConnectionTracker {
         return wasInAutoCommit && !transaction.isExplicit();
     }
 
-    /** Follows a statement that has ended, and returns the segment whose fate it shares. */
+    /** Applies a finished statement to the transaction, and returns the segment that it commits or rolls back with. */
     SavepointSegment place(SqlStatement statement, long[] counts, @Nullable SQLException error) {
         if (statement.action().controlsTransaction()) {
             control(statement, error);
@@ -128,7 +137,7 @@ final class ConnectionTracker {
                 && error == null
                 && statement.mayWrite()
                 && Boolean.TRUE.equals(dialect.isInTransaction())) {
-            // SQL that we did not see or understand has opened one.
+            // SQL that was not seen or not understood has opened a transaction.
             transaction.begin();
         }
         if (!commitsEachStatement()) {
@@ -157,7 +166,8 @@ final class ConnectionTracker {
                 if (dialect.surelyCommits(statement)) {
                     transaction.end(StatementFate.COMMITTED, null);
                 } else if (dialect.syntax() == Syntax.SQLITE) {
-                    // SQLite refuses a BEGIN in a transaction, so an error has ended the one that we took for open.
+                    // SQLite refuses a BEGIN inside a transaction. This one succeeded, so an error must have ended the
+                    // transaction that seemed to be open.
                     end(StatementFate.UNKNOWN, null);
                 }
                 transaction.begin();
@@ -167,7 +177,7 @@ final class ConnectionTracker {
             case ROLLBACK_TO -> rolledBack(statement.savepoint());
             case SAVEPOINT -> {
                 if (commitsEachStatement() && dialect.syntax() == Syntax.SQLITE) {
-                    // SQLite opens a transaction for it, which its release commits.
+                    // SQLite opens a transaction for the savepoint, and commits it when the savepoint is released.
                     transaction.begin();
                     wasOpenedBySavepoint = true;
                 }
@@ -185,7 +195,7 @@ final class ConnectionTracker {
         }
     }
 
-    /** Looks for an end of the transaction that the call has brought about without asking for it. */
+    /** Detects whether the call ended the transaction implicitly, as DDL, a deadlock or a procedure can. */
     void afterCall(SqlStatement last, @Nullable SQLException error) {
         transaction.statementEnded(error);
         if (commitsEachStatement() || last.action().controlsTransaction()) {
@@ -234,7 +244,7 @@ final class ConnectionTracker {
         }
     }
 
-    /** After a script whose effect on the transaction is unclear. */
+    /** Marks the open writes as unknown, after a script whose effect on the transaction is unclear. */
     void loseTrack() {
         transaction.end(StatementFate.UNKNOWN, null);
         if (!Boolean.FALSE.equals(dialect.isInTransactionAfterError()) && wasInAutoCommit) {
@@ -296,6 +306,7 @@ final class ConnectionTracker {
         }
     }
 
+    /** Ends the open transaction when the connection is closed or aborted, unless a JTA transaction will end it. */
     void closing(@Nullable StepWatcher current, boolean isAbort) {
         names.closing();
         List<StepWatcher> writers = transaction.writers();

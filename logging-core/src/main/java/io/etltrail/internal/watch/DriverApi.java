@@ -8,7 +8,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Calls the public methods of a driver by name, for what JDBC does not tell. The answer is null if that fails. */
+/**
+ * Calls a driver's own public methods by reflection, for facts that JDBC does not offer. A call that fails gives null.
+ */
 final class DriverApi {
 
     private static final ClassValue<Map<String, Optional<Method>>> METHODS = new ClassValue<>() {
@@ -27,7 +29,7 @@ final class DriverApi {
 
     private DriverApi() {}
 
-    /** The driver's own connection behind any pools and proxies, or else the nearest to it that can be had. */
+    /** Returns the driver's own connection behind any pools and proxies, or the given one if it cannot be unwrapped. */
     static Connection unwrap(Connection connection, String driverClass) {
         try {
             Map<String, Class<?>> loaded = DRIVER_CLASSES.get(connection.getClass());

@@ -17,8 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one connection's database and driver behave. This class gives the cautious answers for a database that we do not
- * know, and each subclass overrides what differs.
+ * Describes how one connection's database and driver behave. This class gives cautious answers for an unknown database,
+ * and each subclass overrides what differs.
  */
 class DriverRules {
 
@@ -55,7 +55,9 @@ class DriverRules {
         return error.getSQLState() != null && error.getSQLState().startsWith(prefix);
     }
 
-    /** The driver's own connection. Our questions go there, so that a pool neither counts them nor sees their errors. */
+    /**
+     * The driver's own connection. EtlTrail's queries use it, so that a pool neither counts them nor sees their errors.
+     */
     final Connection driver() {
         return driver;
     }
@@ -64,7 +66,7 @@ class DriverRules {
         return syntax;
     }
 
-    /** It tells two servers apart, and must never be logged. */
+    /** The JDBC URL, which identifies the server. It may contain a password, so it must never be logged. */
     final String url() {
         try {
             if (url == null) {
@@ -93,7 +95,7 @@ class DriverRules {
         }
     }
 
-    /** Whether the query, whose parameters are the strings, finds a row. */
+    /** Runs the query with these parameters, and returns whether it found a row. */
     final boolean finds(String query, String... parameters) throws SQLException {
         try (PreparedStatement statement = driver.prepareStatement(query)) {
             for (int i = 0; i < parameters.length; i++) {
@@ -129,7 +131,7 @@ class DriverRules {
 
     // Counts
 
-    /** Whether a count of 0 proves that nothing was written, also not by a trigger or a rule. */
+    /** Whether an update count of 0 proves that nothing was written, not even by a trigger or a rule. */
     boolean zeroIsProof(TableRef table, Set<Change> changes) {
         return false;
     }
@@ -144,12 +146,18 @@ class DriverRules {
         return false;
     }
 
-    /** The rows of the statement's own table among those that a plain statement's {@code executeUpdate} has counted. */
+    /**
+     * Corrects the count from a plain statement's {@code executeUpdate}, so that it covers only the statement's own
+     * table.
+     */
     long ownRows(long count) throws SQLException {
         return count;
     }
 
-    /** What became of each set. By JDBC's rule, a driver either marks the sets that failed, or stops at the first. */
+    /**
+     * Returns a count or an {@link UpdateCounts} code for each set of a failed batch. JDBC lets a driver either mark
+     * the sets that failed or stop at the first of them.
+     */
     long[] countsOfFailedBatch(SQLException error, int sets, boolean isPreparedInsert) {
         long[] given = error instanceof BatchUpdateException batch ? batch.getLargeUpdateCounts() : null;
         if (given == null || given.length > sets) {
@@ -157,7 +165,7 @@ class DriverRules {
         }
         long[] counts = UpdateCounts.replace(Arrays.copyOf(given, sets), -1, UpdateCounts.NO_COUNT);
         if (given.length < sets) {
-            // A driver that merges sets may have sent those that it leaves out.
+            // A driver that merges sets into one statement may have sent the sets for which it gives no count.
             Arrays.fill(counts, given.length, sets, runsSetsOneByOne() ? UpdateCounts.SKIPPED : UpdateCounts.UNKNOWN);
             counts[given.length] = UpdateCounts.FAILED;
         }
@@ -171,7 +179,7 @@ class DriverRules {
         return isExact ? counts : UpdateCounts.replace(counts, UpdateCounts.FAILED, UpdateCounts.UNKNOWN);
     }
 
-    /** If so, each set that is marked as failed has met an error of its own. */
+    /** Whether the driver runs a batch's sets one by one, so that each set marked as failed had an error of its own. */
     boolean runsSetsOneByOne() {
         return false;
     }
@@ -231,7 +239,7 @@ class DriverRules {
         return hasState(error, "40001");
     }
 
-    /** Whether that depends on a setting, so that the driver has to be asked. */
+    /** Whether the error rolls back the transaction under some server settings, so that the driver has to be asked. */
     boolean mayRollBackTransaction(SQLException error) {
         return false;
     }
@@ -244,12 +252,12 @@ class DriverRules {
         }
     }
 
-    /** Whether the statement, if it succeeds, has committed all before it and itself. */
+    /** Whether the statement, if it succeeds, commits both the open transaction and itself. */
     boolean surelyCommits(SqlStatement statement) {
         return false;
     }
 
-    /** Whether the statements of a text or batch that succeeds each do to the transaction what they seem to. */
+    /** Whether the SQL alone shows how each statement of a successful script or batch affected the transaction. */
     boolean scriptsAreClear() {
         return false;
     }
@@ -261,8 +269,8 @@ class DriverRules {
     }
 
     /**
-     * Whether ending this connection surely rolls back. Another pool or a proxy may leave the transaction open, and
-     * Oracle's driver commits it.
+     * Whether closing or aborting this connection is sure to roll back. A pool other than HikariCP, or a proxy, may
+     * leave the transaction open, and Oracle's driver commits it.
      *
      * @param isDirty whether HikariCP knows of uncommitted work, which it then rolls back
      */
@@ -274,7 +282,7 @@ class DriverRules {
         return type.equals(plainConnectionClass()) && !(isAbort && abortDoesNothing());
     }
 
-    /** The class of the driver's connection when neither a pool nor a transaction manager stands behind it. */
+    /** The class name of the driver's connection when no pool or transaction manager wraps it. */
     String plainConnectionClass() {
         return "";
     }

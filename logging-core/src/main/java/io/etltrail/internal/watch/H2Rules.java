@@ -37,11 +37,11 @@ final class H2Rules extends DriverRules {
         return true;
     }
 
-    /** H2 calls a transaction open once it holds a change. */
+    /** H2 reports a transaction as open only once it contains a change. */
     @Override
     @Nullable
     Boolean isInTransaction() {
-        // For a server, the answer would cost a round trip after each statement in autocommit mode.
+        // In autocommit mode, asking an H2 server would cost a round trip after each statement.
         try {
             if (driver().getAutoCommit()) {
                 return false;

@@ -4,7 +4,7 @@ import io.etltrail.internal.watch.sql.TableRef;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** The tables that are never a job's business: the log's own, and the database's catalog. */
+/** The tables that are never counted for a job: EtlTrail's own tables, and the database's catalog. */
 final class IgnoredTables {
 
     private static final Pattern LOG_TABLES = Pattern.compile(

@@ -22,8 +22,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands behind a proxy for one JDBC object. The proxy has all the public interfaces of that object, so a cast to a
- * driver's or a pool's own interface still works.
+ * The invocation handler of a proxy for one JDBC object. The proxy has all the public interfaces of that object, so a
+ * cast to a driver's or a pool's own interface still works.
  */
 abstract class JdbcForwarder implements InvocationHandler {
 
@@ -42,7 +42,8 @@ abstract class JdbcForwarder implements InvocationHandler {
     private static final ClassValue<Constructor<?>> PROXIES = new ClassValue<>() {
         @Override
         protected Constructor<?> computeValue(Class<?> type) {
-            // A proxy takes each method from the first interface that has it, and a driver's may repeat JDBC's.
+            // JDBC's interfaces come first: a proxy attributes each method to the first interface that declares it, and
+            // a driver's interface may declare JDBC's methods again.
             Set<Class<?>> found = new LinkedHashSet<>(JDBC_INTERFACES);
             found.removeIf(each -> !each.isAssignableFrom(type));
             Set<Class<?>> jdbcOnly = new LinkedHashSet<>(found);
@@ -57,7 +58,7 @@ abstract class JdbcForwarder implements InvocationHandler {
         }
     };
 
-    /** Only our proxies, and wrappers around them, are wrappers for this. */
+    /** {@code isWrapperFor(Marker.class)} is true only for these proxies, and for wrappers around them. */
     private interface Marker {}
 
     private final Object target;
@@ -76,7 +77,7 @@ abstract class JdbcForwarder implements InvocationHandler {
                 : null;
     }
 
-    /** Whether one of our proxies stands somewhere behind the object. */
+    /** Whether the object is one of these proxies, or wraps one. */
     static boolean isWatched(Wrapper object) {
         try {
             return object.isWrapperFor(Marker.class);

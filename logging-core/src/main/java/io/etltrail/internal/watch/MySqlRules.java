@@ -44,7 +44,7 @@ final class MySqlRules extends DriverRules {
         this.isMariaDbDriver = isMariaDbDriver;
     }
 
-    /** Either driver can be set to call the database a schema. */
+    /** Either driver can be configured to report the database as the schema instead of the catalog. */
     @Override
     @Nullable
     String database() throws SQLException {
@@ -52,7 +52,7 @@ final class MySqlRules extends DriverRules {
         return catalog == null || catalog.equals("def") ? driver().getSchema() : catalog;
     }
 
-    /** A trigger here can neither drop a write nor take its place. */
+    /** In MySQL and MariaDB, a trigger can neither suppress a write nor replace it. */
     @Override
     boolean zeroIsProof(TableRef table, Set<Change> changes) {
         return true;
@@ -99,7 +99,10 @@ final class MySqlRules extends DriverRules {
         return true;
     }
 
-    /** Unlike a query of the information schema, SHOW takes no snapshot. An error leaves the transaction as it was. */
+    /**
+     * Uses SHOW, which unlike a query of the information schema takes no snapshot. If it fails, the job's transaction
+     * is unaffected.
+     */
     @Override
     boolean canRollBack(TableRef table) {
         try (Statement statement = driver().createStatement();
@@ -111,7 +114,7 @@ final class MySqlRules extends DriverRules {
         }
     }
 
-    /** The lowest bit of the status that comes with each of the server's answers. */
+    /** Reads the lowest bit of the status flags, which the server sends with each answer. */
     @Override
     @Nullable
     Boolean isInTransaction() {
@@ -125,7 +128,7 @@ final class MySqlRules extends DriverRules {
         return status instanceof Integer flags ? (flags & 1) != 0 : null;
     }
 
-    /** An error comes without a status, so a statement that does nothing fetches one. */
+    /** The server sends no status with an error, so this runs an empty statement to get one. */
     @Override
     @Nullable
     Boolean isInTransactionAfterError() {
@@ -137,7 +140,7 @@ final class MySqlRules extends DriverRules {
         }
     }
 
-    /** MySQL's driver gives a lock wait that timed out the same state as a deadlock. */
+    /** Checks the vendor code for a deadlock, because MySQL's driver gives a lock timeout the same SQLState. */
     @Override
     boolean rollsBackTransaction(SQLException error) {
         return error.getErrorCode() == 1213;

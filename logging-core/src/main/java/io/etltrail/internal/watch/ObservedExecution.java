@@ -38,7 +38,7 @@ final class ObservedExecution implements SqlExecution {
     private boolean cannotRollBack;
     private @Nullable Target counted;
 
-    /** It is asked for with each record. */
+    /** Cached, because it is needed for every record. */
     private @Nullable Kind kind;
 
     private ObservedExecution(
@@ -50,7 +50,7 @@ final class ObservedExecution implements SqlExecution {
         this.watcher = watcher;
     }
 
-    /** Prepares for a statement that is about to run. Returns null if it touches no table that is the job's business. */
+    /** Prepares for a statement that is about to run. Returns null if it uses only tables that are not counted. */
     static @Nullable ObservedExecution of(
             long id, SqlStatement statement, BoundValues.Sets values, ConnectionTracker session, StepWatcher watcher) {
         if (statement.action() != Action.READ && !statement.mayWrite()) {
@@ -106,9 +106,9 @@ final class ObservedExecution implements SqlExecution {
     }
 
     /**
-     * Takes the driver's answer.
+     * Records the driver's update counts or error.
      *
-     * @param isAlone false for one of several statements in a text, of which a driver may run only the first
+     * @param isAlone false if the SQL text has several statements, of which a driver may run only the first
      */
     void ended(long[] given, @Nullable SQLException failure, SavepointSegment place, boolean isAlone) {
         error = failure;
@@ -138,7 +138,7 @@ final class ObservedExecution implements SqlExecution {
         }
     }
 
-    /** The rows that it returned have been counted. */
+    /** Replaces the unknown update count with the number of rows that a RETURNING or OUTPUT clause gave. */
     void counted(long rows) {
         List<RowChanges> before = targets.stream().map(this::rowsOf).toList();
         take(new long[] {rows});
@@ -147,7 +147,10 @@ final class ObservedExecution implements SqlExecution {
         }
     }
 
-    /** Makes the driver's counts mean changed rows, and finds out what a 0 among them proves. */
+    /**
+     * Converts the driver's counts to numbers of changed rows, and finds out whether a 0 among them proves that nothing
+     * changed.
+     */
     private void take(long[] given) {
 
         boolean isCount = counted != null
@@ -187,7 +190,11 @@ final class ObservedExecution implements SqlExecution {
         }
     }
 
-    /** The time goes to the tables that it writes, or else to those that it reads. The set is of those already counted. */
+    /**
+     * Adds the statement's time to the tables that it writes, or if it writes none, to those that it reads.
+     *
+     * @param seen the tables for which this call has already been counted as a statement
+     */
     void addTime(long nanos, Set<TableTotal> seen) {
         for (Target target : targets) {
             if (isListed(target.write().table())) {
@@ -195,7 +202,7 @@ final class ObservedExecution implements SqlExecution {
             }
         }
         for (Source source : sources) {
-            // What a broken statement seems to read may be the text of a badly quoted literal.
+            // In a statement that failed, a supposed table name may be part of a badly quoted literal.
             if (error == null && isListed(source.ref())) {
                 use(source.ref(), source.table(), true, targets.isEmpty() ? nanos / sources.size() : 0, seen);
             }

@@ -15,9 +15,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL with pgjdbc. An error aborts the transaction, and a commit then rolls back without a word. */
+/** PostgreSQL with pgjdbc. An error aborts the transaction, and a commit then rolls back without throwing. */
 final class PostgresRules extends DriverRules {
 
+    private static final String CONNECTION = "org.postgresql.jdbc.PgConnection";
     private static final Pattern FAILED_ENTRY = Pattern.compile("Batch entry (\\d[\\d,.]{0,10}) ");
 
     /**
@@ -43,7 +44,7 @@ final class PostgresRules extends DriverRules {
             """;
 
     PostgresRules(Connection connection, DatabaseMetaData metaData) {
-        super(DriverApi.unwrap(connection, "org.postgresql.jdbc.PgConnection"), Syntax.POSTGRESQL, metaData);
+        super(DriverApi.unwrap(connection, CONNECTION), Syntax.POSTGRESQL, metaData);
     }
 
     @Override
@@ -61,7 +62,7 @@ final class PostgresRules extends DriverRules {
         }
     }
 
-    /** It may be any schema of the search path. */
+    /** Asks the server, since the table may be in any schema of the search path. */
     @Override
     @Nullable
     String schemaOf(TableRef table) throws SQLException {
@@ -77,7 +78,7 @@ final class PostgresRules extends DriverRules {
                 });
     }
 
-    /** Redshift gives an old version's number, and has none. */
+    /** False for Redshift, which has no savepoints and reports an old PostgreSQL version. */
     private boolean hasSavepoints() throws SQLException {
         return driver().getMetaData().getDatabaseMajorVersion() >= 10;
     }
@@ -86,7 +87,7 @@ final class PostgresRules extends DriverRules {
         T ask() throws SQLException;
     }
 
-    /** A savepoint keeps an error of ours from aborting the job's transaction. */
+    /** Runs a catalog query inside a savepoint, so that its failure cannot abort the job's transaction. */
     private <T> T safely(Question<T> question) throws SQLException {
         Boolean isOpen = isInTransaction();
         boolean needsSavepoint = isOpen != null ? isOpen : !driver().getAutoCommit();
@@ -107,7 +108,7 @@ final class PostgresRules extends DriverRules {
         return true;
     }
 
-    /** The driver marks every set that the error took back, and names the one that caused it only in its message. */
+    /** The driver marks every set that was rolled back as failed. Only its message says which set caused the error. */
     @Override
     long[] countsOfFailedBatch(SQLException error, int sets, boolean isPreparedInsert) {
         long[] given = error instanceof BatchUpdateException batch ? batch.getLargeUpdateCounts() : null;
@@ -133,7 +134,7 @@ final class PostgresRules extends DriverRules {
         return hasState(error, "42") || hasState(error, "25P02") || hasState(error, "3F");
     }
 
-    /** The driver complains of a result that is missing, or not expected, only after the statement has run. */
+    /** The driver reports a missing or unexpected result set only after the statement has run. */
     @Override
     boolean mayHaveRunDespite(SQLException error) {
         return hasState(error, "02") || hasState(error, "01");
@@ -146,7 +147,9 @@ final class PostgresRules extends DriverRules {
         return state == null ? null : !state.equals("IDLE");
     }
 
-    /** The driver's state also covers {@code autosave}, and errors that we did not see. */
+    /**
+     * Prefers the driver's transaction state, which also reflects {@code autosave} and errors that were not watched.
+     */
     @Override
     @Nullable
     Boolean isAborted(@Nullable SQLException error) {
@@ -177,7 +180,10 @@ final class PostgresRules extends DriverRules {
         return true;
     }
 
-    /** A deferred trigger can refuse a commit with any state. */
+    /**
+     * Any error from the server counts as a rollback, since a deferred trigger can refuse a commit with any SQLState.
+     * The exceptions are a shutdown (57P) and an unknown completion (40003).
+     */
     @Override
     StatementFate fateOfFailedCommit(SQLException error) {
         boolean isServersAnswer = DriverApi.get(error, "getServerErrorMessage") != null;
@@ -188,6 +194,6 @@ final class PostgresRules extends DriverRules {
 
     @Override
     String plainConnectionClass() {
-        return "org.postgresql.jdbc.PgConnection";
+        return CONNECTION;
     }
 }

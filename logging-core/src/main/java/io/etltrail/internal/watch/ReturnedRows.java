@@ -16,7 +16,10 @@ final class ReturnedRows {
     private long count;
     private boolean isDone;
 
-    /** A result that reaches the statement's {@code maxRows} may have been cut, and gives no number. 0 is no limit. */
+    /**
+     * If the result reaches the statement's {@code maxRows}, it may be truncated, and the count stays unknown. A
+     * {@code maxRows} of 0 means no limit.
+     */
     ReturnedRows(ObservedExecution write, WatchedConnection connection, int maxRows) {
         this.maxRows = maxRows;
         this.write = write;
@@ -31,7 +34,7 @@ final class ReturnedRows {
         return wrapper;
     }
 
-    /** The job is about to close the result, and may have read only its first row. */
+    /** Reads and counts the remaining rows before the result is closed, since the job may have read only the first. */
     void countTheRest() {
         try {
             while (!isDone && rows != null && !rows.isClosed()) {

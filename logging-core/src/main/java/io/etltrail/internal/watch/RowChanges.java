@@ -4,7 +4,10 @@ import io.etltrail.internal.watch.sql.Change;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Changed rows of one table, by kind. Beside each number it counts the statements that leave that number unknown. */
+/**
+ * The numbers of inserted, updated and deleted rows of one table, and their total. For each number it also counts the
+ * statements that make it unknown, so that such a statement can be subtracted again.
+ */
 @SuppressWarnings("EnumOrdinal") // The arrays never leave this class.
 final class RowChanges {
 
@@ -13,7 +16,10 @@ final class RowChanges {
     private final long[] rows = new long[ALL + 1];
     private final long[] gaps = new long[ALL + 1];
 
-    /** What a statement did that may change rows in these ways. A negative number of rows is one that is not known. */
+    /**
+     * The changes of one statement. A negative number of rows means unknown. If the statement can make several kinds of
+     * change, only the total is known.
+     */
     static RowChanges of(Set<Change> changes, long rows) {
         RowChanges result = new RowChanges();
         result.set(ALL, rows);
@@ -48,7 +54,9 @@ final class RowChanges {
         return rows[ALL] == 0 && gaps[ALL] == 0;
     }
 
-    /** The rows that were changed in this way, or in any way for null. */
+    /**
+     * Returns the number of rows with this kind of change, or the total if it is null. The result is null if unknown.
+     */
     @Nullable
     Long rows(@Nullable Change change) {
         int index = change == null ? ALL : change.ordinal();

@@ -7,8 +7,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements of a transaction between two savepoints, which share one fate. They refer to it and it does not refer
- * to them, so its size depends only on the number of tables.
+ * The part of a transaction between two savepoints, whose statements commit or roll back together. It keeps no
+ * reference to the statements, so its size depends only on the number of tables.
  */
 final class SavepointSegment implements Supplier<StatementFate> {
 
@@ -17,7 +17,7 @@ final class SavepointSegment implements Supplier<StatementFate> {
     private volatile @Nullable SQLException undoneBy;
     private volatile @Nullable SavepointSegment mergedInto;
 
-    /** For a statement that is a transaction of its own. */
+    /** Returns a segment that has already ended, as for a statement in autocommit mode. */
     static SavepointSegment endedAs(StatementFate fate, @Nullable SQLException undoneBy) {
         SavepointSegment segment = new SavepointSegment();
         segment.end(fate, undoneBy);
@@ -58,7 +58,7 @@ final class SavepointSegment implements Supplier<StatementFate> {
                 sum.computeIfAbsent(table, unused -> new RowChanges()).add(rows));
     }
 
-    /** Its savepoint is gone, so from now on it shares the fate of the segment before it. */
+    /** Called when its savepoint is released. From then on it commits or rolls back with the earlier segment. */
     synchronized void mergeInto(SavepointSegment earlier) {
         changes.forEach((table, rows) -> {
             earlier.add(table, rows);

@@ -7,21 +7,27 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The part of a JDBC URL that names the server. Only what has the form of hosts or a file is taken, so no secret is. */
+/**
+ * Extracts the server from a JDBC URL. It takes only text that has the form of host names or a file's path, so that no
+ * password is included.
+ */
 final class ServerAddress {
     private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:.]+])(?:\\\\[\\w$]+)?(?::\\d+)?";
     private static final String HOSTS = "(" + HOST + "(?:," + HOST + ")*)";
     private static final Pattern PRODUCT = Pattern.compile("jdbc:(?:jtds:)?(\\w+)(.*)", Pattern.DOTALL);
     private static final Pattern NETWORK = Pattern.compile("[\\w:+]*://(?:[^/;?]*@)?" + HOSTS + "(?:[/;?].*)?");
 
-    /** A password may stand before the server or in the query. If an at sign follows a question mark, it fits neither. */
+    /**
+     * Oracle allows a password before the server or in the query. A URL with an at sign after a question mark is
+     * ambiguous, and does not match.
+     */
     private static final Pattern ORACLE = Pattern.compile(":\\w+:[^?]*@(?:\\w*:?//)?" + HOSTS + "(?:[/:?][^@]*)?");
 
     private static final Pattern H2 = Pattern.compile(":(?:file:)?([^;?]*).*");
 
     private ServerAddress() {}
 
-    /** The subprotocol alone for a URL of an unknown form. */
+    /** Returns an address such as "postgresql://db:5432", or only the subprotocol if the URL has an unknown form. */
     static String of(String url) {
         if (url.startsWith(SqliteUrl.SCHEME)) {
             return "sqlite:" + absolute(SqliteUrl.fileIn(url));

@@ -22,19 +22,19 @@ public interface SqlExecution {
     enum Result {
         /** It changed at least one row. That includes a plain INSERT of values for which the driver gave no count. */
         CHANGED,
-        /** It was plain DML that gave 0, and nothing such as a trigger can have written in its place. */
+        /** It was plain DML with an update count of 0, and no trigger or rule can have written in its place. */
         UNCHANGED,
         /** It ran without an error, and may or may not have changed a row. */
         RAN,
-        /** The error is this set's own. */
+        /** This set caused the error. */
         FAILED,
-        /** Another set's error kept it from running, or took it back. */
+        /** Another set's error kept it from running, or rolled it back. */
         SKIPPED,
         /** Its batch failed, and the driver does not say what became of this set. */
         UNKNOWN
     }
 
-    /** The same for all executions of one SQL text. It is for grouping them, and must never be logged. */
+    /** An id that is equal for all executions of one SQL text. Use it only to group them, and never log it. */
     Object statement();
 
     Kind kind();
@@ -64,13 +64,21 @@ public interface SqlExecution {
     @Nullable
     Object value(int set, int parameter);
 
-    /** It changes once, when the transaction ends or rolls back to a savepoint. Any thread may ask. */
+    /**
+     * The current fate. It changes once, when the transaction ends or rolls back to a savepoint. Any thread may call
+     * this.
+     */
     StatementFate fate();
 
-    /** Gives {@link #fate} without keeping the values. Executions that share a fate give equal ones. */
+    /**
+     * Returns a supplier of {@link #fate} that does not keep the bound values in memory. Executions that commit or roll
+     * back together may return the same supplier.
+     */
     Supplier<StatementFate> fateSource();
 
-    /** Stands for the connection that it ran on. The pending executions of one connection are in one transaction. */
+    /**
+     * An object that identifies the connection. The pending executions of one connection are in the same transaction.
+     */
     default Object connection() {
         return fateSource();
     }

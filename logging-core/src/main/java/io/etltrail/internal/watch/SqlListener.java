@@ -3,9 +3,9 @@ package io.etltrail.internal.watch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Hears of the statements of the threads that work for one step. What it throws never reaches the job. */
+/** Receives the statements of the threads that work for one step. Its exceptions never reach the job. */
 public interface SqlListener {
-    /** False for a table that is not the job's business, such as the framework's own. Its statements go unreported. */
+    /** Whether to count this table and report its statements. Return false for the framework's own tables. */
     default boolean counts(String table) {
         return true;
     }
@@ -31,22 +31,22 @@ public interface SqlListener {
     /** A statement has returned or thrown. */
     default void executed(SqlExecution execution) {}
 
-    /** The three callbacks for savepoints are given equal objects for one savepoint. */
+    /** A savepoint was set. The other two savepoint callbacks receive an equal object for the same savepoint. */
     default void savepointSet(Object savepoint) {}
 
-    /** It is gone, with all later ones. */
+    /** The savepoint was released, along with all later ones. */
     default void savepointReleased(Object savepoint) {}
 
     default void rolledBackTo(Object savepoint) {}
 
     /**
-     * A connection is being closed in the middle of a transaction. Returns true if a global (JTA) transaction will end
-     * it, and then gives the consumer that end when it is known.
+     * A connection is being closed in the middle of a transaction. Return true if a global (JTA) transaction will end
+     * it, and pass the result to the consumer once it is known.
      */
     default boolean endsElsewhere(Consumer<StatementFate> end) {
         return false;
     }
 
-    /** The job has reached the driver's own connection or statement, so it may write without being seen. */
+    /** The job has unwrapped the driver's own connection or statement, so it may make writes that are not watched. */
     default void unwrapped() {}
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A scanned SQL text. It is known by a hash, so that whoever keeps it keeps none of its literals. */
+/** A scanned SQL text. It has a hash in place of the text, so that keeping it keeps none of the text's literals. */
 record SqlText(long hash, Syntax syntax, List<SqlStatement> statements) {
 
     private static final int MAX_CACHED_TEXTS = 512;

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class SqlWatch {
 
     /**
-     * Static, since a watched data source belongs to no trail: a container wraps it before any is open. A framework's own
-     * threads cannot all be bound, so it must be asked. An integration is listed only while it has open steps.
+     * Functions that find the step of an unbound thread, since not all of a framework's threads can be bound. An
+     * integration is listed only while it has open steps. The list is static because a container wraps its data sources
+     * before any trail is open.
      */
     private static final List<Supplier<@Nullable StepWatcher>> FINDERS = new CopyOnWriteArrayList<>();
 
@@ -28,7 +29,7 @@ public final class SqlWatch {
 
     private SqlWatch() {}
 
-    /** A data source with the same interfaces. Outside a step it gives the original's own connections. */
+    /** Returns a watched proxy with the data source's interfaces. Outside a step it returns unwrapped connections. */
     public static DataSource observe(DataSource dataSource) {
         if (JdbcForwarder.of(dataSource) instanceof WatchedDataSource) {
             return dataSource;
@@ -36,7 +37,10 @@ public final class SqlWatch {
         return new WatchedDataSource(dataSource).proxyAs(DataSource.class);
     }
 
-    /** For a wrapper of a data source: what to return in place of the result of one of its methods. */
+    /**
+     * For code that proxies a data source itself. Returns a watched connection if the method's result is a connection,
+     * and otherwise the result unchanged.
+     */
     public static @Nullable Object observeResult(Method method, @Nullable Object result) {
         return method.getReturnType() == Connection.class && result instanceof Connection connection
                 ? observe(connection)
@@ -44,8 +48,8 @@ public final class SqlWatch {
     }
 
     /**
-     * For a wrapper of a data source: puts the data source's own connections among a call's arguments, in place of our
-     * wrappers. A pool knows its connections by identity, as when it is asked to evict one.
+     * For code that proxies a data source itself. Replaces watched connections in the arguments with the originals,
+     * because a pool recognizes its connections by identity, as when it is asked to evict one.
      */
     public static void restoreConnections(@Nullable Object[] arguments) {
         for (int i = 0; i < arguments.length; i++) {
@@ -88,12 +92,12 @@ public final class SqlWatch {
         return () -> FINDERS.remove(finder);
     }
 
-    /** Who hears of the calling thread's statements. */
+    /** Returns the watcher of the calling thread's statements, or null if there is none. */
     static @Nullable StepWatcher current() {
         return find(watcher -> !watcher.step().hasEnded());
     }
 
-    /** The innermost of the calling thread's watchers that is wanted. */
+    /** Returns the innermost watcher of the calling thread that matches the predicate, or null if there is none. */
     public static @Nullable StepWatcher current(Predicate<StepWatcher> wanted) {
         return find(watcher -> !watcher.step().hasEnded() && wanted.test(watcher));
     }
@@ -122,7 +126,7 @@ public final class SqlWatch {
         try {
             return finder.get();
         } catch (Throwable fault) {
-            // There is no step to tell, and the application must still get its connection.
+            // There is no step to report the fault to, and the application must still get its connection.
             return null;
         }
     }

@@ -50,7 +50,7 @@ final class SqliteRules extends DriverRules {
         }
     }
 
-    /** There the driver counts the rows that triggers and foreign keys changed too. */
+    /** For a plain statement, the driver's count includes the rows that triggers and foreign keys changed. */
     @Override
     long ownRows(long count) throws SQLException {
         if (count <= 0) {

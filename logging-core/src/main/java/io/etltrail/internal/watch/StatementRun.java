@@ -19,8 +19,8 @@ final class StatementRun {
     /**
      * One statement of the call.
      *
-     * @param execution null if nobody hears of it
-     * @param firstSet where its update counts start among the call's, or -1 if it shares a text and so has none
+     * @param execution null if no step watches it, or if it uses no counted table
+     * @param firstSet where its update counts start among the call's, or -1 if its text has several statements
      */
     private record Part(SqlStatement statement, @Nullable ObservedExecution execution, int firstSet) {}
 

@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The watching of one step: which threads work for it, and what their statements did to each table. */
+/** Watches one step's SQL. It binds threads to the step, and sums up what their statements did to each table. */
 public final class StepSql {
 
     static final int MAX_TABLES = 1_000;
@@ -36,18 +36,18 @@ public final class StepSql {
     private boolean hasLostTrack;
     private boolean wasUnwrapped;
 
-    /** The consumer gets what a listener throws and any fault of the watching itself. Neither reaches the job. */
+    /** The consumer receives the exceptions of listeners and of the watching code. Neither reaches the job. */
     public StepSql(Consumer<Throwable> onFault) {
         this(null, onFault);
     }
 
-    /** The owner is the step, as {@link SqlWatch#stepOfThread} gives it. */
+    /** The owner is the step that {@link SqlWatch#stepOfThread} returns for the threads that are bound here. */
     public StepSql(@Nullable Object owner, Consumer<Throwable> onFault) {
         this.owner = owner;
         this.onFault = onFault;
     }
 
-    /** From now on each table gets its locations. */
+    /** From now on, also finds each table's server and full name, which lineage needs. */
     public void locateTables() {
         locatesTables = true;
     }
@@ -56,12 +56,17 @@ public final class StepSql {
         return locatesTables;
     }
 
-    /** Binds the calling thread to this step until the handle is closed. Bindings nest, and the innermost hears. */
+    /**
+     * Binds the calling thread to this step until the handle is closed. Bindings nest, and only the innermost listener
+     * is called.
+     */
     public SqlWatch.Handle bind(SqlListener listener) {
         return new ThreadBinding(new StepWatcher(this, listener));
     }
 
-    /** For a caller that wants only the tables. If the thread already works for this step, its listener goes on hearing. */
+    /**
+     * Binds the calling thread only to count rows by table. If it is already bound to this step, it keeps its listener.
+     */
     public SqlWatch.Handle bind() {
         StepWatcher current = SqlWatch.current();
         return current != null && current.step() == this ? () -> {} : bind(NO_LISTENER);
@@ -104,7 +109,10 @@ public final class StepSql {
         }
     }
 
-    /** The sum of {@link #tables}. A count is unknown where any part of it is, and all are if no write was committed. */
+    /**
+     * The sum over {@link #tables}. A count is unknown if it is unknown for any table, and all are unknown if no write
+     * was committed.
+     */
     public synchronized Counts counts() {
         if (totals.values().stream().noneMatch(TableTotal::wasWritten)) {
             return Counts.UNKNOWN;
@@ -116,14 +124,14 @@ public final class StepSql {
                 .plus(sum(tables, Count.DELETED, TableUse::rowsDeleted));
     }
 
-    /** Ends the watching, and lets go of the step's threads. */
+    /** Stops watching, and unbinds the step's threads. */
     public void end() {
         stopWatching();
         hasThreads = false;
         ThreadBinding.dropEnded();
     }
 
-    /** A table whose transaction is still open gets null for its numbers. */
+    /** Stops watching, but leaves the threads bound. A table with uncommitted changes gets unknown row counts. */
     public synchronized void stopWatching() {
         if (!hasEnded) {
             hasEnded = true;
@@ -170,7 +178,7 @@ public final class StepSql {
         return totals.computeIfAbsent(hasRoom ? table : OTHER_TABLES, key -> new TableTotal(key, changed::add));
     }
 
-    /** Asks the database's catalog each question once in this step. */
+    /** Runs a catalog query, and caches its answer for the rest of the step. */
     boolean askOnce(Object question, BooleanSupplier catalog) {
         Boolean answer = catalogAnswers.get(question);
         if (answer == null) {
@@ -194,7 +202,9 @@ public final class StepSql {
         }
     }
 
-    /** After a fault of our own, a statement or a commit may have been missed, so no number is sure. */
+    /**
+     * Makes all row counts unknown after a fault in the watching code, which may have missed a statement or a commit.
+     */
     void lostTrack(Throwable fault) {
         synchronized (this) {
             hasLostTrack |= !hasEnded;
@@ -207,7 +217,7 @@ public final class StepSql {
         try {
             onFault.accept(fault);
         } catch (Throwable again) {
-            // Nobody is left to tell, and the job must go on.
+            // The fault handler itself has failed, and the job must go on.
         }
     }
 }

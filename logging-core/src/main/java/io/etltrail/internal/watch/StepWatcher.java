@@ -3,7 +3,7 @@ package io.etltrail.internal.watch;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** The step that a thread works for, and the listener that hears of that thread's statements. */
+/** The step that a thread works for, and the listener that receives that thread's statements. */
 public record StepWatcher(StepSql step, SqlListener listener) {
 
     void tell(Consumer<SqlListener> news) {

@@ -24,7 +24,7 @@ final class TableNames {
 
     private static final Set<String> TEMPORARY_SCHEMAS = Set.of("pg_temp", "tempdb");
 
-    /** By the driver's own connection, since a temporary table outlives a pooled connection's return to its pool. */
+    /** Keyed by the driver's own connection, since a temporary table survives when a connection returns to its pool. */
     private static final Map<Object, Remembered> REMEMBERED = Collections.synchronizedMap(new WeakHashMap<>());
 
     private static final class Remembered {
@@ -35,7 +35,7 @@ final class TableNames {
         String schema = "";
         WeakReference<@Nullable StepSql> askedIn = new WeakReference<>(null);
 
-        /** By the name as it was typed. */
+        /** Keyed by the table's name as the statement spells it. */
         final Map<String, TableLocation> locations = new HashMap<>();
 
         WeakReference<@Nullable StepSql> locatedIn = new WeakReference<>(null);
@@ -65,8 +65,9 @@ final class TableNames {
     }
 
     /**
-     * A question after a query would make some drivers read all its rows into memory, so it is asked before. PostgreSQL
-     * is asked after, when a new table exists and the transaction has its snapshot.
+     * Looks up the table's location before the statement runs, since a lookup after a query would make some drivers
+     * load all its rows into memory. On PostgreSQL the lookup comes afterwards instead, when a new table exists and the
+     * job's statement has taken the transaction's snapshot.
      */
     void beforeUse(TableRef ref, StepSql step) {
         if (dialect.syntax() != Syntax.POSTGRESQL) {
@@ -74,7 +75,7 @@ final class TableNames {
         }
     }
 
-    /** Null if no log wants it, or the connection cannot answer now. */
+    /** Returns the table's server and full name, or null if no log needs them or the connection cannot answer now. */
     @Nullable
     TableLocation locate(TableRef ref, boolean isTarget, StepSql step) {
         if (!step.locatesTables()) {
@@ -122,7 +123,8 @@ final class TableNames {
                 || (ref.schema().equals("temp") && dialect.syntax() == Syntax.SQLITE)) {
             return true;
         }
-        // Except on MySQL and H2, a schema reaches the real table that a temporary one of the same name hides.
+        // A temporary table hides a real table of the same name. A name with a schema still means the real table,
+        // except on MySQL and H2.
         boolean mayBeHidden = ref.schema().isEmpty()
                 || dialect.syntax() == Syntax.H2
                 || (dialect.syntax() == Syntax.MYSQL && ref.schema().equals(database()));
@@ -130,7 +132,7 @@ final class TableNames {
                 && remembered.temporary.getOrDefault(ref.name(), () -> false).getAsBoolean();
     }
 
-    /** Follows a statement that has succeeded. */
+    /** Notes the temporary tables and the change of schema that a successful statement has made. */
     synchronized void ran(SqlStatement statement, SavepointSegment segment) {
         if (statement.has(Trait.CHANGES_SCHEMA)) {
             schemaChanged();
@@ -148,7 +150,7 @@ final class TableNames {
         }
     }
 
-    /** Where DDL is transactional, a temporary table goes with a rollback. */
+    /** Returns a test of whether the temporary table still exists. Where DDL is transactional, a rollback drops it. */
     private BooleanSupplier lifeOf(SqlStatement creation, SavepointSegment segment) {
         if (dialect.syntax() != Syntax.POSTGRESQL && dialect.syntax() != Syntax.SQLITE) {
             return () -> true;
@@ -165,7 +167,7 @@ final class TableNames {
         hasChangedSchema = true;
     }
 
-    /** A pool may put back the schema that the job has changed. */
+    /** Forgets the cached schema if the job changed it, since a pool may reset it on close. */
     synchronized void closing() {
         if (hasChangedSchema) {
             schemaChanged();
@@ -190,7 +192,7 @@ final class TableNames {
                 remembered.askedIn = new WeakReference<>(step);
             }
         } catch (SQLException | AbstractMethodError unusable) {
-            // The last answer is the best that there is.
+            // Fall back on the previous answer.
         }
         return remembered.schema;
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** What one step has done to one table so far. */
 final class TableTotal {
 
-    /** Each entry of the table carries them all. */
+    /** A limit is needed because every journal entry for the table repeats all its locations. */
     private static final int MOST_LOCATIONS = 100;
 
     private final QualifiedTable table;
@@ -48,7 +48,7 @@ final class TableTotal {
         }
     }
 
-    /** A transaction, or the part of one after a savepoint, begins or ceases to hold changes of this table. */
+    /** Adjusts the number of open {@link SavepointSegment}s that have changed this table, by 1 or -1. */
     synchronized void opened(int more) {
         openTransactions += more;
     }
@@ -92,9 +92,9 @@ final class TableTotal {
     }
 
     /**
-     * Its numbers as they stand.
+     * Returns the current numbers.
      *
-     * @param mayMissWrites whether the job can write unseen, which makes a 0 a guess
+     * @param mayMissWrites whether the job can make unwatched writes, in which case a 0 is reported as unknown
      */
     synchronized TableUse use(boolean isInDoubt, boolean mayMissWrites) {
         boolean isKnown = !isInDoubt && !hasUnknownEnd;

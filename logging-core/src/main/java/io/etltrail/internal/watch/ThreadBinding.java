@@ -3,7 +3,7 @@ package io.etltrail.internal.watch;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One entry in a thread's stack of watchers. An entry is passed over once it is closed or its step has ended. */
+/** One entry in a thread's stack of watchers. An entry is skipped once it is closed or its step has ended. */
 final class ThreadBinding implements SqlWatch.Handle {
 
     private static final ThreadLocal<@Nullable ThreadBinding> TOP = new ThreadLocal<>();
@@ -37,12 +37,12 @@ final class ThreadBinding implements SqlWatch.Handle {
         dropEnded();
     }
 
-    /** Lets go of the calling thread's entries that are over, so that a pooled thread keeps no step alive. */
+    /** Removes the calling thread's ended entries, so that a pooled thread keeps no step in memory. */
     static void dropEnded() {
         top();
     }
 
-    /** Drops the entries that are over, and returns the innermost one that is left. */
+    /** Removes the ended entries from the top of the stack, and returns the innermost one that is left. */
     private static @Nullable ThreadBinding top() {
         ThreadBinding top = TOP.get();
         ThreadBinding open = firstOpen(top);

@@ -4,7 +4,7 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** What stands in the place of an update count for a set of parameters that has none. */
+/** Negative codes that replace the update count of a set of parameters when there is no real count. */
 final class UpdateCounts {
 
     /** It changed rows, but the driver's count is not their number. */
@@ -13,13 +13,13 @@ final class UpdateCounts {
     /** It ran without an error. */
     static final long NO_COUNT = Statement.SUCCESS_NO_INFO;
 
-    /** It changed nothing, and the error is its own. */
+    /** It changed nothing, and it caused the error. */
     static final long FAILED = Statement.EXECUTE_FAILED;
 
     /** It changed nothing, because of another set's error. */
     static final long SKIPPED = -4;
 
-    /** It changed nothing, and the error may be its own or another's. */
+    /** It changed nothing, and it is not known whether it or another set caused the error. */
     static final long UNDONE = -5;
 
     /** It may or may not have changed rows. */
@@ -27,7 +27,7 @@ final class UpdateCounts {
 
     private UpdateCounts() {}
 
-    /** For a call that has succeeded. */
+    /** Normalizes the count of a successful call: any negative value becomes {@link #NO_COUNT}. */
     static long of(long given) {
         return given < 0 ? NO_COUNT : given;
     }
@@ -51,7 +51,9 @@ final class UpdateCounts {
         return count == FAILED || count == SKIPPED || count == UNDONE;
     }
 
-    /** For a batch in which a set's error has rolled back the transaction, and with it the sets before. */
+    /**
+     * Corrects the counts of a batch in which one set's error rolled back the transaction, including the earlier sets.
+     */
     static long[] afterRollback(long[] counts) {
         int[] failed = IntStream.range(0, counts.length)
                 .filter(set -> counts[set] == FAILED)

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A connection that a step's thread got. It wraps the statements that it makes, and follows its transactions. */
 final class WatchedConnection extends JdbcForwarder {
 
-    /** A piece of our own work, whose failure must not reach the job. */
+    /** Watching code, whose failure must not reach the job. */
     interface Bookkeeping {
         void run() throws SQLException;
     }
@@ -21,7 +21,7 @@ final class WatchedConnection extends JdbcForwarder {
     private final Connection target;
     private volatile StepWatcher owner;
 
-    /** It is made for the first statement or savepoint, since asking a lazy connection anything would open it. */
+    /** Created at the first statement or savepoint, since any earlier call would open a lazy connection. */
     private volatile @Nullable ConnectionTracker session;
 
     private final WatchedTransaction transaction = new WatchedTransaction(this::tell);
@@ -119,7 +119,7 @@ final class WatchedConnection extends JdbcForwarder {
         ConnectionTracker known = session;
         switch (method) {
             case "setSavepoint" -> {
-                // Where a connection behind this one is watched, that one tells the listener.
+                // If the wrapped connection is watched too, it reports the savepoint itself.
                 if (!isWatched(target)) {
                     session();
                     transaction.savepoint(
@@ -148,7 +148,7 @@ final class WatchedConnection extends JdbcForwarder {
         if (!(made instanceof Statement statement)) {
             return made;
         }
-        // Of stacked data sources, the one nearest to the driver watches, since it sees the real transactions.
+        // If watched data sources wrap each other, only the innermost one watches, since it sees the real transactions.
         isWatchedBelow = isWatched(statement);
         try {
             if (sql != null && !isWatchedBelow && isWrite(sql)) {

@@ -21,7 +21,10 @@ final class WatchedStatement extends JdbcForwarder {
     private final BoundValues values;
     private List<String> batchedTexts = new ArrayList<>();
 
-    /** The update count that we took after {@code execute}. JDBC promises it only once, so the job gets it from us. */
+    /**
+     * The update count that was read after {@code execute}. JDBC guarantees it only once, so it is kept for the job's
+     * own call.
+     */
     private @Nullable Integer takenCount;
 
     private @Nullable ReturnedRows returnedRows;
@@ -42,7 +45,7 @@ final class WatchedStatement extends JdbcForwarder {
      * The calls that a batch makes for each row are passed on without reflection.
      */
     @Override
-    @SuppressWarnings("ReferenceEquality") // The names of methods are interned, and the way below is always right.
+    @SuppressWarnings("ReferenceEquality") // Method names are interned, and a miss only falls back on reflection.
     public @Nullable Object invoke(Object self, Method method, Object @Nullable [] args) throws Throwable {
         if (preparedTarget != null && method.getDeclaringClass() == PreparedStatement.class) {
             String name = method.getName();
@@ -167,7 +170,7 @@ final class WatchedStatement extends JdbcForwarder {
                     : new StatementRun(
                             connection.session(), connection.watcher(), texts, sets, isBatch, prepared != null);
         } catch (SQLException closed) {
-            // The connection cannot even say what it is, so the statement will fail too, or else run unseen.
+            // The connection's metadata cannot be read, so the statement will either fail too or run unwatched.
             connection.unwrapped();
             return null;
         } catch (Throwable fault) {

@@ -8,10 +8,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What one connection's open transaction holds. Once that ends, it stands for the next one. */
+/** The savepoints and uncommitted changes of one connection. The same object serves each transaction in turn. */
 final class WatchedTransaction {
 
-    /** Beyond this, savepoints in the middle are forgotten: a job returns to its latest ones or to its first. */
+    /**
+     * Beyond this number, savepoints in the middle are forgotten, since a job rolls back to a recent one or the first.
+     */
     static final int MAX_SAVEPOINTS = 512;
 
     private static final int MAX_WRITERS = 16;
@@ -32,12 +34,12 @@ final class WatchedTransaction {
 
     private @Nullable SQLException error;
 
-    /** The consumer passes news of savepoints on to the listener of the calling thread. */
+    /** The consumer passes savepoint callbacks on to the calling thread's listener. */
     WatchedTransaction(Consumer<Consumer<SqlListener>> news) {
         this.news = news;
     }
 
-    /** Where the next statement belongs. */
+    /** The segment that the next statement belongs to. */
     synchronized SavepointSegment current() {
         return marks.isEmpty() ? first : marks.get(marks.size() - 1).segment();
     }
@@ -50,7 +52,7 @@ final class WatchedTransaction {
         return sum;
     }
 
-    /** SQL has opened it, so it goes on although the driver is in autocommit mode. */
+    /** Notes that SQL such as BEGIN has opened a transaction, which stays open even in autocommit mode. */
     synchronized void begin() {
         isExplicit = true;
     }
@@ -77,12 +79,15 @@ final class WatchedTransaction {
         return hasChangedRows;
     }
 
-    /** The latest listeners that have heard of a write in it. */
+    /** The most recent watchers whose threads have written in this transaction. */
     synchronized List<StepWatcher> writers() {
         return List.copyOf(writers);
     }
 
-    /** Notes how a statement ended. Of several errors in a row, the first is the one that may have aborted it. */
+    /**
+     * Notes how a statement ended. Of consecutive errors the first is kept, since that one may have aborted the
+     * transaction.
+     */
     synchronized void statementEnded(@Nullable SQLException failure) {
         error = failure == null || error == null ? failure : error;
     }
@@ -129,7 +134,7 @@ final class WatchedTransaction {
         error = null;
     }
 
-    /** An unknown part of it may be undone, but it goes on. */
+    /** Marks the statements so far as unknown, because some may have been rolled back. The transaction stays open. */
     synchronized void loseTrack() {
         takeStatements().end(StatementFate.UNKNOWN, null);
     }
@@ -138,7 +143,7 @@ final class WatchedTransaction {
         detach().end(fate, cause);
     }
 
-    /** Starts afresh, and leaves it to the caller to end what the transaction held. */
+    /** Resets this object for the next transaction, and returns the old one's statements, which the caller must end. */
     synchronized SavepointSegment detach() {
         writers.clear();
         isExplicit = false;

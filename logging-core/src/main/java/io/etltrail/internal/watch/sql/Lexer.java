@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Cuts SQL into tokens. It drops comments and the text of literals. */
 final class Lexer {
 
-    /** The scanner recurses into parentheses on the job's own stack. */
+    /** Limits the nesting of parentheses, because the scanner recurses into them on the job's own stack. */
     private static final int MAX_DEPTH = 200;
 
     private static final List<Token> SYMBOLS = IntStream.range(0, 128)
@@ -79,7 +79,7 @@ final class Lexer {
     private void blockComment() {
         at += 2;
         if (syntax == Syntax.MYSQL && peek(0) == '!') {
-            // MySQL runs what such a comment holds after its version number.
+            // MySQL executes the text of such a comment, after the optional version number.
             do {
                 at++;
             } while (Character.isDigit(peek(0)));

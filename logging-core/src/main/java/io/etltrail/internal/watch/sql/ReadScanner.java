@@ -36,7 +36,7 @@ final class ReadScanner {
     private boolean callsUnknownFunction;
     private boolean usesDiagnostics;
 
-    /** The consumer scans what parentheses hold, since that may be a write. */
+    /** The consumer scans the contents of parentheses, which may be a subquery or a write. */
     ReadScanner(Consumer<TokenCursor> subquery) {
         this.subquery = subquery;
     }
@@ -45,7 +45,7 @@ final class ReadScanner {
         return Set.of(words.split(" "));
     }
 
-    /** The table that has the name as its alias, or else the name itself. */
+    /** Returns the table for which the name is an alias, or the name itself if it is not an alias. */
     static TableRef resolve(TableRef name, List<Source> sources) {
         return sources.stream()
                 .filter(source -> name.schema().isEmpty() && source.alias().equals(name.name()))
@@ -76,7 +76,10 @@ final class ReadScanner {
         return table.schema().isEmpty() && commonTables.contains(table.name());
     }
 
-    /** Scans a WITH clause if one comes next. Its names hold until {@link #forgetCommonTables} gets the result. */
+    /**
+     * Scans a WITH clause if one comes next. Its names stay in scope until the returned value is passed to
+     * {@link #forgetCommonTables}.
+     */
     int commonTables(TokenCursor sql) {
         int outer = commonTables.size();
         if (sql.take("with")) {
@@ -87,7 +90,8 @@ final class ReadScanner {
                 sql.take("not");
                 sql.take("materialized");
                 TokenCursor body = new TokenCursor(sql.next().inner());
-                // Unless it is recursive, its own name still means a real table inside it.
+                // Inside a common table expression, its own name refers to a real table unless the expression is
+                // recursive.
                 if (isRecursive || body.has("union", "all")) {
                     commonTables.add(name);
                 }

@@ -24,7 +24,8 @@ public final class SqlScanner {
     public static List<SqlStatement> scan(String sql, Syntax syntax) {
         List<SqlStatement> usual = scan(sql, syntax, syntax == Syntax.MYSQL);
         if ((syntax == Syntax.MYSQL || syntax == Syntax.POSTGRESQL) && (sql.contains("\\'") || sql.contains("\\\""))) {
-            // A setting of the server decides where such a literal ends. A wrong guess could take its text for a name.
+            // A server setting decides whether a backslash escapes a quote, and a wrong guess could turn part of a
+            // literal into a table name. So the text is scanned both ways, and is opaque if the results conflict.
             List<SqlStatement> other = scan(sql, syntax, syntax != Syntax.MYSQL);
             usual = usual == null ? other : other == null || other.equals(usual) ? usual : null;
         }

@@ -50,13 +50,13 @@ public record SqlStatement(
         CHAINS,
         /** It may change the connection's current database or schema. */
         CHANGES_SCHEMA,
-        /** An INSERT of values that writes them or fails. */
+        /** An INSERT with a VALUES clause that either inserts every row or fails. */
         ALWAYS_INSERTS,
         /** Its VALUES clause has exactly one row. */
         ONE_ROW,
         /** Its update count is 2 for a row that it replaces. */
         COUNTS_TWICE,
-        /** The rows that it wrote before an error stay. */
+        /** If it fails, the rows that it wrote before the error stay written. */
         NOT_ATOMIC,
         /** It uses a function such as ROW_COUNT(), whose value depends on the statement before it. */
         READS_DIAGNOSTICS

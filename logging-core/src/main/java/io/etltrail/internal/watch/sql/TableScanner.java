@@ -126,13 +126,14 @@ final class TableScanner {
         } else if (!read.isEmpty()) {
             action = Action.READ;
         } else {
-            // A query of no table that calls the user's function is how PostgreSQL runs a routine.
+            // A query that reads no table but calls a user's function may write, since that is how PostgreSQL runs a
+            // routine.
             action = reads.callsUnknownFunction() ? Action.OPAQUE : Action.NONE;
         }
         return new SqlStatement(action, List.copyOf(writes), read, List.copyOf(defined), "", traits);
     }
 
-    /** Scans a statement or what a pair of parentheses holds. Only the main statement has an update count. */
+    /** Scans a statement or the contents of parentheses. Only the main statement has an update count. */
     private void query(TokenCursor sql, boolean isMain) {
         int outerNames = reads.commonTables(sql);
         TokenCursor rest = sql.copy();
@@ -325,7 +326,7 @@ final class TableScanner {
     }
 
     private void write(@Nullable TableRef table, Set<Change> changes, boolean isCounted) {
-        // SQL Server can write through a common table expression, whose name is no table's.
+        // SQL Server can write through a common table expression, whose name is not that of the real table.
         if (table == null || (syntax == Syntax.SQL_SERVER && reads.isCommonTable(table))) {
             isUnderstood = false;
         } else {

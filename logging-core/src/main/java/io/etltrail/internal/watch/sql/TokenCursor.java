@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** A place among the tokens of one statement, or of one pair of parentheses. */
+/** A position in the tokens of one statement, or of one pair of parentheses. */
 final class TokenCursor {
 
     private final List<Token> tokens;
@@ -30,7 +30,7 @@ final class TokenCursor {
         return peek(0);
     }
 
-    /** The token so many places on, or back. Beyond either end it is {@link Token#END}. */
+    /** Returns the token at this offset, which may be negative. Beyond either end it returns {@link Token#END}. */
     Token peek(int ahead) {
         int index = at + ahead;
         return index >= 0 && index < tokens.size() ? tokens.get(index) : Token.END;
@@ -58,7 +58,7 @@ final class TokenCursor {
         return taken;
     }
 
-    /** Moves past the next place where the words stand, if there is one. */
+    /** Moves past the next occurrence of this sequence of words, if there is one. */
     boolean skipPast(String... words) {
         for (int ahead = 0; at + ahead < tokens.size(); ahead++) {
             if (standAt(ahead, words)) {
@@ -69,7 +69,7 @@ final class TokenCursor {
         return false;
     }
 
-    /** Whether the words stand anywhere ahead, outside parentheses. */
+    /** Whether this sequence of words occurs anywhere ahead, outside parentheses. */
     boolean has(String... words) {
         return copy().skipPast(words);
     }
