@@ -40,7 +40,7 @@ public final class CauseChain {
      * Returns the message of one exception in the chain, without the messages of its causes, which wrappers often
      * repeat.
      */
-    static String ownWords(List<Throwable> chain, List<String> messages, int index) {
+    static String ownMessage(List<Throwable> chain, List<String> messages, int index) {
         String own = messages.get(index);
         for (int inner = index - 1; inner >= 0; inner--) {
             String said = messages.get(inner);
@@ -53,7 +53,7 @@ public final class CauseChain {
     }
 
     /**
-     * Removes the quotations that {@link #ownWords} misses: a cause's short message, one line of its message, or a
+     * Removes the quotations that {@link #ownMessage} misses: a cause's short message, one line of its message, or a
      * truncated copy.
      */
     static String withoutExcerpts(String own, List<String> causes) {

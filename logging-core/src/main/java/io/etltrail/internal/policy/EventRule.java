@@ -120,7 +120,7 @@ public final class EventRule implements EventSettings {
     }
 
     /** Returns the settings that apply to an inner container, which inherits from this one. */
-    EventRule under(EventRule inner) {
+    EventRule overriddenBy(EventRule inner) {
         boolean inherits = inner.mode == LoggingMode.USE_PARENT_SETTING
                 || (inner.mode == null && inner.logs == null && inner.selection == null);
         EventRule rule = new EventRule();

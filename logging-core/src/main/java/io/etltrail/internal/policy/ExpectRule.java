@@ -86,7 +86,7 @@ public final class ExpectRule implements ExpectSettings {
     }
 
     ExpectRule forAllJobs() {
-        ExpectRule copy = under(this);
+        ExpectRule copy = overriddenBy(this);
         copy.minRowsIsForAllJobs = true;
         return copy;
     }
@@ -96,13 +96,13 @@ public final class ExpectRule implements ExpectSettings {
      * the container as a whole.
      */
     ExpectRule inherited() {
-        ExpectRule copy = under(this);
+        ExpectRule copy = overriddenBy(this);
         copy.minRows = null;
         return copy;
     }
 
     /** Returns a copy in which the narrower level's settings override these. */
-    ExpectRule under(ExpectRule narrower) {
+    ExpectRule overriddenBy(ExpectRule narrower) {
         ExpectRule rule = new ExpectRule();
         ExpectRule counted = narrower.minRows != null ? narrower : this;
         rule.minRows = counted.minRows;

@@ -32,32 +32,33 @@ final class LibraryLiterals {
     private static final Pattern PLACEHOLDER = Pattern.compile("%[\\d$.,-]*[a-zA-Z]|\\{\\d*}|[\\x01\\x02]");
 
     /** Values that are kept when they directly follow a literal that ends in their label, such as the 7 in "line 7". */
-    private static final List<Slot> SLOTS = List.of(
-            new Slot(
+    private static final List<LabelledValue> LABELLED_VALUES = List.of(
+            new LabelledValue(
                     "line|column|index|position|length|batch entry|(?:response|status|error) ?code|SQL error",
                     "\\d{1,10}\\b"),
-            new Slot("required keys|optional or required", "\\[[\\w., -]+]"), // The names of a job's parameters.
-            new Slot("SQL ?state", "(?:[0-9A-Z]{5}|null)\\b"),
-            new Slot("type", "`?(?:int|long|short|byte|double|float|boolean|char)\\b"),
-            new Slot("row,col]", "\\d+,\\d+"),
-            new Slot(
+            new LabelledValue(
+                    "required keys|optional or required", "\\[[\\w., -]+]"), // The names of a job's parameters.
+            new LabelledValue("SQL ?state", "(?:[0-9A-Z]{5}|null)\\b"),
+            new LabelledValue("type", "`?(?:int|long|short|byte|double|float|boolean|char)\\b"),
+            new LabelledValue("row,col]", "\\d+,\\d+"),
+            new LabelledValue(
                     "field|property|column|table|constraint|bean with name|bean named|, name|transient value",
                     "[\"'`]?[A-Za-z_][\\w.$]*"),
-            new Slot("for URL|request for", "https?://[\\w.-]+(?::\\d+)?(?![^/]*@)"));
+            new LabelledValue("for URL|request for", "https?://[\\w.-]+(?::\\d+)?(?![^/]*@)"));
 
     /** Phrases that are always kept. The search for literals misses them, because their class is not on the stack. */
-    private static final List<Shape> SHAPES = List.of(
-            new Shape("file [", "file \\[[^]\n]{1,500}]"),
-            new Shape("class path resource [", "class path resource \\[[^]\n]{1,500}]"),
-            new Shape("URL [file:", "URL \\[[^]\n]{1,500}]"),
-            new Shape("line: ", "line: \\d+, column: \\d+"),
-            new Shape("expected ", "expected \\d+ actual \\d+"),
-            new Shape("Field error in object ", "Field error in object '\\w+' on field '[\\w.]+'"),
-            new Shape("]; codes [", "]; codes \\[[\\w.]+"),
-            new Shape("PreparedStatementCallback", "PreparedStatementCallback"),
-            new Shape("StatementCallback", "StatementCallback"),
-            new Shape("insert into ", "insert into [\\w.\"`]+"),
-            new Shape("INSERT INTO ", "INSERT INTO [\\w.\"`]+"));
+    private static final List<KnownPhrase> KNOWN_PHRASES = List.of(
+            new KnownPhrase("file [", "file \\[[^]\n]{1,500}]"),
+            new KnownPhrase("class path resource [", "class path resource \\[[^]\n]{1,500}]"),
+            new KnownPhrase("URL [file:", "URL \\[[^]\n]{1,500}]"),
+            new KnownPhrase("line: ", "line: \\d+, column: \\d+"),
+            new KnownPhrase("expected ", "expected \\d+ actual \\d+"),
+            new KnownPhrase("Field error in object ", "Field error in object '\\w+' on field '[\\w.]+'"),
+            new KnownPhrase("]; codes [", "]; codes \\[[\\w.]+"),
+            new KnownPhrase("PreparedStatementCallback", "PreparedStatementCallback"),
+            new KnownPhrase("StatementCallback", "StatementCallback"),
+            new KnownPhrase("insert into ", "insert into [\\w.\"`]+"),
+            new KnownPhrase("INSERT INTO ", "INSERT INTO [\\w.\"`]+"));
 
     /** A class, with the property that Jackson may name after it. */
     private static final Pattern CLASS_NAME =
@@ -75,19 +76,19 @@ final class LibraryLiterals {
     /** Returns the safe part of the message. The error is null if the message is a line that the library has logged. */
     static String of(@Nullable Throwable error, String message, MessageOrigin origin) {
         LibraryLiterals words = new LibraryLiterals(Text.start(message, CHARS_SEARCHED));
-        for (String className : authors(error, origin)) {
+        for (String className : classesToSearch(error, origin)) {
             Literals literals = literalsByClass.computeIfAbsent(className, Literals::of);
             if (literals.whole().contains(message)) {
                 return message;
             }
             literals.phrases().forEach(words::keepPhrase);
         }
-        words.keepSlots();
-        words.keepShapes();
+        words.keepLabelledValues();
+        words.keepKnownPhrases();
         return words.keptText();
     }
 
-    private static Set<String> authors(@Nullable Throwable error, MessageOrigin origin) {
+    private static Set<String> classesToSearch(@Nullable Throwable error, MessageOrigin origin) {
         Set<String> names = new LinkedHashSet<>();
         origin.libraryFrames().stream().limit(FRAMES_SEARCHED).forEach(frame -> names.add(frame.getClassName()));
         for (Class<?> type = error == null ? Throwable.class : error.getClass();
@@ -113,13 +114,13 @@ final class LibraryLiterals {
                 && Character.isLetterOrDigit(message.charAt(at));
     }
 
-    private void keepSlots() {
+    private void keepLabelledValues() {
         BitSet literal = (BitSet) kept.clone();
         for (int start = literal.nextSetBit(0); start >= 0; ) {
             int end = literal.nextClearBit(start);
-            for (Slot slot : SLOTS) {
-                Matcher content = slot.content().matcher(message).region(end, message.length());
-                if (content.lookingAt() && slot.followsLabel(message, Math.max(start, end - LONGEST_LABEL), end)) {
+            for (LabelledValue value : LABELLED_VALUES) {
+                Matcher content = value.content().matcher(message).region(end, message.length());
+                if (content.lookingAt() && value.followsLabel(message, Math.max(start, end - LONGEST_LABEL), end)) {
                     kept.set(end, content.end());
                 }
             }
@@ -127,10 +128,10 @@ final class LibraryLiterals {
         }
     }
 
-    private void keepShapes() {
-        for (Shape shape : SHAPES) {
-            for (int at = message.indexOf(shape.start()); at >= 0; at = message.indexOf(shape.start(), at + 1)) {
-                Matcher match = shape.pattern().matcher(message).region(at, message.length());
+    private void keepKnownPhrases() {
+        for (KnownPhrase phrase : KNOWN_PHRASES) {
+            for (int at = message.indexOf(phrase.start()); at >= 0; at = message.indexOf(phrase.start(), at + 1)) {
+                Matcher match = phrase.pattern().matcher(message).region(at, message.length());
                 if (match.lookingAt()) {
                     kept.set(at, match.end());
                 }
@@ -202,9 +203,9 @@ final class LibraryLiterals {
         }
     }
 
-    private record Slot(Pattern label, Pattern content) {
+    private record LabelledValue(Pattern label, Pattern content) {
 
-        Slot(String labels, String content) {
+        LabelledValue(String labels, String content) {
             this(Pattern.compile("(?i)(?<![a-z])(?:" + labels + ")[ :='\"`\\[]{1,4}$"), Pattern.compile(content));
         }
 
@@ -213,9 +214,9 @@ final class LibraryLiterals {
         }
     }
 
-    private record Shape(String start, Pattern pattern) {
+    private record KnownPhrase(String start, Pattern pattern) {
 
-        Shape(String start, String regex) {
+        KnownPhrase(String start, String regex) {
             this(start, Pattern.compile(regex));
         }
     }

@@ -43,7 +43,7 @@ public final class Policy {
         return narrow(
                 new ScopeRules(
                         all.records().annotationFirst(),
-                        new EventRule().under(all.events()),
+                        new EventRule().overriddenBy(all.events()),
                         all.expect().forAllJobs()),
                 job,
                 null);
@@ -60,7 +60,7 @@ public final class Policy {
         inherited = step == null ? inherited : inherited.inherited();
         for (ScopeSelector selector : ScopeSelector.naming(job, step)) {
             ScopeRules level = levels.get(selector);
-            inherited = level == null ? inherited : inherited.under(level);
+            inherited = level == null ? inherited : inherited.overriddenBy(level);
         }
         return inherited;
     }

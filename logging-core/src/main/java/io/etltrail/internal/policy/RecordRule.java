@@ -171,7 +171,7 @@ public final class RecordRule implements RecordSettings {
 
     /** Returns a copy in which an item's {@code @RecordKey} member overrides the key that is set here. */
     RecordRule annotationFirst() {
-        RecordRule copy = under(this);
+        RecordRule copy = overriddenBy(this);
         ItemProperty fallback = key;
         if (fallback != null) {
             copy.key = item -> {
@@ -183,7 +183,7 @@ public final class RecordRule implements RecordSettings {
     }
 
     /** Returns a copy in which the narrower level's settings override these. */
-    RecordRule under(RecordRule narrower) {
+    RecordRule overriddenBy(RecordRule narrower) {
         RecordRule rule = new RecordRule();
         RecordRule keyed = narrower.key != null ? narrower : this;
         rule.key = keyed.key;

@@ -87,14 +87,14 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
             text.append(onOneLine(reason.text(known::mask))).append("\nfrom ");
         }
         for (int i = 0; i < chain.size(); i++) {
-            String own = CauseChain.ownWords(chain, messages, i);
+            String own = CauseChain.ownMessage(chain, messages, i);
             if (!keepRowData && reason != null && i < reason.replaces()) {
                 own = "";
                 fromLibraries.add(messages.get(i));
             } else if (!keepRowData && !own.isEmpty()) {
                 MessageOrigin origin = MessageOrigin.of(chain.get(i));
                 if (origin.isApplication()) {
-                    own = applicationsWords(own, fromLibraries, fields);
+                    own = redactApplicationMessage(own, fromLibraries, fields);
                 } else {
                     own = LibraryMessage.safePart(chain.get(i), own, origin, i == 0);
                     fromLibraries.add(messages.get(i));
@@ -138,7 +138,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
                     .filter(cause -> !MessageOrigin.of(cause).isApplication())
                     .forEach(cause -> fromLibraries.add(0, messageOf(cause)));
             line = origin.isApplication()
-                    ? applicationsWords(line, fromLibraries, fieldsOfRawLines(messages))
+                    ? redactApplicationMessage(line, fromLibraries, fieldsOfRawLines(messages))
                     : LibraryLiterals.of(null, line, origin);
         }
         String words = informed.text(logger, Text.NAME_LIMIT) + ": " + informed.text(line, Text.VALUE_LIMIT);
@@ -157,7 +157,7 @@ public record Redactor(Secrets secrets, boolean keepRowData) {
     }
 
     /** Keeps the application's message, except where it quotes a library's exception or the raw input line. */
-    private static String applicationsWords(String message, List<String> causes, List<String> fields) {
+    private static String redactApplicationMessage(String message, List<String> causes, List<String> fields) {
         boolean givesTheRawLine = !RowData.fieldsOfRawLine(message).isEmpty();
         String own = CauseChain.withoutExcerpts(message, causes);
         return RowData.drop(givesTheRawLine ? own : RowData.dropFields(own, fields));

@@ -47,54 +47,54 @@ final class RowData {
             "오류:");
 
     /** Each pattern ends where the values start. They can contain any delimiter, so all the rest is dropped. */
-    private static final List<Sign> SIGNS = List.of(
+    private static final List<MessagePattern> PATTERNS = List.of(
             // Text that drivers add in every language: pgjdbc's for a batch and for any error, then MariaDB's, then
             // H2's
-            new Sign("getNextException", START_OF_A_STATEMENT),
-            new Sign("Batch entry ", "Batch entry \\S++ " + START_OF_A_STATEMENT),
-            new Sign("ERROR: ", "\\bERROR: ++(?![A-Z])" + UNTIL_A_VALUE),
-            new Sign(
+            new MessagePattern("getNextException", START_OF_A_STATEMENT),
+            new MessagePattern("Batch entry ", "Batch entry \\S++ " + START_OF_A_STATEMENT),
+            new MessagePattern("ERROR: ", "\\bERROR: ++(?![A-Z])" + UNTIL_A_VALUE),
+            new MessagePattern(
                     TRANSLATED_SEVERITIES,
                     Pattern.compile("(?:" + String.join("|", TRANSLATED_SEVERITIES) + ") ++" + UNTIL_A_VALUE)),
-            new Sign("(conn=", "\\(conn=\\d++\\) " + UNTIL_A_VALUE),
-            new Sign("; SQL statement:", "^(?:(?i:column|table) \"[\\w.]++\"|[^\"\n])*+"),
+            new MessagePattern("(conn=", "\\(conn=\\d++\\) " + UNTIL_A_VALUE),
+            new MessagePattern("; SQL statement:", "^(?:(?i:column|table) \"[\\w.]++\"|[^\"\n])*+"),
             // A printed stack trace, which Spring Batch makes the exit description of a failed step
-            new Sign("\tat ", "\\w(?:Exception|Error)(?:\\$[\\w$]{1,200}+)?: |\\w\\.[A-Z][\\w$]*+: "),
+            new MessagePattern("\tat ", "\\w(?:Exception|Error)(?:\\$[\\w$]{1,200}+)?: |\\w\\.[A-Z][\\w$]*+: "),
             // A key in PostgreSQL, and an entity's id in Hibernate
-            new Sign(")=(", "\\)=(?=\\()"),
-            new Sign("#", "\\[(?:\\w++\\.){0,20}+[A-Z][\\w$]*+#"),
-            new Sign(" with id ", "(?:Unable to find |\\[)(?:\\w++\\.){1,20}+[A-Z][\\w$]*+ with id "),
+            new MessagePattern(")=(", "\\)=(?=\\()"),
+            new MessagePattern("#", "\\[(?:\\w++\\.){0,20}+[A-Z][\\w$]*+#"),
+            new MessagePattern(" with id ", "(?:Unable to find |\\[)(?:\\w++\\.){1,20}+[A-Z][\\w$]*+ with id "),
             // Spring and Spring Batch
-            new Sign("SQL ", "SQL (?:grammar )?\\[[^'\\[\\]]*+(?=')"),
-            new Sign(RAW_LINE, ", input=(?=\\[)"),
-            Sign.after("did not update any rows: "),
-            new Sign(
+            new MessagePattern("SQL ", "SQL (?:grammar )?\\[[^'\\[\\]]*+(?=')"),
+            new MessagePattern(RAW_LINE, ", input=(?=\\[)"),
+            MessagePattern.after("did not update any rows: "),
+            new MessagePattern(
                     List.of("rror in object '", " is not supported by validator"),
                     Pattern.compile("Validation failed for ")),
-            Sign.after("Failed to write item: "),
-            new Sign("Args: [", "Args: "),
-            new Sign(" value ", "(?:': rejected|] for|Numeric) value (?=[\\['(])|Invalid boolean value "),
+            MessagePattern.after("Failed to write item: "),
+            new MessagePattern("Args: [", "Args: "),
+            new MessagePattern(" value ", "(?:': rejected|] for|Numeric) value (?=[\\['(])|Invalid boolean value "),
             // The JDK and Jackson
-            Sign.after("For input string: "),
-            Sign.after("Value out of range. Value:"),
-            Sign.after("Invalid UUID string: "),
-            new Sign("Unparseable ", "Unparseable (?:date|number): "),
-            new Sign("' could not be parsed", "Text (?=')"),
-            new Sign("No enum constant ", "No enum constant (?:[a-z]\\w*+\\.)*+[\\w$]++\\."),
-            new Sign("(attempted merging ", "Duplicate key "),
-            new Sign("Cannot ", "(?<=`) from (?:String|number) |from String value "),
-            new Sign(" token '", "(?:Unrecognized|Non-standard) token "),
-            Sign.after("[Source: (String)"),
+            MessagePattern.after("For input string: "),
+            MessagePattern.after("Value out of range. Value:"),
+            MessagePattern.after("Invalid UUID string: "),
+            new MessagePattern("Unparseable ", "Unparseable (?:date|number): "),
+            new MessagePattern("' could not be parsed", "Text (?=')"),
+            new MessagePattern("No enum constant ", "No enum constant (?:[a-z]\\w*+\\.)*+[\\w$]++\\."),
+            new MessagePattern("(attempted merging ", "Duplicate key "),
+            new MessagePattern("Cannot ", "(?<=`) from (?:String|number) |from String value "),
+            new MessagePattern(" token '", "(?:Unrecognized|Non-standard) token "),
+            MessagePattern.after("[Source: (String)"),
             // MySQL and SQL Server, whose drivers add nothing
-            new Sign("' for key ", "Duplicate entry (?=')"),
-            Sign.after("The duplicate key value is "),
-            new Sign(
+            new MessagePattern("' for key ", "Duplicate entry (?=')"),
+            MessagePattern.after("The duplicate key value is "),
+            new MessagePattern(
                     " value",
                     "(?:ncorrect \\w++|Truncated) value: (?=')|(?:onverting|conversion of) the \\w++ value (?=')"),
-            new Sign(" near '", "(?:syntax|to use) near "));
+            new MessagePattern(" near '", "(?:syntax|to use) near "));
 
     private static final WordSearch HINTS =
-            new WordSearch(SIGNS.stream().map(Sign::hints).toList());
+            new WordSearch(PATTERNS.stream().map(MessagePattern::hints).toList());
 
     /** MySQL and MariaDB end a message with the key or column that refused the value. */
     private static final Pattern NAME_AT_THE_END =
@@ -104,9 +104,10 @@ final class RowData {
 
     static String drop(String text) {
         int cut = text.length();
-        for (long signs = HINTS.groupsIn(text); signs != 0; signs &= signs - 1) {
-            Matcher beforeValues =
-                    SIGNS.get(Long.numberOfTrailingZeros(signs)).pattern().matcher(text);
+        for (long candidates = HINTS.groupsIn(text); candidates != 0; candidates &= candidates - 1) {
+            Matcher beforeValues = PATTERNS.get(Long.numberOfTrailingZeros(candidates))
+                    .pattern()
+                    .matcher(text);
             cut = beforeValues.find() ? Math.min(cut, beforeValues.end()) : cut;
         }
         if (cut == text.length()) {
@@ -146,14 +147,14 @@ final class RowData {
      *
      * @param hints the pattern is tried only if the text contains one of these, which most messages do not
      */
-    private record Sign(List<String> hints, Pattern pattern) {
+    private record MessagePattern(List<String> hints, Pattern pattern) {
 
-        Sign(String hint, String regex) {
+        MessagePattern(String hint, String regex) {
             this(List.of(hint), Pattern.compile(regex));
         }
 
-        static Sign after(String words) {
-            return new Sign(words, Pattern.quote(words));
+        static MessagePattern after(String words) {
+            return new MessagePattern(words, Pattern.quote(words));
         }
     }
 }

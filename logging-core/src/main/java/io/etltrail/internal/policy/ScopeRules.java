@@ -7,8 +7,11 @@ public record ScopeRules(RecordRule records, EventRule events, ExpectRule expect
         this(new RecordRule(), new EventRule(), new ExpectRule());
     }
 
-    ScopeRules under(ScopeRules inner) {
-        return new ScopeRules(records.under(inner.records), events.under(inner.events), expect.under(inner.expect));
+    ScopeRules overriddenBy(ScopeRules inner) {
+        return new ScopeRules(
+                records.overriddenBy(inner.records),
+                events.overriddenBy(inner.events),
+                expect.overriddenBy(inner.expect));
     }
 
     /** Returns the rules that a flow or step inside this container inherits. */

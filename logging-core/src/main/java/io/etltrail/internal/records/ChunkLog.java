@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * leaves them in doubt rather than missing.
  */
 final class ChunkLog {
-    static final List<Count> KINDS = List.of(Count.INSERTED, Count.UPDATED, Count.DELETED);
+    static final List<Count> WRITE_KINDS = List.of(Count.INSERTED, Count.UPDATED, Count.DELETED);
 
     private final StepScope step;
     private final ItemRows rows;
@@ -37,7 +37,7 @@ final class ChunkLog {
             return;
         }
         record.isLogged = true;
-        release(record);
+        voidPendingAlone(record);
         outcomes.count(Count.READ, 1).sum(outcome, record.extras().amounts);
         RecordRow row = rows.row(record, outcome, why, step.nowMs());
         if (row == null) {
@@ -70,14 +70,14 @@ final class ChunkLog {
             TrackedRecord record = records.get(place);
             Outcome outcome = judgements.get(place).outcome();
             if (outcome.isWritten() && !record.isLogged) {
-                release(record);
+                voidPendingAlone(record);
                 add(writes, record, outcome);
                 kindsAreKnown &= outcome != Outcome.WRITTEN;
                 written++;
             }
         }
         if (written > 0 && kindsAreKnown) {
-            KINDS.forEach(kind -> writes.count(kind, 0));
+            WRITE_KINDS.forEach(kind -> writes.count(kind, 0));
         }
         for (Count count : Count.values()) {
             if (more.isKnown(count)) {
@@ -126,7 +126,7 @@ final class ChunkLog {
     }
 
     /** Cancels the pending write that {@link #journalAlone} made for the record, if there is one. */
-    static void release(TrackedRecord record) {
+    static void voidPendingAlone(TrackedRecord record) {
         TransactionWrites alone = record.extras().pendingAlone;
         if (alone != null) {
             alone.settle(CommitResult.Kind.VOID);

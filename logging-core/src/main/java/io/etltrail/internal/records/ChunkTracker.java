@@ -218,7 +218,7 @@ final class ChunkTracker {
         skippedInRead();
         enter(State.WRITING);
         writes.beginAttempt(offer(outputs));
-        if (step.writer().mayWriteAtOnce()) {
+        if (step.writer().mayCommitEarly()) {
             writes.journalOffered();
         }
     }
@@ -342,8 +342,8 @@ final class ChunkTracker {
      * Called when more is known about the writer during a write. Journals the records as pending if the writer may
      * commit at any moment, and cancels that if it turns out to wait for the step's commit.
      */
-    void writerIsBetterKnown() {
-        if (state == State.WRITING && step.writer().mayWriteAtOnce()) {
+    void writerKnowledgeChanged() {
+        if (state == State.WRITING && step.writer().mayCommitEarly()) {
             writes.journalOffered();
         } else if (state == State.WRITING && isOwnThread() && !writes.attempt().hasWrites()) {
             writes.withdrawOffered();

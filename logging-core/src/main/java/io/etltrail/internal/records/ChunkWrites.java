@@ -6,7 +6,7 @@ import io.etltrail.Outcome;
 import io.etltrail.Phase;
 import io.etltrail.internal.journal.ChunkId;
 import io.etltrail.internal.journal.CommitResult;
-import io.etltrail.internal.records.TrackedRecord.Past;
+import io.etltrail.internal.records.TrackedRecord.EarlierAttempts;
 import io.etltrail.internal.records.TrackedRecord.Stage;
 import io.etltrail.internal.watch.StatementFate;
 import io.etltrail.spi.RecordRow;
@@ -83,7 +83,9 @@ final class ChunkWrites {
      * leaves no record in doubt.
      */
     void withdrawOffered() {
-        if (log.hasPending() && attempt.records().stream().noneMatch(record -> record.past == Past.MAY_BE_IN_TARGET)) {
+        if (log.hasPending()
+                && attempt.records().stream()
+                        .noneMatch(record -> record.earlierAttempts == EarlierAttempts.MAY_BE_IN_TARGET)) {
             log.settlePending(CommitResult.Kind.VOID);
         }
     }
@@ -140,7 +142,7 @@ final class ChunkWrites {
             // The framework believes that the record was written, and will not retry it.
             if (record.hasFailed()) {
                 log.log(record, Outcome.REJECTED, rows.reasonOf(record));
-            } else if (record.past == Past.MAY_BE_IN_TARGET && outcome != Outcome.REJECTED) {
+            } else if (record.earlierAttempts == EarlierAttempts.MAY_BE_IN_TARGET && outcome != Outcome.REJECTED) {
                 // An earlier attempt may have written it.
                 log.log(record, Outcome.IN_DOUBT, record.extras().undoneBecause);
                 step.warnOfDoubt();
@@ -159,10 +161,11 @@ final class ChunkWrites {
             record.extrasToChange().undoneBecause = why != null ? why : COMMIT_FAILED;
         }
         if (outcome == Outcome.IN_DOUBT) {
-            record.past = Past.MAY_BE_IN_TARGET;
+            record.earlierAttempts = EarlierAttempts.MAY_BE_IN_TARGET;
             step.noteDoubt(attempt.hasWrites());
         }
-        if (record.past == Past.MAY_BE_IN_TARGET || step.writer().mayWriteAtOnce()) {
+        if (record.earlierAttempts == EarlierAttempts.MAY_BE_IN_TARGET
+                || step.writer().mayCommitEarly()) {
             log.journalAlone(record);
         }
     }
@@ -172,7 +175,10 @@ final class ChunkWrites {
         List<TransactionOutcome> judged = new OutcomeRules(step.writer(), attempt.hasReturned(), fate).judge(attempt);
         boolean kindsAreReported = hasReportedKinds();
         boolean allAreReported = kindsAreReported
-                && ChunkLog.KINDS.stream().mapToLong(reportedKinds::orZero).sum() >= judged.size();
+                && ChunkLog.WRITE_KINDS.stream()
+                                .mapToLong(reportedKinds::orZero)
+                                .sum()
+                        >= judged.size();
         for (int place = 0; place < judged.size(); place++) {
             TrackedRecord record = attempt.records().get(place);
             RecordRow reported = record.extras().reported;

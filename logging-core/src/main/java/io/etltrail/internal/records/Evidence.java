@@ -62,7 +62,7 @@ final class Evidence {
         return !missing.isEmpty();
     }
 
-    boolean mayHaveLasted() {
+    boolean mayHaveCommitted() {
         return committed != null || isInDoubt();
     }
 

@@ -12,7 +12,7 @@ final class ItemKinds extends ClassValue<Optional<String>> {
     private static final ItemKinds KINDS = new ItemKinds();
 
     /** The packages of generic containers that can carry any row or document, such as FieldSet and JsonNode. */
-    private static final List<String> OF_ANY_CONTENT = List.of(
+    private static final List<String> GENERIC_CONTAINER_PACKAGES = List.of(
             "org.springframework.batch.item.",
             "org.springframework.batch.infrastructure.",
             "org.springframework.messaging.",
@@ -40,7 +40,7 @@ final class ItemKinds extends ClassValue<Optional<String>> {
                 || Map.class.isAssignableFrom(type)
                 || Collection.class.isAssignableFrom(type)
                 || Proxy.isProxyClass(type)
-                || OF_ANY_CONTENT.stream().anyMatch(type.getName()::startsWith)
+                || GENERIC_CONTAINER_PACKAGES.stream().anyMatch(type.getName()::startsWith)
                 || isOfJdk(type)) {
             return Optional.empty();
         }

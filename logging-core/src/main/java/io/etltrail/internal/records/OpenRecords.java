@@ -1,7 +1,7 @@
 package io.etltrail.internal.records;
 
 import io.etltrail.Phase;
-import io.etltrail.internal.records.TrackedRecord.Past;
+import io.etltrail.internal.records.TrackedRecord.EarlierAttempts;
 import io.etltrail.internal.records.TrackedRecord.Stage;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +86,9 @@ final class OpenRecords {
         records.removeIf(record -> record.stage == Stage.GONE);
         for (TrackedRecord record : records) {
             record.forgetTransaction();
-            record.past = record.past == Past.NONE && !committed ? Past.UNDONE : record.past;
+            record.earlierAttempts = record.earlierAttempts == EarlierAttempts.NONE && !committed
+                    ? EarlierAttempts.UNDONE
+                    : record.earlierAttempts;
         }
         searchFrom = 0;
     }
@@ -100,7 +102,8 @@ final class OpenRecords {
         records = new ArrayList<>();
         searchFrom = 0;
         taken.removeIf(record -> record.isLogged || record.stage == Stage.GONE);
-        taken.forEach(record -> record.past = record.awaitsWriter() ? record.past : Past.MAY_BE_IN_TARGET);
+        taken.forEach(record -> record.earlierAttempts =
+                record.awaitsWriter() ? record.earlierAttempts : EarlierAttempts.MAY_BE_IN_TARGET);
         return taken;
     }
 

@@ -44,7 +44,7 @@ final class OutcomeRules {
         ties.untied((execution, set) -> untied.add(execution, set, fateOf(execution)));
         // Some writers empty their chunk as they write it.
         boolean wasEmptied =
-                untied.mayHaveLasted() && attempt.records().stream().allMatch(TrackedRecord::awaitsWriter);
+                untied.mayHaveCommitted() && attempt.records().stream().allMatch(TrackedRecord::awaitsWriter);
         Evidence own = new Evidence();
         WriteAttempt.SetVisitor gather = (execution, set) -> own.add(execution, set, fateOf(execution));
         List<TransactionOutcome> judgements = new ArrayList<>(attempt.records().size());
@@ -63,9 +63,9 @@ final class OutcomeRules {
      */
     private boolean wasRemovedUnwritten(TrackedRecord removed, Evidence own, boolean wasEmptied) {
         if (hasReturned) {
-            return removed.hasFailed() || !(wasEmptied || own.mayHaveLasted());
+            return removed.hasFailed() || !(wasEmptied || own.mayHaveCommitted());
         }
-        return writer.isSilenceProof() && !own.hasWritten() && !untied.hasWritten();
+        return writer.noStatementMeansNoWrite() && !own.hasWritten() && !untied.hasWritten();
     }
 
     /** Returns one outcome for all the writes that user code has reported, to which no statement is tied. */
@@ -119,7 +119,7 @@ final class OutcomeRules {
 
     /** Judges a record whose own statements did not change the target, in a chunk that committed. */
     private TransactionOutcome afterCommit(Evidence own, boolean isReported) {
-        boolean sawAll = !isReported && !untied.mayHaveLasted() && writer.showsAllItsWrites();
+        boolean sawAll = !isReported && !untied.mayHaveCommitted() && writer.showsAllItsWrites();
         if (sawAll && own.duplicateKey() != null) {
             return TransactionOutcome.of(Outcome.FILTERED, own.duplicateKey());
         }
@@ -142,7 +142,7 @@ final class OutcomeRules {
 
     /** Judges a record whose own statements did not change the target, after the writer or the transaction failed. */
     private TransactionOutcome afterFailure(Evidence own) {
-        if (untied.mayHaveLasted()) {
+        if (untied.mayHaveCommitted()) {
             boolean allCommitted = !untied.isIncomplete()
                     && !own.isIncomplete()
                     && !writer.traits().writesBesideSql();
@@ -152,7 +152,7 @@ final class OutcomeRules {
         boolean isUndone = switch (writer.traits().rollback()) {
             case NEVER -> false;
             case DECLARED, CERTAIN -> chunk == StatementFate.ROLLED_BACK || sawRollback;
-            case UNKNOWN -> sawRollback || writer.isSilenceProof();
+            case UNKNOWN -> sawRollback || writer.noStatementMeansNoWrite();
         };
         return isUndone ? notInTarget(whyUndone(own)) : inDoubt(whyUndone(own));
     }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * back with its watched statements, or with the transaction itself if no statement was seen. Only one thread uses it.
  */
 final class ReportingTransaction {
-    private static final int MOST_KEPT = 100;
+    private static final int MAX_SAMPLES = 100;
 
     private final StepScope step;
     private final WriterKnowledge writer;
@@ -86,7 +86,7 @@ final class ReportingTransaction {
         hasFailedWrite = write.error() != null;
         boolean isNew = samples.stream()
                 .noneMatch(known -> known.fate() == write.fate()
-                        && (samples.size() >= MOST_KEPT || Objects.equals(known.table(), write.table())));
+                        && (samples.size() >= MAX_SAMPLES || Objects.equals(known.table(), write.table())));
         if (isNew && (write.error() == null || write.size() > 1)) {
             dropRepeats();
             samples.add(write);

@@ -1,7 +1,7 @@
 package io.etltrail.internal.records;
 
 import io.etltrail.internal.journal.ChunkId;
-import io.etltrail.internal.records.TrackedRecord.Past;
+import io.etltrail.internal.records.TrackedRecord.EarlierAttempts;
 import io.etltrail.internal.watch.SqlExecution;
 import io.etltrail.internal.watch.StatementFate;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,8 @@ final class SharedTransaction {
                 || !step.writer().writesOnlyInChunk()
                 || !attempt.hasWrites()
                 || !attempt.allWrites(this::shares)
-                || attempt.records().stream().anyMatch(record -> record.past == Past.MAY_BE_IN_TARGET)) {
+                || attempt.records().stream()
+                        .anyMatch(record -> record.earlierAttempts == EarlierAttempts.MAY_BE_IN_TARGET)) {
             return null;
         }
         String name = step.chunkId();

@@ -10,7 +10,7 @@ import java.util.Locale;
 final class SkipWarnings {
 
     /** Further warnings would only repeat the record log, which has a row for every skip. */
-    private static final int MOST = 100;
+    private static final int MAX_WARNINGS = 100;
 
     private final Step step;
     private long skips;
@@ -21,15 +21,15 @@ final class SkipWarnings {
 
     /** The warning gives the record's position and not its key, so that an erased key does not survive in an event. */
     void skipped(long position, RecordRow.Rejection why) {
-        if (++skips <= MOST) {
+        if (++skips <= MAX_WARNINGS) {
             warn("Skipped record " + position + " in " + why.phase().name().toLowerCase(Locale.ROOT) + ": "
                     + Text.firstLine(why.message()));
         }
     }
 
     void stepEnds() {
-        if (skips > MOST) {
-            warn("Skipped " + (skips - MOST) + " more records. The record log has each of them.");
+        if (skips > MAX_WARNINGS) {
+            warn("Skipped " + (skips - MAX_WARNINGS) + " more records. The record log has each of them.");
         }
     }
 

@@ -87,7 +87,7 @@ public final class StepRecordTracker implements RecordTracker, OutcomeRouter {
         RecordInput kept = !step.keepsFailedInputs()
                 ? null
                 : line != null ? line : step.keptInputs().copyOf(item);
-        tell(chunk -> chunk.read(item, counted(origin), kept));
+        tell(chunk -> chunk.read(item, countInputRow(origin), kept));
     }
 
     @Override
@@ -98,7 +98,7 @@ public final class StepRecordTracker implements RecordTracker, OutcomeRouter {
             @Nullable RecordInput line,
             boolean isFaultOfSource) {
         RecordInput kept = step.keepsFailedInputs() ? Objects.requireNonNullElse(line, NOTHING_READ) : null;
-        tell(chunk -> chunk.readFailed(error, key, counted(origin), kept, isFaultOfSource));
+        tell(chunk -> chunk.readFailed(error, key, countInputRow(origin), kept, isFaultOfSource));
     }
 
     @Override
@@ -272,7 +272,7 @@ public final class StepRecordTracker implements RecordTracker, OutcomeRouter {
         });
     }
 
-    private @Nullable Origin counted(@Nullable Origin origin) {
+    private @Nullable Origin countInputRow(@Nullable Origin origin) {
         if (origin != null) {
             step.inputs().countRow(origin.source());
         } else {

@@ -5,7 +5,7 @@ import io.etltrail.Outcome;
 import io.etltrail.Phase;
 import io.etltrail.Status;
 import io.etltrail.integration.Framework;
-import io.etltrail.internal.records.TrackedRecord.Past;
+import io.etltrail.internal.records.TrackedRecord.EarlierAttempts;
 import io.etltrail.internal.scope.Amounts;
 import io.etltrail.internal.scope.OutcomeBuffer;
 import io.etltrail.internal.scope.OutcomeRouter;
@@ -172,12 +172,12 @@ final class StepRecords implements OutcomeRouter {
      * Passes a statement to the chunk if the writer ran it. The supplier tells whether a listener ran it instead. That
      * is costly, so it is asked last.
      */
-    synchronized void executed(SqlExecution execution, BooleanSupplier isOfListener) {
-        if (isWritersTurn() && !isOfListener.getAsBoolean()) {
+    synchronized void executed(SqlExecution execution, BooleanSupplier isFromListener) {
+        if (isWritersTurn() && !isFromListener.getAsBoolean()) {
             if (execution.kind() != SqlExecution.Kind.READ && !writer().writesBySql()) {
                 writer().sawWrite();
                 if (execution.fate() == StatementFate.PENDING) {
-                    chunk().writerIsBetterKnown();
+                    chunk().writerKnowledgeChanged();
                 }
             }
             chunk().executed(execution);
@@ -188,10 +188,10 @@ final class StepRecords implements OutcomeRouter {
      * Notes that the writer uses SQL as soon as it prepares a write, since it may fail while it fills the batch and
      * never execute it.
      */
-    synchronized void preparedWrite(BooleanSupplier isOfListener) {
-        if (isWritersTurn() && !writer().writesBySql() && !isOfListener.getAsBoolean()) {
+    synchronized void preparedWrite(BooleanSupplier isFromListener) {
+        if (isWritersTurn() && !writer().writesBySql() && !isFromListener.getAsBoolean()) {
             writer().sawWrite();
-            chunk().writerIsBetterKnown();
+            chunk().writerKnowledgeChanged();
         }
     }
 
@@ -222,7 +222,7 @@ final class StepRecords implements OutcomeRouter {
     synchronized void unwrapped() {
         if (isWritersTurn()) {
             writer().sawUnwrap();
-            chunk().writerIsBetterKnown();
+            chunk().writerKnowledgeChanged();
         }
     }
 
@@ -245,7 +245,7 @@ final class StepRecords implements OutcomeRouter {
         settleGivenUp(status != Status.SUCCEEDED);
         lateCommits.close();
         if (scope.counts().orZero(Count.WRITTEN) == 0) {
-            scope.log(zeros(ChunkLog.KINDS));
+            scope.log(zeros(ChunkLog.WRITE_KINDS));
         }
         rows.warnOfMissingProperties();
         skipWarnings.stepEnds();
@@ -290,7 +290,7 @@ final class StepRecords implements OutcomeRouter {
     /** Takes the records that a chunk has left behind. They get no outcome if the framework will read them again. */
     void giveUpBeforeReading(List<TrackedRecord> left) {
         if (!left.isEmpty() && framework.rereadsAfterRollback()) {
-            left.forEach(ChunkLog::release);
+            left.forEach(ChunkLog::voidPendingAlone);
         } else {
             givenUp.addAll(left);
         }
@@ -406,13 +406,13 @@ final class StepRecords implements OutcomeRouter {
     private void settle(List<TrackedRecord> left, boolean stepHasFailed) {
         ChunkLog log = new ChunkLog(scope, rows);
         for (TrackedRecord record : left) {
-            boolean isReadAgain = stepHasFailed && record.past != Past.NONE;
+            boolean isReadAgain = stepHasFailed && record.earlierAttempts != EarlierAttempts.NONE;
             if (record.hasFailed()) {
                 log.log(record, Outcome.REJECTED, rows.reasonOf(record));
                 if (isReadAgain) {
                     scope.rejectIsReadAgain();
                 }
-            } else if (record.past == Past.MAY_BE_IN_TARGET) {
+            } else if (record.earlierAttempts == EarlierAttempts.MAY_BE_IN_TARGET) {
                 log.log(record, Outcome.IN_DOUBT, record.extras().undoneBecause);
                 warnOfDoubt();
             } else if (record.extras().wasRemoved && !isReadAgain) {
@@ -428,7 +428,7 @@ final class StepRecords implements OutcomeRouter {
     private void logZeros() {
         List<Count> known = new ArrayList<>(List.of(Count.values()));
         if (scope.records().declaredOperation() == null) {
-            known.removeAll(ChunkLog.KINDS);
+            known.removeAll(ChunkLog.WRITE_KINDS);
         }
         scope.log(zeros(known));
     }

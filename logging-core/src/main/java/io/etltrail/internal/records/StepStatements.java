@@ -19,7 +19,7 @@ final class StepStatements implements SqlListener {
     private final Framework framework;
     private final StepRecords records;
     private final TransactionRouter transactions;
-    private final Map<Object, Boolean> isOfListener = new ConcurrentHashMap<>();
+    private final Map<Object, Boolean> isFromListener = new ConcurrentHashMap<>();
 
     StepStatements(RecordTracker tracker, Framework framework, StepRecords records, TransactionRouter transactions) {
         this.tracker = tracker;
@@ -63,7 +63,7 @@ final class StepStatements implements SqlListener {
             framework.ranUncommittedStatement();
         }
         if (framework.hasItems()) {
-            records.executed(execution, () -> isOfListener(execution.statement()));
+            records.executed(execution, () -> isFromListener(execution.statement()));
         } else if (execution.kind() != SqlExecution.Kind.READ) {
             transactions.tell(transaction -> transaction.executed(execution));
         }
@@ -102,11 +102,11 @@ final class StepStatements implements SqlListener {
     }
 
     /** Whether a listener ran the statement. The answer is cached, since the framework may have to walk the stack. */
-    private boolean isOfListener(Object statement) {
-        if (isOfListener.size() > MOST_REMEMBERED) {
-            isOfListener.clear();
+    private boolean isFromListener(Object statement) {
+        if (isFromListener.size() > MOST_REMEMBERED) {
+            isFromListener.clear();
         }
-        Boolean known = isOfListener.get(statement);
-        return known != null ? known : isOfListener.computeIfAbsent(statement, unused -> framework.isInListener());
+        Boolean known = isFromListener.get(statement);
+        return known != null ? known : isFromListener.computeIfAbsent(statement, unused -> framework.isInListener());
     }
 }

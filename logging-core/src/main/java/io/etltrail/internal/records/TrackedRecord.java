@@ -29,7 +29,7 @@ final class TrackedRecord {
     }
 
     /** What earlier transactions that failed did with the record. */
-    enum Past {
+    enum EarlierAttempts {
         NONE,
         UNDONE,
         MAY_BE_IN_TARGET
@@ -83,7 +83,7 @@ final class TrackedRecord {
     final RecordRow.@Nullable Origin origin;
 
     Stage stage = Stage.READ;
-    Past past = Past.NONE;
+    EarlierAttempts earlierAttempts = EarlierAttempts.NONE;
 
     /**
      * Whether its outcome is logged. The framework may still retry it, as when its write committed but its chunk

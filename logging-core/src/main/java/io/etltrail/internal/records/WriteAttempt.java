@@ -29,7 +29,7 @@ final class WriteAttempt {
      * For each execution, the items that one of EtlTrail's writers says it wrote. An empty list means that the
      * execution must not be tied to any record.
      */
-    private final Map<SqlExecution, List<?>> named = new HashMap<>(4);
+    private final Map<SqlExecution, List<?>> itemsByExecution = new HashMap<>(4);
 
     private List<TrackedRecord> records = List.of();
     private @Nullable List<?> nextIsFor;
@@ -66,7 +66,7 @@ final class WriteAttempt {
     void add(SqlExecution execution) {
         executions.add(execution);
         if (nextIsFor != null && execution.kind() != SqlExecution.Kind.READ) {
-            named.put(execution, nextIsFor);
+            itemsByExecution.put(execution, nextIsFor);
             nextIsFor = null;
         }
         ties = null;
@@ -75,7 +75,7 @@ final class WriteAttempt {
     /** Adds a statement from another thread. It may not be the writer's, so it is tied to no record. */
     void addUntied(SqlExecution execution) {
         executions.add(execution);
-        named.put(execution, List.of());
+        itemsByExecution.put(execution, List.of());
         ties = null;
     }
 
@@ -125,10 +125,11 @@ final class WriteAttempt {
             }
             kinds = kinds.plus(kind.count(), execution.size());
         }
-        if (unknown == 0 || ChunkLog.KINDS.stream().mapToLong(kinds::orZero).sum() != unknown) {
+        if (unknown == 0
+                || ChunkLog.WRITE_KINDS.stream().mapToLong(kinds::orZero).sum() != unknown) {
             return Counts.UNKNOWN;
         }
-        return ChunkLog.KINDS.stream().reduce(kinds, (sum, kind) -> sum.plus(kind, 0), Counts::plus);
+        return ChunkLog.WRITE_KINDS.stream().reduce(kinds, (sum, kind) -> sum.plus(kind, 0), Counts::plus);
     }
 
     private static boolean changedOneRow(SqlExecution execution, int set) {
@@ -148,7 +149,7 @@ final class WriteAttempt {
         Map<SqlExecution, int[]> places = new HashMap<>();
         List<SqlExecution> others = new ArrayList<>();
         for (SqlExecution execution : executions) {
-            List<?> items = named.get(execution);
+            List<?> items = itemsByExecution.get(execution);
             if (items != null) {
                 int[] own = placesOf(items);
                 if (own.length == execution.size()) {

@@ -48,7 +48,7 @@ final class WriterKnowledge {
 
     /** Whether all its writes so far were watched, and committed or rolled back with their chunk. */
     boolean writesOnlyInChunk() {
-        return isSilenceProof() && !cannotBeRolledBack() && !hasWrittenOutsideChunk;
+        return noStatementMeansNoWrite() && !cannotBeRolledBack() && !hasWrittenOutsideChunk;
     }
 
     void sawUnwrap() {
@@ -68,7 +68,7 @@ final class WriterKnowledge {
     }
 
     /** Whether the writer can be assumed to have written nothing when it ran no statement. */
-    boolean isSilenceProof() {
+    boolean noStatementMeansNoWrite() {
         return writesBySql && showsAllItsWrites();
     }
 
@@ -76,9 +76,10 @@ final class WriterKnowledge {
      * Whether a write may become permanent before the step's commit. The records must then be journaled before the
      * writer runs.
      */
-    boolean mayWriteAtOnce() {
-        boolean waitsForCommit =
-                traits.rollback() == Rollback.DECLARED || traits.rollback() == Rollback.CERTAIN || isSilenceProof();
+    boolean mayCommitEarly() {
+        boolean waitsForCommit = traits.rollback() == Rollback.DECLARED
+                || traits.rollback() == Rollback.CERTAIN
+                || noStatementMeansNoWrite();
         return hasCommittedEarly || !waitsForCommit;
     }
 

@@ -20,11 +20,11 @@ final class ConnectionTracker {
      * The cache key of a catalog query. With no changes, the query is whether the table can roll back. With changes, it
      * is whether an update count of 0 proves that nothing changed.
      */
-    private record Question(String url, QualifiedTable table, Set<Change> changes) {}
+    private record CatalogQuery(String url, QualifiedTable table, Set<Change> changes) {}
 
     private final Connection connection;
     private final WatchedTransaction transaction;
-    private final DriverRules dialect;
+    private final DriverRules rules;
     private final TableNames names;
 
     private boolean wasInAutoCommit;
@@ -44,16 +44,16 @@ final class ConnectionTracker {
     ConnectionTracker(Connection connection, WatchedTransaction transaction) throws SQLException {
         this.connection = connection;
         this.transaction = transaction;
-        dialect = DriverRules.of(connection);
-        names = new TableNames(dialect);
+        rules = DriverRules.of(connection);
+        names = new TableNames(rules);
     }
 
     static SQLException asSqlException(Throwable thrown) {
         return thrown instanceof SQLException error ? error : new SQLException(thrown);
     }
 
-    DriverRules dialect() {
-        return dialect;
+    DriverRules rules() {
+        return rules;
     }
 
     TableNames names() {
@@ -67,21 +67,21 @@ final class ConnectionTracker {
     boolean canRollBack(SqlStatement statement, TableRef ref, QualifiedTable table, StepSql step) {
         // The catalog is not queried before ROW_COUNT(), whose result would change, or before DDL, whose table may not
         // exist yet.
-        return !dialect.hasTablesWithoutRollback()
+        return !rules.hasTablesWithoutRollback()
                 || statement.has(Trait.READS_DIAGNOSTICS)
                 || statement.has(Trait.DDL)
-                || step.askOnce(new Question(dialect.url(), table, Set.of()), () -> dialect.canRollBack(ref));
+                || step.askOnce(new CatalogQuery(rules.url(), table, Set.of()), () -> rules.canRollBack(ref));
     }
 
-    boolean zeroIsProof(Write write, QualifiedTable table, StepSql step) {
+    boolean zeroMeansNoChange(Write write, QualifiedTable table, StepSql step) {
         return step.askOnce(
-                        new Question(dialect.url(), table, write.changes()),
-                        () -> dialect.zeroIsProof(write.table(), write.changes()))
-                && !(write.changes().contains(Change.UPDATE) && dialect.countsOnlyDifferingRows());
+                        new CatalogQuery(rules.url(), table, write.changes()),
+                        () -> rules.zeroMeansNoChange(write.table(), write.changes()))
+                && !(write.changes().contains(Change.UPDATE) && rules.countsOnlyDifferingRows());
     }
 
     long ownRows(long countOfPlainUpdate) throws SQLException {
-        return dialect.ownRows(countOfPlainUpdate);
+        return rules.ownRows(countOfPlainUpdate);
     }
 
     /** Asks the driver each time, since a JTA manager switches autocommit without going through the proxy. */
@@ -106,7 +106,7 @@ final class ConnectionTracker {
     /** Returns whether the statement may commit the transaction. */
     boolean beforeStatement(SqlStatement statement) {
         boolean commits = statement.action() == Action.COMMIT
-                || dialect.mayCommitImplicitly(statement)
+                || rules.mayCommitImplicitly(statement)
                 || (statement.action() == Action.RELEASE && wasOpenedBySavepoint);
         if (commits) {
             beforeCommit();
@@ -118,7 +118,7 @@ final class ConnectionTracker {
 
     boolean mayEndTransaction(SqlStatement statement) {
         return statement.action().controlsTransaction()
-                || (!commitsEachStatement() && dialect.mayCommitImplicitly(statement));
+                || (!commitsEachStatement() && rules.mayCommitImplicitly(statement));
     }
 
     private boolean commitsEachStatement() {
@@ -126,17 +126,17 @@ final class ConnectionTracker {
     }
 
     /** Applies a finished statement to the transaction, and returns the segment that it commits or rolls back with. */
-    SavepointSegment place(SqlStatement statement, long[] counts, @Nullable SQLException error) {
+    SavepointSegment applyStatement(SqlStatement statement, long[] counts, @Nullable SQLException error) {
         if (statement.action().controlsTransaction()) {
             control(statement, error);
-        } else if (error == null && dialect.surelyCommits(statement)) {
+        } else if (error == null && rules.surelyCommits(statement)) {
             transaction.end(StatementFate.COMMITTED, null);
             return SavepointSegment.endedAs(StatementFate.COMMITTED, null);
         }
         if (commitsEachStatement()
                 && error == null
                 && statement.mayWrite()
-                && Boolean.TRUE.equals(dialect.isInTransaction())) {
+                && Boolean.TRUE.equals(rules.isInTransaction())) {
             // SQL that was not seen or not understood has opened a transaction.
             transaction.begin();
         }
@@ -163,9 +163,9 @@ final class ConnectionTracker {
         }
         switch (action) {
             case BEGIN -> {
-                if (dialect.surelyCommits(statement)) {
+                if (rules.surelyCommits(statement)) {
                     transaction.end(StatementFate.COMMITTED, null);
-                } else if (dialect.syntax() == Syntax.SQLITE) {
+                } else if (rules.syntax() == Syntax.SQLITE) {
                     // SQLite refuses a BEGIN inside a transaction. This one succeeded, so an error must have ended the
                     // transaction that seemed to be open.
                     end(StatementFate.UNKNOWN, null);
@@ -176,7 +176,7 @@ final class ConnectionTracker {
             case ROLLBACK -> rolledBack(null);
             case ROLLBACK_TO -> rolledBack(statement.savepoint());
             case SAVEPOINT -> {
-                if (commitsEachStatement() && dialect.syntax() == Syntax.SQLITE) {
+                if (commitsEachStatement() && rules.syntax() == Syntax.SQLITE) {
                     // SQLite opens a transaction for the savepoint, and commits it when the savepoint is released.
                     transaction.begin();
                     wasOpenedBySavepoint = true;
@@ -201,15 +201,15 @@ final class ConnectionTracker {
         if (commitsEachStatement() || last.action().controlsTransaction()) {
             return;
         }
-        if (error != null && (dialect.isDeadAfter(error) || dialect.rollsBackTransaction(error))) {
-            boolean mayHaveCommitted = last.action() == Action.OPAQUE || dialect.mayCommitImplicitly(last);
+        if (error != null && (rules.isDeadAfter(error) || rules.rollsBackTransaction(error))) {
+            boolean mayHaveCommitted = last.action() == Action.OPAQUE || rules.mayCommitImplicitly(last);
             transaction.end(
-                    mayHaveCommitted && dialect.syntax() != Syntax.POSTGRESQL
+                    mayHaveCommitted && rules.syntax() != Syntax.POSTGRESQL
                             ? StatementFate.UNKNOWN
                             : StatementFate.ROLLED_BACK,
                     error);
-        } else if (dialect.mayCommitImplicitly(last)) {
-            Boolean isOpen = error == null ? dialect.isInTransaction() : dialect.isInTransactionAfterError();
+        } else if (rules.mayCommitImplicitly(last)) {
+            Boolean isOpen = error == null ? rules.isInTransaction() : rules.isInTransactionAfterError();
             if (isOpen == null) {
                 transaction.loseTrack();
             } else if (!isOpen) {
@@ -217,7 +217,7 @@ final class ConnectionTracker {
             }
         } else if (last.action() == Action.OPAQUE) {
             endIfGone(StatementFate.UNKNOWN, error);
-        } else if (error != null && dialect.mayRollBackTransaction(error)) {
+        } else if (error != null && rules.mayRollBackTransaction(error)) {
             endIfGone(StatementFate.ROLLED_BACK, error);
         } else if (error == null && last.action() == Action.NONE) {
             endIfGone(StatementFate.COMMITTED, null);
@@ -227,7 +227,7 @@ final class ConnectionTracker {
     /** Ends the transaction if one of a batch's errors has rolled it back, and returns whether that was so. */
     boolean endIfRolledBackBy(SQLException batchError) {
         for (SQLException each = batchError; each != null && !commitsEachStatement(); each = each.getNextException()) {
-            if (dialect.rollsBackTransaction(each)) {
+            if (rules.rollsBackTransaction(each)) {
                 end(StatementFate.ROLLED_BACK, each);
                 return true;
             }
@@ -238,8 +238,7 @@ final class ConnectionTracker {
     /** Ends the transaction if it has changed rows, and the driver says that it is no longer open. */
     void endIfGone(StatementFate fate, @Nullable SQLException error) {
         if (transaction.hasChangedRows()
-                && Boolean.FALSE.equals(
-                        error == null ? dialect.isInTransaction() : dialect.isInTransactionAfterError())) {
+                && Boolean.FALSE.equals(error == null ? rules.isInTransaction() : rules.isInTransactionAfterError())) {
             transaction.end(fate, error);
         }
     }
@@ -247,13 +246,13 @@ final class ConnectionTracker {
     /** Marks the open writes as unknown, after a script whose effect on the transaction is unclear. */
     void loseTrack() {
         transaction.end(StatementFate.UNKNOWN, null);
-        if (!Boolean.FALSE.equals(dialect.isInTransactionAfterError()) && wasInAutoCommit) {
+        if (!Boolean.FALSE.equals(rules.isInTransactionAfterError()) && wasInAutoCommit) {
             transaction.begin();
         }
     }
 
     void noteAbort() {
-        wasAborted = dialect.isAborted(transaction.error());
+        wasAborted = rules.isAborted(transaction.error());
     }
 
     void beforeCommit() {
@@ -279,7 +278,7 @@ final class ConnectionTracker {
             end(StatementFate.ROLLED_BACK, abortCause());
             return;
         }
-        StatementFate fate = isLost(error) ? StatementFate.UNKNOWN : dialect.fateOfFailedCommit(error);
+        StatementFate fate = isLost(error) ? StatementFate.UNKNOWN : rules.fateOfFailedCommit(error);
         if (fate != StatementFate.PENDING) {
             end(fate, error);
         }
@@ -296,7 +295,7 @@ final class ConnectionTracker {
     }
 
     void rollbackFailed(Throwable thrown, boolean isWhole) {
-        if (dialect.isDeadAfter(asSqlException(thrown))) {
+        if (rules.isDeadAfter(asSqlException(thrown))) {
             // No commit was sent, and none can follow.
             end(StatementFate.ROLLED_BACK, asSqlException(thrown));
         } else if (isWhole) {
@@ -315,9 +314,9 @@ final class ConnectionTracker {
             return;
         }
         // An abort comes from another thread, which must not wait for the driver.
-        Boolean isAborted = isAbort ? Boolean.FALSE : dialect.isAborted(transaction.error());
+        Boolean isAborted = isAbort ? Boolean.FALSE : rules.isAborted(transaction.error());
         SQLException cause = Boolean.TRUE.equals(isAborted) ? transaction.error() : null;
-        boolean rollsBack = dialect.rollsBackOnClose(connection, isAbort, isDirtyForPool);
+        boolean rollsBack = rules.rollsBackOnClose(connection, isAbort, isDirtyForPool);
         SavepointSegment open = transaction.detach();
         StepWatcher asked = current != null ? current : writers.get(writers.size() - 1);
         boolean endsElsewhere = !isAbort
@@ -332,7 +331,7 @@ final class ConnectionTracker {
     }
 
     boolean isLost(SQLException error) {
-        return DriverRules.hasState(error, "08") || dialect.isClosed();
+        return DriverRules.hasState(error, "08") || rules.isClosed();
     }
 
     private @Nullable SQLException abortCause() {

@@ -132,7 +132,7 @@ class DriverRules {
     // Counts
 
     /** Whether an update count of 0 proves that nothing was written, not even by a trigger or a rule. */
-    boolean zeroIsProof(TableRef table, Set<Change> changes) {
+    boolean zeroMeansNoChange(TableRef table, Set<Change> changes) {
         return false;
     }
 
@@ -258,7 +258,7 @@ class DriverRules {
     }
 
     /** Whether the SQL alone shows how each statement of a successful script or batch affected the transaction. */
-    boolean scriptsAreClear() {
+    boolean scriptsArePredictable() {
         return false;
     }
 

@@ -21,7 +21,7 @@ final class H2Rules extends DriverRules {
     }
 
     @Override
-    boolean zeroIsProof(TableRef table, Set<Change> changes) {
+    boolean zeroMeansNoChange(TableRef table, Set<Change> changes) {
         try {
             return !finds(
                     "SELECT 1 FROM INFORMATION_SCHEMA.TRIGGERS"

@@ -54,7 +54,7 @@ final class MySqlRules extends DriverRules {
 
     /** In MySQL and MariaDB, a trigger can neither suppress a write nor replace it. */
     @Override
-    boolean zeroIsProof(TableRef table, Set<Change> changes) {
+    boolean zeroMeansNoChange(TableRef table, Set<Change> changes) {
         return true;
     }
 
@@ -162,7 +162,7 @@ final class MySqlRules extends DriverRules {
     }
 
     @Override
-    boolean scriptsAreClear() {
+    boolean scriptsArePredictable() {
         return true;
     }
 

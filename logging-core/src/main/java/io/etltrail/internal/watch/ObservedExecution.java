@@ -25,7 +25,7 @@ final class ObservedExecution implements SqlExecution {
     private final Long id;
     private final SqlStatement statement;
     private final BoundValues.Sets values;
-    private final ConnectionTracker session;
+    private final ConnectionTracker tracker;
     private final StepWatcher watcher;
     private final List<Target> targets = new ArrayList<>(1);
     private final List<Source> sources = new ArrayList<>(0);
@@ -33,7 +33,7 @@ final class ObservedExecution implements SqlExecution {
     private volatile long[] counts = {};
     private SavepointSegment segment = new SavepointSegment();
     private @Nullable SQLException error;
-    private boolean zeroIsProof;
+    private boolean zeroMeansNoChange;
     private boolean surelyRan;
     private boolean cannotRollBack;
     private @Nullable Target counted;
@@ -42,25 +42,25 @@ final class ObservedExecution implements SqlExecution {
     private @Nullable Kind kind;
 
     private ObservedExecution(
-            long id, SqlStatement statement, BoundValues.Sets values, ConnectionTracker session, StepWatcher watcher) {
+            long id, SqlStatement statement, BoundValues.Sets values, ConnectionTracker tracker, StepWatcher watcher) {
         this.id = id;
         this.statement = statement;
         this.values = values;
-        this.session = session;
+        this.tracker = tracker;
         this.watcher = watcher;
     }
 
     /** Prepares for a statement that is about to run. Returns null if it uses only tables that are not counted. */
     static @Nullable ObservedExecution of(
-            long id, SqlStatement statement, BoundValues.Sets values, ConnectionTracker session, StepWatcher watcher) {
+            long id, SqlStatement statement, BoundValues.Sets values, ConnectionTracker tracker, StepWatcher watcher) {
         if (statement.action() != Action.READ && !statement.mayWrite()) {
             return null;
         }
-        ObservedExecution execution = new ObservedExecution(id, statement, values, session, watcher);
+        ObservedExecution execution = new ObservedExecution(id, statement, values, tracker, watcher);
         for (Write write : statement.writes()) {
             QualifiedTable table = execution.tableThatCounts(write.table());
             if (table != null) {
-                boolean canRollBack = session.canRollBack(statement, write.table(), table, watcher.step());
+                boolean canRollBack = tracker.canRollBack(statement, write.table(), table, watcher.step());
                 Target target = new Target(write, table, canRollBack);
                 execution.targets.add(target);
                 execution.cannotRollBack |= !canRollBack;
@@ -85,8 +85,8 @@ final class ObservedExecution implements SqlExecution {
     private void announceUncounted() {
         for (Write write : statement.writes()) {
             if (!IgnoredTables.contains(write.table())) {
-                QualifiedTable table = session.names().resolve(write.table(), watcher.step());
-                boolean canRollBack = session.canRollBack(statement, write.table(), table, watcher.step());
+                QualifiedTable table = tracker.names().resolve(write.table(), watcher.step());
+                boolean canRollBack = tracker.canRollBack(statement, write.table(), table, watcher.step());
                 watcher.tell(listener -> listener.beforeUncountedWrite(canRollBack ? connection() : null));
             }
         }
@@ -96,8 +96,8 @@ final class ObservedExecution implements SqlExecution {
         if (IgnoredTables.contains(ref)) {
             return null;
         }
-        QualifiedTable table = session.names().resolve(ref, watcher.step());
-        session.names().beforeUse(ref, watcher.step());
+        QualifiedTable table = tracker.names().resolve(ref, watcher.step());
+        tracker.names().beforeUse(ref, watcher.step());
         return watcher.ask(listener -> listener.counts(table.name()), true) ? table : null;
     }
 
@@ -115,7 +115,7 @@ final class ObservedExecution implements SqlExecution {
         surelyRan = isAlone;
         boolean keepsPartOfFailure = cannotRollBack() || statement.has(Trait.NOT_ATOMIC);
         long[] known = given;
-        if (failure != null && keepsPartOfFailure && !session.dialect().isInvalidSql(failure)) {
+        if (failure != null && keepsPartOfFailure && !tracker.rules().isInvalidSql(failure)) {
             // The rows before the one that failed may have stayed.
             known = statement.has(Trait.ONE_ROW)
                     ? given
@@ -134,7 +134,7 @@ final class ObservedExecution implements SqlExecution {
             addTo(target, rowsOf(target));
         }
         if (statement.mayWrite() && segment.fate() == StatementFate.PENDING) {
-            session.transaction().wrote(watcher, counted != null && hasChangedRows());
+            tracker.transaction().wrote(watcher, counted != null && hasChangedRows());
         }
     }
 
@@ -154,7 +154,7 @@ final class ObservedExecution implements SqlExecution {
     private void take(long[] given) {
 
         boolean isCount = counted != null
-                && (!statement.has(Trait.CREATES_TABLE) || session.dialect().countsRowsOfNewTable());
+                && (!statement.has(Trait.CREATES_TABLE) || tracker.rules().countsRowsOfNewTable());
         boolean hasZero = false;
         for (int i = 0; i < given.length; i++) {
             if (given[i] >= 0 && !isCount) {
@@ -164,10 +164,10 @@ final class ObservedExecution implements SqlExecution {
             }
             hasZero |= given[i] == 0;
         }
-        zeroIsProof = hasZero
+        zeroMeansNoChange = hasZero
                 && counted != null
                 && (statement.has(Trait.CREATES_TABLE)
-                        || session.zeroIsProof(counted.write(), counted.table(), watcher.step()));
+                        || tracker.zeroMeansNoChange(counted.write(), counted.table(), watcher.step()));
         counts = given;
     }
 
@@ -211,7 +211,7 @@ final class ObservedExecution implements SqlExecution {
 
     private void use(TableRef ref, QualifiedTable table, boolean isRead, long nanos, Set<TableTotal> seen) {
         TableTotal total = watcher.step().total(table);
-        TableLocation location = session.names().locate(ref, !isRead, watcher.step());
+        TableLocation location = tracker.names().locate(ref, !isRead, watcher.step());
         if (location != null) {
             total.foundAt(location);
         }
@@ -219,9 +219,8 @@ final class ObservedExecution implements SqlExecution {
     }
 
     private boolean isListed(TableRef table) {
-        boolean neverRan =
-                error != null && session.dialect().isInvalidSql(error) && UpdateCounts.changedNothing(counts);
-        return !neverRan && !session.names().isTemporary(table);
+        boolean neverRan = error != null && tracker.rules().isInvalidSql(error) && UpdateCounts.changedNothing(counts);
+        return !neverRan && !tracker.names().isTemporary(table);
     }
 
     private boolean hasChangedRows() {
@@ -240,7 +239,7 @@ final class ObservedExecution implements SqlExecution {
     }
 
     private long rows(long count) {
-        return count > 0 || (count == 0 && zeroIsProof) ? count : -1;
+        return count > 0 || (count == 0 && zeroMeansNoChange) ? count : -1;
     }
 
     @Override
@@ -289,7 +288,7 @@ final class ObservedExecution implements SqlExecution {
         long count = counts[set];
         if (hasChanged(count)) {
             return Result.CHANGED;
-        } else if (count == 0 && zeroIsProof && statement.writes().size() == 1) {
+        } else if (count == 0 && zeroMeansNoChange && statement.writes().size() == 1) {
             return Result.UNCHANGED;
         } else if (count == 0 || count == UpdateCounts.NO_COUNT) {
             return Result.RAN;
@@ -312,7 +311,7 @@ final class ObservedExecution implements SqlExecution {
 
     @Override
     public boolean isDuplicateKey() {
-        return error != null && session.dialect().isDuplicateKey(error);
+        return error != null && tracker.rules().isDuplicateKey(error);
     }
 
     @Override
@@ -337,7 +336,7 @@ final class ObservedExecution implements SqlExecution {
 
     @Override
     public Object connection() {
-        return session.transaction();
+        return tracker.transaction();
     }
 
     @Override

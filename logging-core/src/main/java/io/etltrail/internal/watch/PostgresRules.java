@@ -48,7 +48,7 @@ final class PostgresRules extends DriverRules {
     }
 
     @Override
-    boolean zeroIsProof(TableRef table, Set<Change> changes) {
+    boolean zeroMeansNoChange(TableRef table, Set<Change> changes) {
         int events = (changes.contains(Change.INSERT) ? 4 : 0)
                 | (changes.contains(Change.DELETE) ? 8 : 0)
                 | (changes.contains(Change.UPDATE) ? 16 : 0);
@@ -56,7 +56,7 @@ final class PostgresRules extends DriverRules {
         String mayDropRow = "\\mreturn\\M(?!\\s+" + row + "\\s*;)";
         try {
             return hasSavepoints()
-                    && safely(() -> finds(IS_PLAIN_TABLE, table.typed(), Integer.toString(events), mayDropRow));
+                    && inSavepoint(() -> finds(IS_PLAIN_TABLE, table.typed(), Integer.toString(events), mayDropRow));
         } catch (SQLException unanswered) {
             return false;
         }
@@ -68,7 +68,7 @@ final class PostgresRules extends DriverRules {
     String schemaOf(TableRef table) throws SQLException {
         return !hasSavepoints()
                 ? schema()
-                : safely(() -> {
+                : inSavepoint(() -> {
                     try (PreparedStatement query = driver().prepareStatement(SCHEMA_OF_TABLE)) {
                         query.setString(1, table.typed());
                         try (ResultSet row = query.executeQuery()) {
@@ -83,19 +83,19 @@ final class PostgresRules extends DriverRules {
         return driver().getMetaData().getDatabaseMajorVersion() >= 10;
     }
 
-    private interface Question<T> {
-        T ask() throws SQLException;
+    private interface CatalogQuery<T> {
+        T run() throws SQLException;
     }
 
     /** Runs a catalog query inside a savepoint, so that its failure cannot abort the job's transaction. */
-    private <T> T safely(Question<T> question) throws SQLException {
+    private <T> T inSavepoint(CatalogQuery<T> query) throws SQLException {
         Boolean isOpen = isInTransaction();
         boolean needsSavepoint = isOpen != null ? isOpen : !driver().getAutoCommit();
         if (needsSavepoint) {
             execute("SAVEPOINT etltrail_question");
         }
         try {
-            return question.ask();
+            return query.run();
         } finally {
             if (needsSavepoint) {
                 execute("ROLLBACK TO SAVEPOINT etltrail_question; RELEASE SAVEPOINT etltrail_question");
@@ -176,7 +176,7 @@ final class PostgresRules extends DriverRules {
     }
 
     @Override
-    boolean scriptsAreClear() {
+    boolean scriptsArePredictable() {
         return true;
     }
 

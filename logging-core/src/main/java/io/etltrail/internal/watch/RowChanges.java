@@ -14,7 +14,7 @@ final class RowChanges {
     private static final int ALL = Change.values().length;
 
     private final long[] rows = new long[ALL + 1];
-    private final long[] gaps = new long[ALL + 1];
+    private final long[] unknowns = new long[ALL + 1];
 
     /**
      * The changes of one statement. A negative number of rows means unknown. If the statement can make several kinds of
@@ -31,7 +31,7 @@ final class RowChanges {
 
     private void set(int index, long number) {
         rows[index] = Math.max(0, number);
-        gaps[index] = number < 0 ? 1 : 0;
+        unknowns[index] = number < 0 ? 1 : 0;
     }
 
     RowChanges add(RowChanges other) {
@@ -45,13 +45,13 @@ final class RowChanges {
     private RowChanges add(RowChanges other, int sign) {
         for (int i = 0; i <= ALL; i++) {
             rows[i] += sign * other.rows[i];
-            gaps[i] += sign * other.gaps[i];
+            unknowns[i] += sign * other.unknowns[i];
         }
         return this;
     }
 
     boolean isNothing() {
-        return rows[ALL] == 0 && gaps[ALL] == 0;
+        return rows[ALL] == 0 && unknowns[ALL] == 0;
     }
 
     /**
@@ -60,6 +60,6 @@ final class RowChanges {
     @Nullable
     Long rows(@Nullable Change change) {
         int index = change == null ? ALL : change.ordinal();
-        return gaps[index] == 0 ? rows[index] : null;
+        return unknowns[index] == 0 ? rows[index] : null;
     }
 }

@@ -37,7 +37,7 @@ final class SqliteRules extends DriverRules {
 
     /** A view is written by its INSTEAD OF triggers, and a table's trigger drops a write with RAISE(IGNORE). */
     @Override
-    boolean zeroIsProof(TableRef table, Set<Change> changes) {
+    boolean zeroMeansNoChange(TableRef table, Set<Change> changes) {
         String schema = table.schema().isEmpty() ? "main" : table.schema().replace("\"", "\"\"");
         String objects = "(SELECT * FROM \"" + schema + "\".sqlite_master UNION ALL SELECT * FROM sqlite_temp_master)";
         try {

@@ -24,7 +24,7 @@ final class StatementRun {
      */
     private record Part(SqlStatement statement, @Nullable ObservedExecution execution, int firstSet) {}
 
-    private final ConnectionTracker session;
+    private final ConnectionTracker tracker;
     private final @Nullable StepWatcher watcher;
     private final List<Part> parts = new ArrayList<>(1);
     private final int setsOfEachText;
@@ -34,23 +34,23 @@ final class StatementRun {
     private boolean endedTransaction;
 
     StatementRun(
-            ConnectionTracker session,
+            ConnectionTracker tracker,
             @Nullable StepWatcher watcher,
             List<String> texts,
             BoundValues.Sets values,
             boolean isBatch,
             boolean isPrepared) {
-        this.session = session;
+        this.tracker = tracker;
         this.watcher = watcher;
         this.isBatch = isBatch;
         setsOfEachText = Math.max(1, values.size());
         sets = texts.size() * setsOfEachText;
         for (int i = 0; i < texts.size(); i++) {
-            SqlText text = SqlText.of(texts.get(i), session.dialect().syntax(), isPrepared);
+            SqlText text = SqlText.of(texts.get(i), tracker.rules().syntax(), isPrepared);
             long id = text.hash();
             for (SqlStatement statement : text.statements()) {
                 ObservedExecution execution =
-                        watcher == null ? null : ObservedExecution.of(id++, statement, values, session, watcher);
+                        watcher == null ? null : ObservedExecution.of(id++, statement, values, tracker, watcher);
                 parts.add(new Part(statement, execution, text.statements().size() == 1 ? i : -1));
             }
         }
@@ -60,10 +60,10 @@ final class StatementRun {
 
     /** Tells the listener if a write is about to become permanent. */
     private void announce() {
-        boolean commits = session.beforeCall();
+        boolean commits = tracker.beforeCall();
         boolean lasts = false;
         for (Part part : parts) {
-            commits |= session.beforeStatement(part.statement());
+            commits |= tracker.beforeStatement(part.statement());
         }
         for (Part part : parts) {
             ObservedExecution execution = part.execution();
@@ -91,19 +91,19 @@ final class StatementRun {
     void failed(Throwable thrown) {
         SQLException error = ConnectionTracker.asSqlException(thrown);
         long[] counts;
-        if (!(thrown instanceof SQLException) || session.isLost(error)) {
+        if (!(thrown instanceof SQLException) || tracker.isLost(error)) {
             counts = UpdateCounts.all(sets, UpdateCounts.UNKNOWN);
         } else if (isBatch && sets > 1) {
             boolean isPreparedInsert =
                     parts.size() == 1 && parts.get(0).statement().has(Trait.ONE_ROW);
-            counts = session.dialect().countsOfFailedBatch(error, sets, isPreparedInsert);
-            if (session.endIfRolledBackBy(error)) {
+            counts = tracker.rules().countsOfFailedBatch(error, sets, isPreparedInsert);
+            if (tracker.endIfRolledBackBy(error)) {
                 // Some drivers go on with the batch, and so the rest of it belongs to the next transaction.
                 endedTransaction = true;
                 counts = UpdateCounts.afterRollback(counts);
             }
         } else {
-            boolean mayHaveRun = session.dialect().mayHaveRunDespite(error);
+            boolean mayHaveRun = tracker.rules().mayHaveRunDespite(error);
             counts = UpdateCounts.all(sets, mayHaveRun ? UpdateCounts.UNKNOWN : UpdateCounts.FAILED);
         }
         end(counts, error);
@@ -113,10 +113,10 @@ final class StatementRun {
         long nanosOfEach = (System.nanoTime() - startedAt) / Math.max(1, parts.size());
         // The driver's state tells only how the last statement left the transaction.
         boolean isUnclear = parts.size() > 1
-                && parts.stream().anyMatch(part -> session.mayEndTransaction(part.statement()))
-                && (error != null || !session.dialect().scriptsAreClear());
+                && parts.stream().anyMatch(part -> tracker.mayEndTransaction(part.statement()))
+                && (error != null || !tracker.rules().scriptsArePredictable());
         if (isUnclear) {
-            session.loseTrack();
+            tracker.loseTrack();
         }
         Set<TableTotal> counted = new HashSet<>();
         for (Part part : parts) {
@@ -130,9 +130,9 @@ final class StatementRun {
             }
             SavepointSegment segment = isUnclear
                     ? SavepointSegment.endedAs(StatementFate.UNKNOWN, null)
-                    : session.place(statement, own, ownError);
+                    : tracker.applyStatement(statement, own, ownError);
             if (ownError == null) {
-                session.names().ran(statement, segment);
+                tracker.names().ran(statement, segment);
             }
             ObservedExecution execution = part.execution();
             if (execution != null) {
@@ -141,7 +141,7 @@ final class StatementRun {
             }
         }
         if (!isUnclear && !endedTransaction && !parts.isEmpty()) {
-            session.afterCall(parts.get(parts.size() - 1).statement(), error);
+            tracker.afterCall(parts.get(parts.size() - 1).statement(), error);
         }
         for (Part part : parts) {
             ObservedExecution execution = part.execution();

@@ -6,10 +6,10 @@ import java.util.function.Predicate;
 /** The step that a thread works for, and the listener that receives that thread's statements. */
 public record StepWatcher(StepSql step, SqlListener listener) {
 
-    void tell(Consumer<SqlListener> news) {
+    void tell(Consumer<SqlListener> callback) {
         ask(
                 each -> {
-                    news.accept(each);
+                    callback.accept(each);
                     return true;
                 },
                 true);

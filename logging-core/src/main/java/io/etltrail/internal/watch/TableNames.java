@@ -25,9 +25,9 @@ final class TableNames {
     private static final Set<String> TEMPORARY_SCHEMAS = Set.of("pg_temp", "tempdb");
 
     /** Keyed by the driver's own connection, since a temporary table survives when a connection returns to its pool. */
-    private static final Map<Object, Remembered> REMEMBERED = Collections.synchronizedMap(new WeakHashMap<>());
+    private static final Map<Object, ConnectionCache> CACHES = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private static final class Remembered {
+    private static final class ConnectionCache {
         /** Each temporary table, and whether it still exists. */
         final Map<String, BooleanSupplier> temporary = new LinkedHashMap<>();
 
@@ -41,21 +41,21 @@ final class TableNames {
         WeakReference<@Nullable StepSql> locatedIn = new WeakReference<>(null);
     }
 
-    private final DriverRules dialect;
+    private final DriverRules rules;
 
-    private final Remembered remembered;
+    private final ConnectionCache cache;
 
     private @Nullable String database;
     private boolean hasChangedSchema;
 
-    TableNames(DriverRules dialect) {
-        this.dialect = dialect;
+    TableNames(DriverRules rules) {
+        this.rules = rules;
 
-        remembered = REMEMBERED.computeIfAbsent(dialect.driver(), unused -> new Remembered());
+        cache = CACHES.computeIfAbsent(rules.driver(), unused -> new ConnectionCache());
     }
 
     synchronized QualifiedTable resolve(TableRef ref, StepSql step) {
-        if (dialect.syntax() == Syntax.MYSQL) {
+        if (rules.syntax() == Syntax.MYSQL) {
             return new QualifiedTable(ref.schema().isEmpty() ? database() : ref.schema(), ref.name());
         }
         boolean isCurrent = ref.schema().isEmpty() || ref.schema().equals(schema(step));
@@ -70,7 +70,7 @@ final class TableNames {
      * job's statement has taken the transaction's snapshot.
      */
     void beforeUse(TableRef ref, StepSql step) {
-        if (dialect.syntax() != Syntax.POSTGRESQL) {
+        if (rules.syntax() != Syntax.POSTGRESQL) {
             locate(ref, false, step);
         }
     }
@@ -90,26 +90,26 @@ final class TableNames {
     }
 
     private synchronized TableLocation located(TableRef ref, StepSql step) throws SQLException {
-        if (remembered.locatedIn.get() != step || remembered.locations.size() > StepSql.MAX_TABLES) {
-            remembered.locations.clear();
-            remembered.locatedIn = new WeakReference<>(step);
+        if (cache.locatedIn.get() != step || cache.locations.size() > StepSql.MAX_TABLES) {
+            cache.locations.clear();
+            cache.locatedIn = new WeakReference<>(step);
         }
-        TableLocation location = remembered.locations.get(ref.typed());
+        TableLocation location = cache.locations.get(ref.typed());
         if (location == null) {
-            location = new TableLocation(ServerAddress.of(dialect.url()), fullName(ref, step), false);
-            remembered.locations.put(ref.typed(), location);
+            location = new TableLocation(ServerAddress.of(rules.url()), fullName(ref, step), false);
+            cache.locations.put(ref.typed(), location);
         }
         return location;
     }
 
     private String fullName(TableRef ref, StepSql step) throws SQLException {
         QualifiedTable table = resolve(ref, step);
-        if (dialect.syntax() == Syntax.SQLITE) {
+        if (rules.syntax() == Syntax.SQLITE) {
             return table.name();
         }
         String schema = "";
-        if (dialect.syntax() != Syntax.MYSQL) {
-            schema = ref.schema().isEmpty() ? lowerCase(dialect.schemaOf(ref)) : ref.schema();
+        if (rules.syntax() != Syntax.MYSQL) {
+            schema = ref.schema().isEmpty() ? lowerCase(rules.schemaOf(ref)) : ref.schema();
         }
         return Stream.of(table.database(), schema, ref.name())
                 .filter(part -> !part.isEmpty())
@@ -120,16 +120,16 @@ final class TableNames {
         if (ref.name().startsWith("#")
                 || ref.name().startsWith("@")
                 || TEMPORARY_SCHEMAS.contains(ref.schema())
-                || (ref.schema().equals("temp") && dialect.syntax() == Syntax.SQLITE)) {
+                || (ref.schema().equals("temp") && rules.syntax() == Syntax.SQLITE)) {
             return true;
         }
         // A temporary table hides a real table of the same name. A name with a schema still means the real table,
         // except on MySQL and H2.
         boolean mayBeHidden = ref.schema().isEmpty()
-                || dialect.syntax() == Syntax.H2
-                || (dialect.syntax() == Syntax.MYSQL && ref.schema().equals(database()));
+                || rules.syntax() == Syntax.H2
+                || (rules.syntax() == Syntax.MYSQL && ref.schema().equals(database()));
         return mayBeHidden
-                && remembered.temporary.getOrDefault(ref.name(), () -> false).getAsBoolean();
+                && cache.temporary.getOrDefault(ref.name(), () -> false).getAsBoolean();
     }
 
     /** Notes the temporary tables and the change of schema that a successful statement has made. */
@@ -139,20 +139,19 @@ final class TableNames {
         }
         for (TableRef table : statement.defined()) {
             if (statement.has(Trait.CREATES_TABLE) && statement.has(Trait.TEMPORARY)) {
-                if (remembered.temporary.size() == StepSql.MAX_TABLES) {
-                    remembered.temporary.remove(
-                            remembered.temporary.keySet().iterator().next());
+                if (cache.temporary.size() == StepSql.MAX_TABLES) {
+                    cache.temporary.remove(cache.temporary.keySet().iterator().next());
                 }
-                remembered.temporary.put(table.name(), lifeOf(statement, segment));
+                cache.temporary.put(table.name(), lifeOf(statement, segment));
             } else if (statement.has(Trait.DROPS_TABLE) && isTemporary(table)) {
-                remembered.temporary.remove(table.name());
+                cache.temporary.remove(table.name());
             }
         }
     }
 
     /** Returns a test of whether the temporary table still exists. Where DDL is transactional, a rollback drops it. */
     private BooleanSupplier lifeOf(SqlStatement creation, SavepointSegment segment) {
-        if (dialect.syntax() != Syntax.POSTGRESQL && dialect.syntax() != Syntax.SQLITE) {
+        if (rules.syntax() != Syntax.POSTGRESQL && rules.syntax() != Syntax.SQLITE) {
             return () -> true;
         }
         return creation.has(Trait.DROPPED_AT_COMMIT)
@@ -162,8 +161,8 @@ final class TableNames {
 
     synchronized void schemaChanged() {
         database = null;
-        remembered.askedIn.clear();
-        remembered.locatedIn.clear();
+        cache.askedIn.clear();
+        cache.locatedIn.clear();
         hasChangedSchema = true;
     }
 
@@ -177,7 +176,7 @@ final class TableNames {
     private String database() {
         try {
             if (database == null) {
-                database = lowerCase(dialect.database());
+                database = lowerCase(rules.database());
             }
             return database;
         } catch (SQLException unusable) {
@@ -187,14 +186,14 @@ final class TableNames {
 
     private String schema(StepSql step) {
         try {
-            if (remembered.askedIn.get() != step) {
-                remembered.schema = lowerCase(dialect.schema());
-                remembered.askedIn = new WeakReference<>(step);
+            if (cache.askedIn.get() != step) {
+                cache.schema = lowerCase(rules.schema());
+                cache.askedIn = new WeakReference<>(step);
             }
         } catch (SQLException | AbstractMethodError unusable) {
             // Fall back on the previous answer.
         }
-        return remembered.schema;
+        return cache.schema;
     }
 
     private static String lowerCase(@Nullable String name) {

@@ -22,7 +22,7 @@ final class WatchedConnection extends JdbcForwarder {
     private volatile StepWatcher owner;
 
     /** Created at the first statement or savepoint, since any earlier call would open a lazy connection. */
-    private volatile @Nullable ConnectionTracker session;
+    private volatile @Nullable ConnectionTracker tracker;
 
     private final WatchedTransaction transaction = new WatchedTransaction(this::tell);
     private boolean isWatchedBelow;
@@ -45,14 +45,14 @@ final class WatchedConnection extends JdbcForwarder {
         return current == null ? owner : current;
     }
 
-    ConnectionTracker session() throws SQLException {
-        ConnectionTracker known = session;
+    ConnectionTracker tracker() throws SQLException {
+        ConnectionTracker known = tracker;
         if (known == null) {
             known = new ConnectionTracker(target, transaction);
             if (hasChangedSchema) {
                 known.names().schemaChanged();
             }
-            session = known;
+            tracker = known;
         }
         return known;
     }
@@ -73,10 +73,10 @@ final class WatchedConnection extends JdbcForwarder {
         }
     }
 
-    private void tell(Consumer<SqlListener> news) {
+    private void tell(Consumer<SqlListener> callback) {
         StepWatcher watcher = watcher();
         if (watcher != null) {
-            watcher.tell(news);
+            watcher.tell(callback);
         }
     }
 
@@ -116,12 +116,12 @@ final class WatchedConnection extends JdbcForwarder {
     }
 
     private void returned(String method, Object[] args, @Nullable Object result) throws SQLException {
-        ConnectionTracker known = session;
+        ConnectionTracker known = tracker;
         switch (method) {
             case "setSavepoint" -> {
                 // If the wrapped connection is watched too, it reports the savepoint itself.
                 if (!isWatched(target)) {
-                    session();
+                    tracker();
                     transaction.savepoint(
                             result,
                             args.length == 0 ? "" : String.valueOf(args[0]).toLowerCase(Locale.ROOT));
@@ -163,7 +163,7 @@ final class WatchedConnection extends JdbcForwarder {
 
     private boolean isWrite(String sql) throws SQLException {
         for (SqlStatement statement :
-                SqlText.of(sql, session().dialect().syntax(), true).statements()) {
+                SqlText.of(sql, tracker().rules().syntax(), true).statements()) {
             if (statement.mayWrite()) {
                 return true;
             }
@@ -187,12 +187,12 @@ final class WatchedConnection extends JdbcForwarder {
     }
 
     private boolean commitsOnAutoCommit() {
-        ConnectionTracker known = session;
+        ConnectionTracker known = tracker;
         return known == null || !known.isDriverInAutoCommit();
     }
 
     private @Nullable Object commit(Method method, Object[] args) throws Throwable {
-        ConnectionTracker known = session;
+        ConnectionTracker known = tracker;
         if (known == null) {
             return forward(method, args);
         }
@@ -208,7 +208,7 @@ final class WatchedConnection extends JdbcForwarder {
     }
 
     private @Nullable Object rollback(Method method, Object[] args) throws Throwable {
-        ConnectionTracker known = session;
+        ConnectionTracker known = tracker;
         if (known == null) {
             return forward(method, args);
         }
@@ -224,7 +224,7 @@ final class WatchedConnection extends JdbcForwarder {
     }
 
     private @Nullable Object close(Method method, Object[] args) throws Throwable {
-        ConnectionTracker known = session;
+        ConnectionTracker known = tracker;
         if (known != null) {
             guarded(() -> known.closing(watcher(), method.getName().equals("abort")));
         }

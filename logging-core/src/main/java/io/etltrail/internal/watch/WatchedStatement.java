@@ -168,7 +168,7 @@ final class WatchedStatement extends JdbcForwarder {
             return texts.isEmpty()
                     ? null
                     : new StatementRun(
-                            connection.session(), connection.watcher(), texts, sets, isBatch, prepared != null);
+                            connection.tracker(), connection.watcher(), texts, sets, isBatch, prepared != null);
         } catch (SQLException closed) {
             // The connection's metadata cannot be read, so the statement will either fail too or run unwatched.
             connection.unwrapped();
@@ -190,7 +190,7 @@ final class WatchedStatement extends JdbcForwarder {
             return Arrays.stream(batch).map(UpdateCounts::of).toArray();
         } else if (result instanceof Number count && run.needsCount()) {
             long rows = UpdateCounts.of(count.longValue());
-            return new long[] {isPlain ? connection.session().ownRows(rows) : rows};
+            return new long[] {isPlain ? connection.tracker().ownRows(rows) : rows};
         } else if (Boolean.FALSE.equals(result) && run.needsCount()) {
             int count = target.getUpdateCount();
             takenCount = count;

@@ -19,14 +19,15 @@ final class WatchedTransaction {
     private static final int MAX_WRITERS = 16;
 
     /** A savepoint, known by the driver's object or its name or both, and the statements that came after it. */
-    private record Mark(@Nullable Object savepoint, String name, boolean hadChangedRows, SavepointSegment segment) {
+    private record SavepointEntry(
+            @Nullable Object savepoint, String name, boolean hadChangedRows, SavepointSegment segment) {
         Object id() {
             return savepoint != null ? savepoint : name;
         }
     }
 
-    private final Consumer<Consumer<SqlListener>> news;
-    private final List<Mark> marks = new ArrayList<>();
+    private final Consumer<Consumer<SqlListener>> notifier;
+    private final List<SavepointEntry> savepoints = new ArrayList<>();
     private final List<StepWatcher> writers = new ArrayList<>();
     private SavepointSegment first = new SavepointSegment();
     private boolean isExplicit;
@@ -35,20 +36,22 @@ final class WatchedTransaction {
     private @Nullable SQLException error;
 
     /** The consumer passes savepoint callbacks on to the calling thread's listener. */
-    WatchedTransaction(Consumer<Consumer<SqlListener>> news) {
-        this.news = news;
+    WatchedTransaction(Consumer<Consumer<SqlListener>> notifier) {
+        this.notifier = notifier;
     }
 
     /** The segment that the next statement belongs to. */
     synchronized SavepointSegment current() {
-        return marks.isEmpty() ? first : marks.get(marks.size() - 1).segment();
+        return savepoints.isEmpty()
+                ? first
+                : savepoints.get(savepoints.size() - 1).segment();
     }
 
     /** What a commit would add to each table. */
     synchronized Map<TableTotal, RowChanges> changes() {
         Map<TableTotal, RowChanges> sum = new HashMap<>();
         first.addChangesTo(sum);
-        marks.forEach(mark -> mark.segment().addChangesTo(sum));
+        savepoints.forEach(entry -> entry.segment().addChangesTo(sum));
         return sum;
     }
 
@@ -97,22 +100,23 @@ final class WatchedTransaction {
     }
 
     synchronized void savepoint(@Nullable Object savepoint, String name) {
-        if (marks.size() == MAX_SAVEPOINTS) {
+        if (savepoints.size() == MAX_SAVEPOINTS) {
             forget(MAX_SAVEPOINTS / 2);
         }
-        Mark mark = new Mark(savepoint, name, hasChangedRows, new SavepointSegment());
-        marks.add(mark);
-        news.accept(listener -> listener.savepointSet(mark.id()));
+        SavepointEntry entry = new SavepointEntry(savepoint, name, hasChangedRows, new SavepointSegment());
+        savepoints.add(entry);
+        notifier.accept(listener -> listener.savepointSet(entry.id()));
     }
 
     /** Releases the savepoint and all later ones. Returns whether it was the transaction's first. */
     synchronized boolean release(Object savepointOrName) {
         int index = indexOf(savepointOrName);
         if (index >= 0) {
-            news.accept(listener -> listener.savepointReleased(marks.get(index).id()));
+            notifier.accept(
+                    listener -> listener.savepointReleased(savepoints.get(index).id()));
         }
-        while (index >= 0 && marks.size() > index) {
-            forget(marks.size() - 1);
+        while (index >= 0 && savepoints.size() > index) {
+            forget(savepoints.size() - 1);
         }
         return index == 0;
     }
@@ -122,13 +126,14 @@ final class WatchedTransaction {
         if (index < 0) {
             loseTrack();
         } else {
-            Mark target = marks.get(index);
-            List<Mark> undone = marks.subList(index, marks.size());
-            undone.forEach(mark -> mark.segment().end(StatementFate.ROLLED_BACK, cause));
+            SavepointEntry target = savepoints.get(index);
+            List<SavepointEntry> undone = savepoints.subList(index, savepoints.size());
+            undone.forEach(entry -> entry.segment().end(StatementFate.ROLLED_BACK, cause));
             undone.clear();
-            marks.add(new Mark(target.savepoint(), target.name(), target.hadChangedRows(), new SavepointSegment()));
+            savepoints.add(new SavepointEntry(
+                    target.savepoint(), target.name(), target.hadChangedRows(), new SavepointSegment()));
             hasChangedRows = target.hadChangedRows();
-            news.accept(listener -> listener.rolledBackTo(target.id()));
+            notifier.accept(listener -> listener.rolledBackTo(target.id()));
         }
 
         error = null;
@@ -153,8 +158,8 @@ final class WatchedTransaction {
     }
 
     private SavepointSegment takeStatements() {
-        while (!marks.isEmpty()) {
-            forget(marks.size() - 1);
+        while (!savepoints.isEmpty()) {
+            forget(savepoints.size() - 1);
         }
         SavepointSegment all = first;
         first = new SavepointSegment();
@@ -163,16 +168,17 @@ final class WatchedTransaction {
     }
 
     private void forget(int index) {
-        marks.remove(index)
+        savepoints
+                .remove(index)
                 .segment()
-                .mergeInto(index == 0 ? first : marks.get(index - 1).segment());
+                .mergeInto(index == 0 ? first : savepoints.get(index - 1).segment());
     }
 
     private int indexOf(Object savepointOrName) {
-        int index = marks.size() - 1;
+        int index = savepoints.size() - 1;
         while (index >= 0
-                && marks.get(index).savepoint() != savepointOrName
-                && !marks.get(index).name().equals(savepointOrName)) {
+                && savepoints.get(index).savepoint() != savepointOrName
+                && !savepoints.get(index).name().equals(savepointOrName)) {
             index--;
         }
         return index;
