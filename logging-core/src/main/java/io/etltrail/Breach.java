@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An expectation that was not met.
  *
- * @param step the name of the step or flow, or null if it was the run's
+ * @param step the name of the step or flow, or null if the expectation applies to the whole run
  * @param expectation one of the constants here, or the name of a check of your own
  */
 public record Breach(@Nullable String step, String expectation, String expected, String actual) {
@@ -14,7 +14,7 @@ public record Breach(@Nullable String step, String expectation, String expected,
     public static final String MAX_REJECT_PERCENT = "max-reject-percent";
     public static final String NEW_INPUT = "new-input";
 
-    /** One sentence with all of it. */
+    /** Describes the breach in one sentence: where it happened, what was expected and what was found. */
     public String message() {
         return (step == null ? "The run" : "The step '" + step + "'") + " breached " + expectation + ": expected "
                 + expected + ", found " + actual + ".";

@@ -1,6 +1,6 @@
 package io.etltrail;
 
-/** The level from which the lines of the application's own logging are kept as events of their step. */
+/** The lowest level at which lines of application logging are stored as events of their step. */
 public enum CaptureLevel {
     OFF,
     ERROR,
@@ -8,7 +8,7 @@ public enum CaptureLevel {
     INFO,
     DEBUG;
 
-    /** Whether a line of that level is kept. */
+    /** Whether this threshold keeps a line of the given level. */
     public boolean includes(CaptureLevel line) {
         return line != OFF && line.compareTo(this) <= 0;
     }

@@ -14,7 +14,7 @@ final class ClockChanges {
 
     private ClockChanges() {}
 
-    /** Without a zone, it is the earliest start that any zone needs. */
+    /** Returns where the window starts. If the zone is null, that is the earliest start that any zone needs. */
     static LocalDateTime startAfter(LocalDateTime mark, Duration overlap, @Nullable ZoneId zone) {
         Stream<ZoneId> zones =
                 zone == null ? ZoneId.getAvailableZoneIds().stream().map(ZoneId::of) : Stream.of(zone);
@@ -30,7 +30,7 @@ final class ClockChanges {
         LocalDateTime settled =
                 change != null && change.isOverlap() ? change.getDateTimeAfter().minusSeconds(1) : mark;
 
-        // The overlap is time that has passed: five minutes before 03:02 can be 01:57.
+        // The overlap is elapsed time, not clock time: when clocks go forward, five minutes before 03:02 is 01:57.
         Instant start = settled.toInstant(rules.getOffset(settled)).minus(overlap);
         LocalDateTime byElapsedTime = LocalDateTime.ofInstant(start, rules.getOffset(start));
         LocalDateTime byClock = settled.minus(overlap);

@@ -11,7 +11,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable set of counts, each of which is either known or not, with the control totals of those records. */
+/** An immutable set of counts, together with the control totals of the counted records. Each count may be unknown. */
 @SuppressWarnings("EnumOrdinal") // The array never leaves this class.
 public final class Counts {
 
@@ -74,7 +74,7 @@ public final class Counts {
         return new Counts(sum, merged(totals, other.totals));
     }
 
-    /** Adds to the control totals. The records that they sum are counted apart. */
+    /** Adds to the control totals. The counts do not change, so add the records to them separately. */
     public Counts plusTotals(List<Total> more) {
         return more.isEmpty() ? this : new Counts(values, merged(totals, more));
     }
@@ -83,7 +83,10 @@ public final class Counts {
         return new Counts(values, List.of());
     }
 
-    /** The control totals, by name and outcome. Records that were counted with no amount are among those left out. */
+    /**
+     * The control totals, by name and outcome. Records that were counted without an amount appear in
+     * {@link Total#leftOut}.
+     */
     public List<Total> totals() {
         if (totals.isEmpty()) {
             return totals;
@@ -100,7 +103,7 @@ public final class Counts {
         return merged(totals, onlyCounted);
     }
 
-    /** The control total of that name over all outcomes, which is what was read. */
+    /** The sum of the named control total over all outcomes, which is the total of all records that were read. */
     public BigDecimal total(String name) {
         return totals.stream()
                 .filter(total -> total.name().equals(name))
@@ -134,8 +137,8 @@ public final class Counts {
     }
 
     /**
-     * This sum of steps as a run states it. While some written records are of unknown kind, a 0 for the inserted,
-     * updated or deleted would be a guess, and so is unknown.
+     * Turns a sum of steps' counts into the counts of their run. If some written records are not known to be inserted,
+     * updated or deleted, a 0 in one of those three counts would be a guess, so that count becomes unknown.
      */
     public Counts asTotal() {
         long[] total = values.clone();

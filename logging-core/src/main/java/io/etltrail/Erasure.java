@@ -2,7 +2,10 @@ package io.etltrail;
 
 import org.jspecify.annotations.Nullable;
 
-/** What {@link EtlTrail#erase} is to remove from the log. It is immutable, and its text never shows the value. */
+/**
+ * Describes the records that {@link EtlTrail#erase} should remove from the log. It is immutable, and its
+ * {@code toString()} never shows the value.
+ */
 public final class Erasure {
     private final @Nullable String attribute;
     private final String value;
@@ -29,12 +32,15 @@ public final class Erasure {
         this.dryRun = dryRun;
     }
 
-    /** The record with exactly this key. If records of several kinds have it, name one kind or all. */
+    /**
+     * Selects the record with exactly this key. If records of several kinds have the key, also call {@link #onlyKind}
+     * or {@link #allKinds}.
+     */
     public static Erasure ofKey(String key) {
         return new Erasure(null, key, null, false, null, null, false);
     }
 
-    /** The records, of any kind, that were logged with exactly this value of an attribute. */
+    /** Selects the records, of any kind, that were logged with exactly this value of an attribute. */
     public static Erasure ofAttribute(String name, String value) {
         if (name.isBlank() || value.isEmpty()) {
             throw new EtlTrailException("An erasure by attribute needs the attribute's name and a value.");
@@ -50,22 +56,25 @@ public final class Erasure {
         return new Erasure(attribute, value, null, true, runId, operator, dryRun);
     }
 
-    /** For an unreadable line, whose key is the same in every file of that name: the line of the file that this run read. */
+    /**
+     * Limits the erasure of an unreadable line to the file that the given run read. The key of such a line, such as
+     * {@code orders.csv:42}, is the same for every file of that name.
+     */
     public Erasure lineOfRun(String id) {
         return new Erasure(attribute, value, kind, allKinds, id, operator, dryRun);
     }
 
-    /** Names who erases, for the trace. If it is not set, that is the user of this process. */
+    /** Names the person who is recorded as having erased. The default is the user of this process. */
     public Erasure by(String name) {
         return new Erasure(attribute, value, kind, allKinds, runId, name, dryRun);
     }
 
-    /** Only counts. It changes nothing and leaves no trace. */
+    /** Makes this a dry run, which only counts what would be removed. It changes nothing and is not recorded. */
     public Erasure dryRun() {
         return new Erasure(attribute, value, kind, allKinds, runId, operator, true);
     }
 
-    /** Null if the value is a key. */
+    /** The attribute's name, or null if the value is a key. */
     public @Nullable String attribute() {
         return attribute;
     }

@@ -5,10 +5,10 @@ import java.util.List;
 /**
  * What an erasure has removed, or in a dry run would remove.
  *
- * @param kinds those of the records that it found
- * @param records the outcomes that it deleted, with those that the database had set aside
- * @param texts the events, errors and notes that it deleted, or in which it blanked what was about those records
- * @param journalSegments the files of journals that it rewrote; a dry run does not look into them
+ * @param kinds the kinds of the records that were found
+ * @param records how many record outcomes were deleted, including those set aside because the database refused them
+ * @param texts how many events, errors and notes were deleted, or had their mentions of those records blanked
+ * @param journalSegments how many journal files were rewritten; a dry run does not search them
  * @param notReached the places where the value may still be, each as a sentence
  */
 public record ErasureReport(

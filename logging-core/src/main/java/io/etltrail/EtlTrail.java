@@ -49,8 +49,9 @@ public final class EtlTrail implements AutoCloseable {
     }
 
     /**
-     * Wraps a data source, so that the log learns which tables each step reads and writes, and how many rows it commits.
-     * Use the result everywhere in place of the original. Outside a step it gives the original's own connections.
+     * Wraps a data source, so that the log learns which tables each step reads and writes, and how many rows it
+     * commits. Use the result everywhere in place of the original. Outside a step it gives the original's own
+     * connections.
      */
     public DataSource observe(DataSource dataSource) {
         return runtime.options().observeSql() ? SqlWatch.observe(dataSource) : dataSource;
@@ -66,7 +67,7 @@ public final class EtlTrail implements AutoCloseable {
         return runtime.store().lastSuccess(job);
     }
 
-    /** What {@code etltrail doctor} finds. Unlike {@link #health}, it waits for the store. It never throws. */
+    /** Runs the checks of {@code etltrail doctor}. Unlike {@link #health}, it waits for the store. It never throws. */
     public List<Finding> diagnose() {
         return Doctor.examine(
                 runtime.options().notes().home(),
@@ -75,16 +76,18 @@ public final class EtlTrail implements AutoCloseable {
     }
 
     /**
-     * Removes records, and what else is about them, from the store and from the journals of this home. It waits for both.
+     * Removes records, with their kept inputs and the mentions of them in messages, from the store and from this home's
+     * journals. It returns when both are done.
      *
-     * @throws EtlTrailException if the store fails, or if the key has several kinds and the erasure names none
+     * @throws EtlTrailException if the store fails, or if records of several kinds have the key and the erasure does
+     *     not choose among them
      */
     public ErasureReport erase(Erasure erasure) {
         flush();
         return Eraser.erase(runtime.options().notes().home(), runtime.store(), erasure);
     }
 
-    /** For logging the jobs of a batch framework. An application has no need of it. */
+    /** The API for logging the jobs of a batch framework. Ordinary applications do not need it. */
     public Integration integration() {
         return integration;
     }
@@ -98,12 +101,12 @@ public final class EtlTrail implements AutoCloseable {
         return runtime.sink().health();
     }
 
-    /** Waits until every log has all that was logged so far, or has stopped making progress. */
+    /** Waits until every log has received everything that was logged so far, or has stopped making progress. */
     public void flush() {
         runtime.flush();
     }
 
-    /** Flushes, and lets go of the journal and the logs once no run is open. An exit of the JVM does the same. */
+    /** Flushes, and closes the journal and the logs once no run is open. The same happens when the JVM exits. */
     @Override
     public void close() {
         runtime.close();

@@ -20,7 +20,7 @@ import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of an {@link EtlTrail}. Spring properties, templates and the command line only call this. */
+/** Configures an {@link EtlTrail}. Spring properties, templates and the command line are all applied through it. */
 public final class EtlTrailBuilder {
 
     private static final long SMALLEST_QUOTA = 1024 * 1024;
@@ -44,7 +44,7 @@ public final class EtlTrailBuilder {
         return this;
     }
 
-    /** With false, nothing is logged. Watermarks are state and not log, so they still work. */
+    /** With false, nothing is logged. Watermarks still work, because delta loads depend on them. */
     public EtlTrailBuilder enabled(boolean enabled) {
         settings.enabled = enabled;
         return this;
@@ -75,10 +75,11 @@ public final class EtlTrailBuilder {
     }
 
     /**
-     * Puts the store behind a data source, in place of a URL. It should be the store's own, and take no part in the
-     * application's transactions. Its SQL is never watched, and the trail does not close it.
+     * Connects to the store through a data source instead of a URL. The data source should be used only for the store,
+     * and must take no part in the application's transactions. Its SQL is never watched, and the trail does not close
+     * it.
      *
-     * @param name stands for the database in the home's journals, so another database needs another name
+     * @param name identifies the database in the home's journals, so use a different name for a different database
      */
     public EtlTrailBuilder dataSource(String name, DataSource dataSource) {
         if (!name.matches("[\\w./-]+")) {
@@ -97,7 +98,7 @@ public final class EtlTrailBuilder {
         return this;
     }
 
-    /** The password of that user. */
+    /** The password of the store's connections. */
     public EtlTrailBuilder password(@Nullable String password) {
         settings.password = password;
         return this;
@@ -130,13 +131,13 @@ public final class EtlTrailBuilder {
         return this;
     }
 
-    /** What is expected of every job. */
+    /** Sets expectations, such as a minimum number of rows, for every job. */
     public EtlTrailBuilder expect(Consumer<ExpectSettings> expect) {
         return expect(null, null, expect);
     }
 
     /**
-     * What is expected of one job, or of one step and the steps in it.
+     * Sets expectations for one job, or for one step and the steps in it.
      *
      * @param job null for the step of that name in every job
      * @param step null for the whole job
@@ -152,7 +153,7 @@ public final class EtlTrailBuilder {
     }
 
     /**
-     * Which events one container and those in it log, and where.
+     * Which events one job, flow or step and the steps in it log, and where.
      *
      * @param job null for the flow or step of that name in every job
      * @param step the name of a flow or step, or null for the job itself
@@ -174,15 +175,19 @@ public final class EtlTrailBuilder {
         return this;
     }
 
-    /** The store only counts written and filtered records, as with {@link RecordSettings#failuresOnly}. The other logs get them. */
+    /**
+     * With true, the store only counts written and filtered records, as with {@link RecordSettings#failuresOnly}. The
+     * other logs still get every record.
+     */
     public EtlTrailBuilder storeFailuresOnly(boolean only) {
         settings.storeFailuresOnly = only;
         return this;
     }
 
     /**
-     * Shows it more named values, such as the application's configuration. Those that are named like a secret, and the
-     * secrets in URLs, are masked in all free text. The environment and the system properties are known already.
+     * Adds named values to mask, such as the application's configuration. Each value whose name looks like a secret's,
+     * and each secret in a URL, is masked in all logged text. Environment variables and system properties are included
+     * by default.
      */
     public EtlTrailBuilder secretsIn(Map<String, String> values) {
         settings.secrets.putAll(values);
@@ -190,8 +195,8 @@ public final class EtlTrailBuilder {
     }
 
     /**
-     * Adds a named log of a known type beside the store. For a template's log of the same name, the settings are
-     * laid over the template's, or replace them if the type is another.
+     * Adds a named log of a known type, in addition to the store. If a template has defined a log of that name and
+     * type, these settings override its individual settings. If the type differs, this log replaces it.
      */
     public EtlTrailBuilder log(String name, String type, Map<String, String> logSettings) {
         Map<String, String> merged = new HashMap<>();
@@ -208,7 +213,7 @@ public final class EtlTrailBuilder {
         return this;
     }
 
-    /** Lays settings over those of a log that a template has defined. */
+    /** Overrides individual settings of a log that a template has defined. */
     public EtlTrailBuilder log(String name, Map<String, String> logSettings) {
         LogDefinition defined = origins.log(name);
         if (defined == null) {
@@ -224,7 +229,10 @@ public final class EtlTrailBuilder {
         return this;
     }
 
-    /** How often a process with open runs tells the store that it is alive. Six missed beats make them UNRESPONSIVE. */
+    /**
+     * How often a process with open runs tells the store that it is alive. After six missed heartbeats, its runs show
+     * as UNRESPONSIVE.
+     */
     public EtlTrailBuilder heartbeat(Duration interval) {
         if (interval.toMillis() < 200 || interval.toHours() > 0) {
             throw new EtlTrailException(
@@ -235,8 +243,8 @@ public final class EtlTrailBuilder {
     }
 
     /**
-     * Keeps what a step's threads log to Logback or Log4j 2, from this level up, as events of that step. It needs
-     * {@code logging-providers}.
+     * Stores the lines that a step's threads log to Logback or Log4j 2, at this level or above, as events of that step.
+     * It needs {@code logging-providers}.
      */
     public EtlTrailBuilder capture(CaptureLevel level) {
         settings.capture = level;
@@ -250,21 +258,27 @@ public final class EtlTrailBuilder {
     }
 
     /**
-     * With true, an execution whose process and workers are proven dead is marked as failed in Spring Batch's repository,
-     * so that it can be restarted. Nothing is launched.
+     * With true, an execution whose process and workers are proven dead is marked as failed in Spring Batch's
+     * repository, so that it can be restarted. Nothing is launched.
      */
     public EtlTrailBuilder batchRecover(boolean recover) {
         settings.batchRecover = recover;
         return this;
     }
 
-    /** With true, a job fails rather than go on unlogged, as on a full disk. By default the losses are counted. */
+    /**
+     * With true, a job fails as soon as something cannot be logged, as on a full disk. By default the job goes on, and
+     * the lost entries are counted.
+     */
     public EtlTrailBuilder strict(boolean strict) {
         settings.strict = strict;
         return this;
     }
 
-    /** The most that the journal may take of the disk. The default is the lesser of 4 GB and a quarter of what is free. */
+    /**
+     * The most disk space that the journal may use. The default is 4 GB, or a quarter of the free space if that is
+     * less.
+     */
     public EtlTrailBuilder quota(long bytes) {
         if (bytes < SMALLEST_QUOTA) {
             throw new EtlTrailException(
@@ -289,18 +303,18 @@ public final class EtlTrailBuilder {
     }
 
     /**
-     * By each time of the cron expression, a new success of the job is due. The store keeps this after the process has
-     * ended.
+     * Sets the job's deadlines: it must have a new successful run by each time that the cron expression matches. The
+     * store remembers the deadlines after this process has ended.
      *
-     * @param cron in Spring's form, such as {@code 0 0 6 * * MON-FRI}; a hyphen withdraws the job's deadlines
-     * @param zone null for the JVM's
+     * @param cron in Spring's form, such as {@code 0 0 6 * * MON-FRI}; {@code "-"} removes the job's deadlines
+     * @param zone the time zone of the cron expression, or null for the JVM's
      */
     public EtlTrailBuilder due(String job, String cron, @Nullable ZoneId zone) {
         settings.deadlines.put(job, new TrailSettings.Due(cron.strip().replaceAll("\\s+", " "), zone));
         return this;
     }
 
-    /** Who is told of failed, dead, late and stuck jobs, and of their recovery. By default nobody is. */
+    /** Sets who is notified of failed, dead, late and stuck jobs, and of their recovery. By default nobody is. */
     public EtlTrailBuilder notices(Consumer<NoticeSettings> notices) {
         notices.accept(settings.notices);
         return this;
@@ -319,7 +333,7 @@ public final class EtlTrailBuilder {
     }
 
     /**
-     * Opens the log. A fault in the surroundings, such as a database that is down, is reported and does not throw.
+     * Opens the log. A problem in the environment, such as a database that is down, is reported and does not throw.
      *
      * @throws EtlTrailException for a mistake in the settings
      */

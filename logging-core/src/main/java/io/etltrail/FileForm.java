@@ -5,12 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a flat file is written, which is all that a reject file needs in order to look like it.
+ * The format of a flat file, so that a reject file can be written in the same format.
  *
  * @param header all the text before the first record, with its line breaks and any byte-order mark; null if unknown
- * @param delimiter what stands between the fields; null for fixed columns, and if it is unknown
+ * @param delimiter the text between two fields; null for fixed columns, or if it is unknown
  * @param fieldNames in the order of the file, with an empty name for a field that has none
- * @param columns for fixed columns, those of each field, from 1, such as {@code 1-5}, or {@code 6} for all the rest
+ * @param columns for fixed columns, each field's range counted from 1, such as {@code 1-5}, or {@code 6} for column 6
+ *     to the end of the line
  */
 public record FileForm(
         Charset encoding,
@@ -35,6 +36,6 @@ public record FileForm(
 
     @Override
     public String toString() {
-        return "FileForm[encoding=" + encoding + ", delimiter=" + delimiter + "]"; // The header is the file's text.
+        return "FileForm[encoding=" + encoding + ", delimiter=" + delimiter + "]"; // The header may contain row data.
     }
 }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param journalFault why the last append to the journal failed, or null if it worked
  * @param lostEntries how many records and other entries could not be journaled, and so are in no log
- * @param deletions what was deleted, replaced or dropped while this process was logging to it, and what that has cost
+ * @param deletions one description, with its consequence, for each file or database that was deleted, replaced or
+ *     dropped while this process was logging to it
  */
 public record Health(List<Log> logs, @Nullable String journalFault, long lostEntries, List<String> deletions) {
 
@@ -21,8 +22,9 @@ public record Health(List<Log> logs, @Nullable String journalFault, long lostEnt
     /**
      * The state of one log.
      *
-     * @param fault why its last attempt failed, or why it cannot be given a dead process's journal; else null
-     * @param lag how long ago it last had everything; zero if it has now
+     * @param fault why the last write to it failed, or why a dead process's journal cannot be delivered to it;
+     *     otherwise null
+     * @param lag the time since it was last up to date; zero if it is up to date now
      * @param dropped how many entries it will never get, or has lost and cannot get again
      */
     public record Log(

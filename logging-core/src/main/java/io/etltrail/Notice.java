@@ -5,13 +5,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What somebody should be told about a job.
+ * A notification about a job, such as that it has failed or is late.
  *
- * @param id the same in every process and in every attempt to send it
+ * @param id identifies the notice, and is the same in every process and in every attempt to send it
  * @param runId the run that it is about, or else the job's latest; null for a job that has never run
  * @param at when it happened
  * @param link the dashboard's page of the run, or else of the job; null if no dashboard is known
- * @param resolves for a recovery, the ids of the notices that it ends
+ * @param resolves for a RECOVERED notice, the ids of the earlier notices whose problem is over
  */
 public record Notice(
         String id,
@@ -32,13 +32,13 @@ public record Notice(
         BREACHED("has breached an expectation"),
         /** A run has lost its heartbeat, or was abandoned. */
         DIED("has died"),
-        /** A run has not failed, and a part of its log is missing. */
+        /** A run has not failed, but a part of its log is missing. */
         LOG_INCOMPLETE("has lost a part of its log"),
         /** No success has come by a deadline, or within the expected interval. */
         LATE("is late"),
         /** A run is far over its usual time. */
         STUCK("is stuck"),
-        /** What earlier notices have told is over. */
+        /** The problem that earlier notices reported is over. */
         RECOVERED("has recovered");
 
         private final String words;

@@ -1,8 +1,8 @@
 package io.etltrail;
 
-/** Gets notices in code, on a thread of the log. With Spring Boot, each such bean is registered. */
+/** Receives notices in application code, on a background thread. Spring Boot registers every bean of this type. */
 @FunctionalInterface
 public interface NoticeListener {
-    /** If it throws, or takes over 30 seconds, it gets the notice again later. */
+    /** Handles one notice. If this throws or takes over 30 seconds, it is called with the same notice again later. */
     void onNotice(Notice notice) throws Exception;
 }

@@ -1,6 +1,9 @@
 package io.etltrail;
 
-/** What the breach of an expectation leads to. Either way it is logged as an error and holds the watermarks. */
+/**
+ * What happens when an expectation is not met. In both cases the breach is logged as an error, and the run's watermarks
+ * do not advance.
+ */
 public enum OnBreach {
     /** The job goes on, and ends COMPLETED_WITH_ERRORS. */
     FLAG,

@@ -5,16 +5,16 @@ import org.jspecify.annotations.Nullable;
 /** One record on its way to an outcome. Its time runs from {@link Rows#record} to the first outcome, which is final. */
 public interface RecordLog {
 
-    /** Keeps a value with the outcome. A value whose name is that of a secret is masked. */
+    /** Stores a value with the outcome. The value is masked if its name looks like a secret's. */
     RecordLog attribute(String name, @Nullable Object value);
 
     /**
-     * Gives the item as it was read, to be kept as JSON if the record fails. It is copied at once, and only with {@link
-     * RecordSettings#keepFailed}.
+     * Supplies the item as it was read, to be stored as JSON if the record fails. The item is copied at once. This does
+     * nothing unless {@link RecordSettings#keepFailed} is on.
      */
     RecordLog input(Object item);
 
-    /** The same for a record of a flat file: its text, without the last line break. */
+    /** Like {@link #input(Object)}, for a record of a flat file. Give its text without the final line break. */
     RecordLog input(String line, FileForm file);
 
     /**

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How the records of all jobs, one job or one step are logged. What is not set is inherited from the wider level.
  *
- * <p>A property is a record component, a getter, a field or a map's key; {@code customer.id} goes through two. It is
- * looked for on the item that was read, then on the item that the processor made of it.
+ * <p>A property is a record component, a getter, a field or a map's key; {@code customer.id} is a nested property. It
+ * is looked for first on the item that was read, then on the item that the processor made of it.
  */
 public interface RecordSettings {
 
@@ -29,7 +29,10 @@ public interface RecordSettings {
     /** Names the properties to keep with each outcome. */
     RecordSettings attributes(String... properties);
 
-    /** Names numeric properties to sum by outcome, exactly. They are taken from the item as it was read. */
+    /**
+     * Names the numeric properties for control totals, which are exact sums by outcome. The values are taken from the
+     * item as it was read.
+     */
     RecordSettings totals(String... properties);
 
     /** Declares what every write does. */
@@ -42,14 +45,14 @@ public interface RecordSettings {
     RecordSettings failuresOnly(boolean failuresOnly);
 
     /**
-     * Declares whether a writer whose work cannot be watched rolls back with the step. If it is not set, the evidence
-     * decides, and the records of a failed chunk that reached such a writer are IN_DOUBT.
+     * Declares whether a writer whose work cannot be watched rolls back with the step's transaction. If this is not set
+     * and a rollback cannot be observed, the records of a failed chunk that reached the writer are IN_DOUBT.
      */
     RecordSettings transactional(boolean transactional);
 
     /**
-     * Keeps the input of failed records in the store, unmasked, for a reject file or to load them again: the line of a
-     * flat file, or else the item as it was read, as JSON.
+     * Keeps the input of failed records in the store, unmasked, so that they can be exported to a reject file or loaded
+     * again. The input is the line of a flat file, or else the item as it was read, as JSON.
      */
     RecordSettings keepFailed(boolean keepFailed);
 }

@@ -4,10 +4,10 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why a failed record needs no more work.
+ * How and when a failed record was resolved, so that it needs no more work.
  *
  * @param runId the run that loaded, filtered or repaired it, which may have been purged since; null if a person did it
- * @param masterId that run's number
+ * @param masterId that run's master id
  * @param operator who resolved it by hand
  * @param note what that person gave as the reason
  */

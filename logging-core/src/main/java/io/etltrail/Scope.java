@@ -39,8 +39,8 @@ public interface Scope extends AutoCloseable {
     void error(Throwable error);
 
     /**
-     * Logs an OnProgress event, with a percentage if the total is above zero. It may be called for every row: it logs when
-     * the percentage changes, and else at most every ten seconds.
+     * Logs an OnProgress event, with a percentage if the total is above zero. It may be called for every row: it logs
+     * when the percentage changes, and else at most every ten seconds.
      */
     void progress(long done, long total);
 
@@ -54,9 +54,9 @@ public interface Scope extends AutoCloseable {
     void event(String name, String message, int dataCode, byte @Nullable [] data);
 
     /**
-     * Fixes the range of a delta load: from where the last good load ended, to the newest value in the source. A restart
-     * gets the window of the run that it resumes. The watermark moves to the window's end when the whole run succeeds,
-     * but never past the present.
+     * Fixes the range of a delta load: from where the last good load ended, to the newest value in the source. A
+     * restart gets the window of the run that it resumes. The watermark moves to the window's end when the whole run
+     * succeeds, but never past the present.
      *
      * @param newest gives the source's newest value, or null if it is empty; not called on a restart
      * @throws EtlTrailException if the store or the source cannot be read
@@ -64,8 +64,8 @@ public interface Scope extends AutoCloseable {
     <T extends Comparable<? super T>> Window<T> window(Watermark<T> watermark, Callable<@Nullable T> newest);
 
     /**
-     * A check of your own, such as a trailer's count. If the values differ, that is a breach, which takes effect when
-     * this ends. Numbers are compared by their value, whatever their types.
+     * Makes a check of your own, such as comparing a file trailer's count with the rows read. If the values differ, the
+     * breach affects the status when this run or step ends. Numbers are compared by value, whatever their types.
      *
      * @return whether they are equal
      */

@@ -15,13 +15,15 @@ public interface Step extends Scope, Rows {
     void read(long rows);
 
     /**
-     * Notes a file that the step is about to read, with its checksum. The rows that are read from now on count as its.
+     * Records a file that the step is about to read, with its checksum. Rows that are read from now on are counted for
+     * this file.
      *
-     * @throws BreachException if it must be new and is not, under {@link OnBreach#FAIL}
+     * @throws BreachException if {@link ExpectSettings#newInput} is required under {@link OnBreach#FAIL}, and the file
+     *     has been loaded before
      */
     void input(Path file);
 
-    /** Its own counts and control totals so far, without those of the steps in it or of an open transaction. */
+    /** The step's own counts and control totals so far, without those of the steps in it or of an open transaction. */
     Counts counts();
 
     /** Starts a chunk: the writes of one transaction. */

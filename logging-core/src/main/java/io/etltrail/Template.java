@@ -67,15 +67,15 @@ public final class Template {
         return new Template(root, xml, notes, EnvironmentReferences.to(variables));
     }
 
-    /** Applies all of it, and logs its notes as warnings. */
+    /** Applies the whole template, and logs its notes as warnings. */
     public void applyTo(EtlTrailBuilder builder) {
         reader(builder).applyWhole(root);
         notes.forEach(Notices::warn);
     }
 
     /**
-     * Adds its logs, and gives one container what it sets for all jobs, or for its only job. The store, the quota and
-     * strictness stay as they are.
+     * Applies the template to one job, flow or step, which gets the template's settings for all jobs or for its only
+     * job. The template's logs are added too. The store, the quota and strict mode stay as they are.
      *
      * @param job null for the flow or step of that name in every job
      * @param step the name of a flow or step, or null for the job itself
@@ -85,7 +85,7 @@ public final class Template {
         notes.forEach(Notices::warn);
     }
 
-    /** The text that {@link #save} writes. It has one spelling and one order, and no comments. */
+    /** The text that {@link #save} writes. Its spelling and order are canonical, and it has no comments. */
     public String toXml() {
         return xml;
     }
@@ -105,7 +105,7 @@ public final class Template {
         return new TemplateReader(builder, builder.origins(), references);
     }
 
-    /** A trial on a builder that is never opened finds the mistakes, and gives the one way to write the template. */
+    /** Applies the template to a builder that is never opened, to find mistakes and to produce the canonical XML. */
     private static Template checked(XmlElement root, TemplateNotes notes) {
         EtlTrailBuilder trial = new EtlTrailBuilder();
         new TemplateReader(trial, trial.origins(), EnvironmentReferences.TRIAL).applyWhole(root);

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A control total: the exact sum of one property over a step's records of one outcome.
  *
- * @param sum of the records that were summed
- * @param records how many were summed
- * @param leftOut how many more have this outcome and an amount that is not known, such as an unreadable line
+ * @param sum the sum of the known amounts
+ * @param records how many records were summed
+ * @param leftOut how many other records have this outcome but no known amount, such as unreadable lines
  */
 public record Total(String name, Outcome outcome, BigDecimal sum, long records, long leftOut) {
 

@@ -91,22 +91,22 @@ public final class Watermark<T extends Comparable<? super T>> {
         return new Watermark<>(name, values, null, DEFAULT_SLACK, false, false);
     }
 
-    /** The same watermark, but one that moves past rejected rows, which are then not loaded again until they change. */
+    /** Returns a copy that advances past rejected rows. Those rows are then not loaded again until they change. */
     public Watermark<T> passingRejects() {
         return new Watermark<>(name, values, zone, slack, true, toleratesDeletes);
     }
 
     /**
-     * The same watermark, for a source that deletes its newest rows and never gives a new row an earlier value. A newest
-     * value below the watermark is then not taken for a source that has started anew.
+     * Returns a copy for a source that may delete its newest rows, and never gives a new row an earlier value. If the
+     * source's newest value is then below the watermark, that is not taken to mean that the source was reset.
      */
     public Watermark<T> toleratingDeletes() {
         return new Watermark<>(name, values, zone, slack, passesRejects, true);
     }
 
     /**
-     * The same watermark of local times, with the zone in which the source writes them. Without one, it allows for any
-     * zone: a time is in the future only if it is so everywhere, and an hour that any zone repeats is read again.
+     * Returns a copy that knows the time zone of the source's local times. Without a zone, the watermark allows for
+     * any: a time counts as future only if it is so in every zone, and an hour that any zone repeats is read again.
      */
     public Watermark<T> inZone(ZoneId sourceZone) {
         if (!(first() instanceof LocalDateTime)) {
@@ -117,8 +117,8 @@ public final class Watermark<T extends Comparable<? super T>> {
     }
 
     /**
-     * The same watermark of times, with how far the source's clock may differ from the job's. The default is 5 minutes.
-     * If the source's newest time is further in the future, the window ends at the present, with a warning.
+     * Returns a copy with a limit to how far the source's clock may differ from the job's. The default is 5 minutes. If
+     * the source's newest time is further in the future, the window ends at the present, with a warning.
      */
     public Watermark<T> withSlack(Duration clockDifference) {
         if (first() instanceof Long) {
@@ -166,8 +166,8 @@ public final class Watermark<T extends Comparable<? super T>> {
     }
 
     /**
-     * Where a window starts when the last good one ended at the mark: earlier by the overlap, and before an hour that
-     * daylight saving repeats. Neither reaches before the first value.
+     * Returns where a window starts if the last good one ended at the mark. The start is earlier by the overlap, and
+     * before any hour that daylight saving repeats, but is never moved to before the first value.
      */
     public T startAfter(T mark) {
         if (mark.compareTo(first()) <= 0) {

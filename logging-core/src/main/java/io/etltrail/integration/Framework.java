@@ -3,27 +3,35 @@ package io.etltrail.integration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What the tracker asks the framework that runs a step. Each question comes on the thread that it is about. */
+/**
+ * Answers the {@link RecordTracker}'s questions about the framework that runs a step. An integration implements it.
+ * Each method is called on the thread whose transaction or chunk it is about.
+ */
 public interface Framework {
 
-    /** Any object that stands for the calling thread's transaction until it ends. Null outside a transaction. */
+    /**
+     * Returns any object that identifies the calling thread's transaction until it ends, or null outside a transaction.
+     */
     @Nullable
     Object transaction();
 
-    /** Arranges for the listener to hear how the calling thread's transaction ends. Returns false if there is none. */
+    /** Registers the listener with the calling thread's transaction. Returns false if there is no transaction. */
     boolean join(TransactionListener listener);
 
-    /** False for a step that reads no items. The writes that its code reports then share their transaction's fate. */
+    /**
+     * Returns false for a step that reads no items, such as a tasklet. The writes that its code reports then commit or
+     * roll back with their transaction.
+     */
     default boolean hasItems() {
         return true;
     }
 
-    /** Asked once, as the first chunk begins, when the step's reader and writer are open. */
+    /** Describes the step's writer. Called once as the first chunk begins, when the reader and the writer are open. */
     default WriterTraits firstChunkBegins() {
         return WriterTraits.UNKNOWN;
     }
 
-    /** The step's counts now include a further chunk: the moment to report progress. */
+    /** Called after a chunk has been added to the step's counts, which is the moment to report progress. */
     default void chunkCommitted() {}
 
     /** Whether a rollback puts the items back into the source, as with a message queue, to be read anew. */
@@ -31,15 +39,16 @@ public interface Framework {
         return false;
     }
 
-    /** Whether the statement on that table is the framework's own bookkeeping, which is left out of the log. */
+    /** Whether the table belongs to the framework's own bookkeeping. Statements on such tables are not logged. */
     default boolean isBookkeeping(String table) {
         return false;
     }
 
     /**
-     * Asked just before a chunk's commit: a name for the chunk, by which {@link Recovery#settleChunks} can later ask
-     * whether it committed. It is kept only if the writer's statements and the {@linkplain #isBookkeeping bookkeeping}
-     * were all seen in one transaction of one connection. Null if the bookkeeping will not tell.
+     * Returns an id for the chunk that is about to commit, by which {@link Recovery#settleChunks} can ask after a crash
+     * whether it committed. The id is kept only if the writer's statements and the {@linkplain #isBookkeeping
+     * bookkeeping} were all seen in one transaction of one connection. Return null if the bookkeeping cannot show
+     * whether the chunk committed.
      */
     default @Nullable String chunkId() {
         return null;
@@ -50,12 +59,12 @@ public interface Framework {
         return false;
     }
 
-    /** For global (JTA) transactions: the thread has run a statement that awaits a commit. */
+    /** For global (JTA) transactions: called when the thread has run a statement that is not yet committed. */
     default void ranUncommittedStatement() {}
 
     /**
-     * For global transactions: the thread is closing a connection in the middle of one. Returns true if the consumer
-     * will be given that transaction's end, before any listener.
+     * For global transactions: called when the thread closes a connection before the transaction has ended. Return true
+     * if you will pass the transaction's result to the consumer, before any listener gets it.
      */
     default boolean endsClosedConnection(Consumer<TransactionListener.End> connection) {
         return false;

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** One trail, as an integration of a batch framework sees it. */
+/** The entry point for logging the jobs of a batch framework to one trail. */
 public interface Integration {
 
     /** Prepares a run of the job. */
@@ -18,24 +18,31 @@ public interface Integration {
     RecordTracker track(TrackedStep step, Framework framework);
 
     /**
-     * Adds a way to find the step of threads that the framework starts unannounced. It is asked for each connection and
-     * statement of a thread that is not bound, so it must be cheap. Returns the action that removes it.
+     * Adds a function that finds the calling thread's tracker, for threads that the framework starts without
+     * {@link RecordTracker#bindThread}. It is called for each connection and statement of such a thread, so it must be
+     * cheap. Returns the action that removes it.
      */
     Runnable findThreadsWith(Supplier<@Nullable RecordTracker> finder);
 
     Recovery recovery();
 
-    /** The trail's one instance of a type, so that a listener that is made twice logs nothing twice. */
+    /**
+     * Returns this trail's single instance of the type, which is created on first use. Keep state in it, so that a
+     * listener that is created twice logs nothing twice.
+     */
     <T> T shared(Class<T> type, Function<Integration, T> create);
 
     /**
-     * For checking the settings before any step has committed.
+     * Checks that watermarks can be stored, so that a job can fail before any step has committed.
      *
-     * @throws EtlTrailException unless the settings allow watermarks
+     * @throws EtlTrailException if neither a home nor a store URL is set
      */
     void requirePlaceForWatermarks();
 
-    /** Tells the application's own log of a fault outside any run. The error and its stack follow, without secrets. */
+    /**
+     * Writes a warning to application logging, for a problem outside any run. The error and its stack trace are
+     * appended to the message, without secrets.
+     */
     void warn(String message, Throwable error);
 
     /** The tracker of the step that the calling thread works for, in any trail. */
@@ -44,14 +51,17 @@ public interface Integration {
     }
 
     /**
-     * For a container that wraps data sources itself, before it has a trail: call it on the arguments of each call. It
-     * replaces watched connections with the pool's own.
+     * For a dependency injection container that proxies data sources before it has a trail. Call this with the
+     * arguments of each call to the data source. It replaces the watched connections among them with the pool's own.
      */
     static void beforeDataSourceCall(@Nullable Object[] arguments) {
         SqlWatch.restoreConnections(arguments);
     }
 
-    /** What such a wrapper returns in place of the call's result. A step's thread gets a watched connection. */
+    /**
+     * Returns what such a proxy should return in place of the call's result. On a step's thread, a connection is
+     * replaced with a watched one.
+     */
     static @Nullable Object afterDataSourceCall(Method method, @Nullable Object result) {
         return SqlWatch.observeResult(method, result);
     }

@@ -13,11 +13,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each record of one step its one outcome, from what the framework tells it and what the database says. Tell it
- * what happens, on the thread where it happens. No call throws: a fault marks the run's log as incomplete.
+ * Decides the outcome of each record of one step, from the framework's calls and the database's answers. Call each
+ * method on the thread where the event happens. No method throws: an internal error marks the run's log as incomplete.
  *
- * <p>A chunk may be processed and written again after a rollback, whole or in parts. Once the framework reads again, it
- * has given up on what is left of it. The step's end settles every record that is still open.
+ * <p>After a rollback, a chunk may be processed and written again, whole or in parts. The next read tells the tracker
+ * that the framework has given up on the rest of that chunk. When the step ends, every remaining record gets an
+ * outcome.
  */
 public interface RecordTracker {
 
@@ -32,20 +33,23 @@ public interface RecordTracker {
         read(item, origin, null);
     }
 
-    /** The same with its {@linkplain RecordInput#line line}, which is kept in place of the item if the record fails. */
+    /**
+     * An item was read from this {@linkplain RecordInput#line line}. If the record fails, the line is kept instead of
+     * the item.
+     */
     void read(Object item, @Nullable Origin origin, @Nullable RecordInput line);
 
     /**
      * A read has thrown. The record is rejected if the step goes on, or if it was the record's own fault.
      *
-     * @param key what stands for its key, such as "orders.csv:42"
+     * @param key a substitute for the record's key, such as "orders.csv:42"
      * @param isFaultOfSource whether the file or the database has failed, rather than one record in it
      */
     default void readFailed(Exception error, @Nullable String key, @Nullable Origin origin, boolean isFaultOfSource) {
         readFailed(error, key, origin, null, isFaultOfSource);
     }
 
-    /** The same with the line that could not be read. */
+    /** A read has thrown, and the text of the line that could not be read is known. */
     void readFailed(
             Exception error,
             @Nullable String key,
@@ -53,16 +57,19 @@ public interface RecordTracker {
             @Nullable RecordInput line,
             boolean isFaultOfSource);
 
-    /** Before {@link #readFailed}: the line's values by name, so that the reason can name the field that is wrong. */
+    /**
+     * Supplies the line's values by field name, so that the rejection can name the wrong field. Call it before
+     * {@link #readFailed}.
+     */
     void fieldsOf(Exception error, Map<String, String> fields);
 
     void skippedInRead();
 
     /**
-     * The item that the calling thread reads next is a repair's attempt at a failed record. An integration calls it
-     * through {@code Attempt.announce}.
+     * Announces that the calling thread's next item is an attempt to load a failed record again. An integration calls
+     * this through {@code Attempt.announce}.
      *
-     * @param key stands in if the item has none
+     * @param key the key to use if the item has none
      */
     void nextReadRepairs(String failure, @Nullable String key);
 
@@ -71,10 +78,13 @@ public interface RecordTracker {
 
     // Processing, which a step may leave out
 
-    /** Returns false on a thread that only processes for the chunk of another. */
+    /**
+     * An item is about to be processed. Returns false if the calling thread is only processing it for another thread's
+     * chunk.
+     */
     boolean beforeProcess();
 
-    /** A null output filters the item. */
+    /** An item was processed. A null output means that it was filtered. */
     void processed(Object item, @Nullable Object output);
 
     void processFailed(Object item, Exception error);
@@ -90,7 +100,10 @@ public interface RecordTracker {
         wrote(outputs, Collections.emptyMap());
     }
 
-    /** The map has the outputs that the writer has removed with an exception, by identity. */
+    /**
+     * The writer has returned, after removing some outputs from the chunk with an exception. The map gives the
+     * exception for each of those, and compares outputs by identity.
+     */
     void wrote(List<?> outputs, Map<Object, Throwable> removedWith);
 
     default void writeFailed(List<?> outputs, Exception error) {
@@ -101,41 +114,42 @@ public interface RecordTracker {
 
     void skippedInWrite(Object output, Throwable error);
 
-    /** For the meters: something is tried again within one transaction. A retry after a rollback counts itself. */
+    /** Counts a retry within one transaction, for the meters. A retry after a rollback is counted without this call. */
     void retried();
 
-    /** Whether the calling thread's chunk is with the writer. */
+    /** Whether the calling thread's chunk is being written. */
     boolean isWriting();
 
-    // What a writer of the integration's own can tell
+    // Hints from a writer that the integration controls
 
-    /** Its next batch has one set of parameters for each of these outputs. */
+    /** The writer's next JDBC batch has one set of parameters for each of these outputs. */
     void nextWriteIsFor(List<?> outputs);
 
     void wroteAs(Object output, Operation operation);
 
     /**
-     * The writer does nothing but run statements on this connection. If that is watched, a kill in the first write,
-     * before any statement has shown as much, leaves no record in doubt.
+     * Declares that the writer only runs statements on this connection. If the connection is watched, a kill during the
+     * very first write then leaves no record in doubt, although no statement has been seen yet.
      */
     void writesOnlyOn(Connection connection);
 
     // Threads
 
-    /** The calling thread's SQL counts for the step, until the result is run or the step ends. */
+    /** Counts the calling thread's SQL for the step, until the returned action is run or the step ends. */
     Runnable bindThread();
 
     /**
-     * For a step that has several chunks under way: the calling thread works on this one until it runs the result.
+     * Declares which chunk the calling thread works on, until the returned action is run. It is for steps that have
+     * several chunks in progress at once.
      *
-     * @param chunk any object that stands for the chunk through all its retries
+     * @param chunk any object that identifies the chunk through all its retries
      * @param isComplete asked after each transaction whether the framework is done with the chunk
      */
     Runnable enterChunk(Object chunk, BooleanSupplier isComplete);
 
     /**
-     * The writer is passing its records to a worker, whose transaction decides them and not the step's. Returns what the
-     * worker must run in place of the task. Unless it does, the records stay in doubt.
+     * Call this when the writer passes its records to a worker, whose transaction decides their outcome instead of the
+     * step's. The worker must run the returned task in place of the given one, or the records stay in doubt.
      *
      * @param status gives RUNNING until the task has a result
      */
@@ -147,11 +161,11 @@ public interface RecordTracker {
     void transactionBegins();
 
     /**
-     * For a step without items: the framework's own count of the writes in this transaction, given just before its end.
-     * It is left out once the step's code has reported any write itself.
+     * For a step without items, reports the framework's own count of the rows written in this transaction. Call it just
+     * before the transaction ends. It is ignored once the step's code has reported a write itself.
      */
     void countWrites(long rows);
 
-    /** For a step without items, whose commits the tracker does not time. */
+    /** Adds to the commit time of a step without items, whose commits the tracker does not time. */
     void addCommitTime(long nanos);
 }

@@ -7,20 +7,27 @@ import java.util.UUID;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What the store knows of processes that have died. Ask it only inside {@link #inBackground}, as the store may be down. */
+/**
+ * Tells which runs have died, and settles the chunks that they left in doubt. The store may be down, so call
+ * {@link #deathOf} and {@link #settleChunks} only inside {@link #inBackground}.
+ */
 public interface Recovery {
 
     /**
-     * The proof that a run, and each of its steps that the store has heard of, will do no more work.
+     * The proof that a run, and each of its steps that the store knows, will do no more work.
      *
      * @param stepStarts when the last step of each name started
-     * @param abandonedAt when an operator vouched for the death of all its workers, also of those that are not listed
+     * @param abandonedAt when an operator confirmed that all its workers are dead, including those that are not listed;
+     *     null if nobody has
      */
     record Death(Map<String, Instant> stepStarts, @Nullable Instant abandonedAt) {}
 
-    /** What is being done in the background. */
+    /** A task that was started with {@link Recovery#inBackground}. */
     interface Work {
-        /** The limit counts from its start. The wait ends sooner if the store does not answer. */
+        /**
+         * Waits for the task, until the limit has passed since the task's start. The wait ends sooner if the store does
+         * not answer.
+         */
         void await(Duration limit);
     }
 
@@ -28,19 +35,21 @@ public interface Recovery {
     boolean isEnabled();
 
     /**
-     * Does the work on a thread of its own, once the store has what dead processes left in the home. If the store is
-     * down, the work is not done.
+     * Runs the work on a new thread, once the journals that dead processes left in the home have reached the store. If
+     * the store is down, the work is skipped.
      */
     Work inBackground(Runnable work);
 
-    /** Null without proof. Silence is none. */
+    /** Returns the proof that the run is dead, or null if there is none. Missed heartbeats alone are no proof. */
     @Nullable
     Death deathOf(UUID runId);
 
     /**
-     * Settles the records of the job's chunks that a death has left in doubt, each chunk once.
+     * Gives final outcomes to the records of the job's chunks that dead processes left in doubt. Each chunk is settled
+     * only once.
      *
-     * @param endOf is given a {@link Framework#chunkId}, and answers UNKNOWN unless the chunk's end is certain
+     * @param endOf is given a {@link Framework#chunkId}, and returns whether that chunk committed or rolled back, or
+     *     UNKNOWN if that is not certain
      */
     void settleChunks(String job, Function<String, TransactionListener.End> endOf);
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** One execution of a framework's job. */
 public interface TrackedRun extends TrackedScope, Run {
 
-    /** A run that is about to start, or that another process has started. */
+    /** Starts a run, or joins one that another process has started. */
     interface Launcher extends Launch {
 
         @Override
@@ -19,33 +19,39 @@ public interface TrackedRun extends TrackedScope, Run {
         @Override
         Launcher restartOf(UUID runId);
 
-        /** Keeps a fact that the framework knows, such as its own id of the run. */
+        /** Stores an attribute with the run, such as the framework's own id for it. */
         Launcher attribute(String name, @Nullable Object value);
 
-        /** Makes it a child of the step's run. The step gets its totals, and shares its trouble. */
+        /**
+         * Makes the run a child of the step's run. The child's totals are added to the step, and the step is no clean
+         * success unless the child is.
+         */
         Launcher calledBy(TrackedStep step);
 
         @Override
         TrackedRun start();
 
-        /** For a run that began before the integration heard of it. */
+        /** Starts a run with an earlier start time, for when the integration learns of it late. */
         TrackedRun start(Instant startedAt);
 
         /** Logs steps under a run that another process owns, until {@link #leave}. Its start and end are not logged. */
         TrackedRun join(UUID runId, Instant startedAt);
     }
 
-    /** Lets go of a run that was joined. */
+    /** Stops logging under a run that was {@linkplain Launcher#join joined}. */
     void leave();
 
     /** Notes that other processes add steps, so that the run's totals are more than this process knows. */
     void noteOtherWriters();
 
-    /** Marks the run's log as incomplete. It is for a fault of the integration, which the job must not feel. */
+    /**
+     * Marks the run's log as incomplete. Call it when the integration itself has failed, instead of throwing into the
+     * job.
+     */
     void lose(String because, Throwable cause);
 
     /**
-     * Call it before each commit, after the listeners.
+     * Checks that the run may go on in strict mode. Call it before each commit, after the transaction listeners.
      *
      * @throws EtlTrailException in strict mode, once anything of this run could not be logged
      */
@@ -54,17 +60,21 @@ public interface TrackedRun extends TrackedScope, Run {
     /** Keeps the watermarks of the open windows where they are, because some of their rows may have been missed. */
     void holdWatermarks(String because);
 
-    /** Tells the watermarks of rejects that only the framework has counted, as in another process. */
+    /** Reports rejects that only the framework has counted, as in another process, so that they hold the watermarks. */
     void noteRejects(String step, long rows);
 
     /** Runs the action whenever this run has stored windows, so that the framework can save its id for a restart. */
     void onWindowsStored(Runnable action);
 
-    /** Names the last run that stored windows, or none. By default that is the run that this one restarts. */
+    /**
+     * Names the last run that stored windows, or null if there is none. By default it is the run that this one
+     * restarts.
+     */
     void inheritWindowsFrom(@Nullable UUID runId);
 
     /**
-     * Takes over that run's unfinished windows, also those of steps that will not run again.
+     * Takes over the unfinished windows of the run named by {@link #inheritWindowsFrom}, including those of steps that
+     * will not run again.
      *
      * @throws EtlTrailException if the store cannot be read
      */

@@ -15,11 +15,13 @@ public interface TrackedScope extends Scope {
     TrackedStep startStep(String name);
 
     /**
-     * Starts a step of which the framework knows more. It binds no thread, so the step may be long over.
+     * Starts a step with the framework's own start time and nesting. It does not bind the calling thread, so it can
+     * also log a step that has already ended.
      *
-     * @param flows the containers between this and the step that have settings but no row, outermost first
+     * @param flows the flows between this scope and the step, outermost first; they can have settings, but get no row
+     *     in the log
      * @param partitionOf the name of the worker step that it is a partition of
-     * @param remoteParent the id of the step that holds it, if that is in another process
+     * @param remoteParent the id of the step that contains it, if that is in another process
      */
     TrackedStep startStep(
             String name,
@@ -30,10 +32,10 @@ public interface TrackedScope extends Scope {
 
     Instant startedAt();
 
-    /** By the trail's clock. */
+    /** The current time on the trail's clock. */
     Instant now();
 
-    /** Whether any log takes events of that name from here. */
+    /** Whether this run or step sends events of that name to any log. */
     boolean logs(String event);
 
     /** Logs an OnWarning event: the message, followed by the root cause without secrets or row contents. */
@@ -48,29 +50,36 @@ public interface TrackedScope extends Scope {
     /** Logs the reason as an error, and turns a later success into COMPLETED_WITH_ERRORS. */
     void denySuccess(String reason);
 
-    /** Whether {@link #requireExpectations} has anything to judge or to throw. */
+    /** Whether {@link #requireExpectations} has anything to check or to throw. */
     boolean hasExpectations();
 
     /**
-     * Judges it, for a framework that must know before the end. Call it once all its work is done and counted.
+     * Checks the expectations now, for a framework that must know the result before the run or step ends. Call it once
+     * all the work is done and counted.
      *
-     * @throws io.etltrail.BreachException if a breach must fail it
+     * @throws io.etltrail.BreachException if there is a breach under {@link io.etltrail.OnBreach#FAIL}
      */
     void requireExpectations();
 
     /** Its breaches so far. */
     List<Breach> breaches();
 
-    /** Names a breach of the attempt that this one resumes. It stands unless its expectation is checked again. */
+    /**
+     * Carries over a breach from the attempt that this one resumes. The breach counts again unless its expectation is
+     * checked anew.
+     */
     void inherit(Breach breach);
 
-    /** As {@link #succeed}, for work that can no longer be failed: any breach is only flagged. */
+    /**
+     * Like {@link #succeed}, for work that the framework can no longer fail. A breach is only flagged, and never
+     * throws.
+     */
     void complete();
 
     /** Whether a step in it, or a run that it has launched, did not succeed. */
     boolean hasInnerTrouble();
 
-    /** Fails it for the reason of the first step in it that did not succeed, or else for the one given. */
+    /** Ends it as FAILED. If a step in it did not succeed, that step's reason is logged instead of the given one. */
     void fail(String reason);
 
     /**

@@ -14,43 +14,65 @@ public interface TrackedStep extends TrackedScope, Step {
     /** For a partition, the name of its worker step. For any other step, its own. */
     String nameWithoutPartition();
 
-    /** Says that its reader goes on from a saved place, so that the rows of earlier attempts count with its own. */
+    /**
+     * Declares that the reader continues from a saved position. Expectations then add the rows of earlier attempts to
+     * this step's.
+     */
     void resumesAtSavedPlace();
 
-    /** Says that its reader begins at the first row again, so that its rows take the place of those of earlier attempts. */
+    /**
+     * Declares that the reader starts at the first row again. For expectations, this step's rows then replace those of
+     * earlier attempts.
+     */
     void startsOver();
 
-    /** Says that its reader saves no place, but may leave out by itself what earlier attempts have done. */
+    /**
+     * Declares that the reader saves no position, but that its source may leave out the rows that earlier attempts have
+     * loaded.
+     */
     void mayStartOver();
 
-    /** Says that it manages the partitions of that worker step, which are judged together even if there are none. */
+    /**
+     * Declares that this step manages the partitions of the worker step. Their expectations are checked together, even
+     * if there are no partitions.
+     */
     void managesPartitionsOf(String worker);
 
-    /** Tells a manager's expectations of a partition that has logged itself in another process. */
+    /**
+     * Adds the counts of a partition that was logged by another process, so that this manager step's expectations
+     * include them.
+     */
     void partitionEndedElsewhere(String worker, String name, Counts counts);
 
-    /** Whether the settings want its files to be new. */
+    /** Whether {@link io.etltrail.ExpectSettings#newInput} applies to this step. */
     boolean wantsNewInput();
 
     /**
-     * Call it before each write, and with the files that the step will read before it opens them.
+     * Checks that the step's files have not been loaded before. Call it with those files before the step opens them,
+     * and with an empty list before each write.
      *
      * @throws io.etltrail.BreachException if the settings refuse one of them, or a file that was added before
      */
     void requireNewInput(List<Path> files);
 
-    /** Adds final counts that the framework has taken itself, for what could not be followed. */
+    /** Adds final counts that the framework has taken itself, for records that the tracker could not follow. */
     void count(Counts more);
 
-    /** Notes a file that the step reads, and has it hashed. Returns the source for the origins of its records. */
+    /**
+     * Records a file that the step reads, and has its checksum computed. Returns the source name to use in the origins
+     * of its records.
+     */
     String addInput(Path file);
 
-    /** Notes any other input. Returns the source for the origins of its records: the address without its secrets. */
+    /**
+     * Records an input that is not a file. Returns the source name to use in the origins of its records, which is the
+     * address without its secrets.
+     */
     String addInput(String address);
 
     /** Whether the settings keep the input of its failed records, so that a file's lines are worth collecting. */
     boolean keepsFailedInputs();
 
-    /** The names whose changes the settings ask for. Report them with {@link #variable}. */
+    /** The variables whose changes the settings ask to log. Report each change with {@link #variable}. */
     List<String> watchedVariables();
 }

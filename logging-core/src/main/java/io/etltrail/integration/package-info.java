@@ -1,7 +1,7 @@
 /**
- * What it takes to log the jobs of a batch framework, starting from {@code EtlTrail.integration()}. An integration
- * implements only {@link io.etltrail.integration.Framework}: the other interfaces will gain methods. It depends on the
- * model and the SPI.
+ * The API for logging the jobs of a batch framework, starting from {@code EtlTrail.integration()}. An integration
+ * implements only {@link io.etltrail.integration.Framework}, because the other interfaces may gain methods. It depends
+ * on the model and the SPI.
  */
 @NullMarked
 package io.etltrail.integration;

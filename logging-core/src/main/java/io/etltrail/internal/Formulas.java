@@ -4,8 +4,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a spreadsheet from running text as a formula. Quotes do not: they count only at the start of a cell, so one that
- * splits {@code 1,"a;=4+4"} on semicolons sees them as text, and starts a cell at each semicolon and line break.
+ * Keeps a spreadsheet from running text as a formula. Quotes do not: they count only at the start of a cell, so one
+ * that splits {@code 1,"a;=4+4"} on semicolons sees them as text, and starts a cell at each semicolon and line break.
  */
 public final class Formulas {
 

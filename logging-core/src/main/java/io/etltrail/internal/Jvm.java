@@ -27,7 +27,9 @@ public final class Jvm {
         }
     }
 
-    /** Whether SIGTERM, SIGINT or SIGHUP has come: the JVM then waits for its hooks on a thread named for the signal. */
+    /**
+     * Whether SIGTERM, SIGINT or SIGHUP has come: the JVM then waits for its hooks on a thread named for the signal.
+     */
     public static boolean wasSignalled() {
         return isExiting()
                 && Thread.getAllStackTraces().keySet().stream()

@@ -6,7 +6,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Keeps other users of the machine out of the folders and files that we make, where the file system has such permissions. */
+/**
+ * Keeps other users of the machine out of the folders and files that we make, where the file system has such
+ * permissions.
+ */
 public final class OwnerOnly {
 
     private OwnerOnly() {}

@@ -4,7 +4,9 @@ import io.etltrail.spi.RecordRow;
 import java.util.List;
 import java.util.Map;
 
-/** The attributes of a record's row that are our own, and that tell the store what the row means for earlier failures. */
+/**
+ * The attributes of a record's row that are our own, and that tell the store what the row means for earlier failures.
+ */
 public final class RowMarks {
     /** Names the failure that a repair has tried to load again, as its step's detail id and its position. */
     public static final String REPAIR_OF = "etltrail.repair_of";
@@ -26,7 +28,9 @@ public final class RowMarks {
         return !row.outcome().isFailure() && (remark == null || !remark.code().equals(NO_ROW_CHANGED));
     }
 
-    /** A success in failures-only mode. Only the store gets it, to resolve the failures of its key, and keeps no row. */
+    /**
+     * A success in failures-only mode. Only the store gets it, to resolve the failures of its key, and keeps no row.
+     */
     public static RecordRow onlyCounted(RecordRow row, long endedAtMs) {
         return new RecordRow(
                 row.position(),

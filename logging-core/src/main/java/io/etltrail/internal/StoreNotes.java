@@ -103,7 +103,9 @@ public final class StoreNotes {
         }
     }
 
-    /** The file is replaced whole. Of two processes' changes at one moment one may be lost, until its job's next run. */
+    /**
+     * The file is replaced whole. Of two processes' changes at one moment one may be lost, until its job's next run.
+     */
     private void note(Map<String, String> changes) {
         synchronized (StoreNotes.class) {
             if (read() || !notes.entrySet().containsAll(changes.entrySet())) {

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  * A named event in the manner of SSIS. A property that was not selected is null, and a log should not take it from the
  * source instead.
  *
- * @param logs the logs that it is for, or none for all; a provider is given only its own
- * @param sourceId the same for a job or step in every run
+ * @param logs the names of the logs that it is for, or empty for all; a provider gets only the events that are for its
+ *     log
+ * @param sourceId identifies the job or step, and is the same in every run
  * @param executionId the run's id
  */
 @SuppressWarnings("ArrayRecordComponent")
@@ -44,7 +45,7 @@ public record EventEntry(
     public static final List<String> BUILT_IN =
             List.of(PRE_EXECUTE, POST_EXECUTE, ERROR, WARNING, INFORMATION, TASK_FAILED, PROGRESS, VARIABLE_CHANGED);
 
-    /** The data code of the OnWarning that tells of a tolerated skip. */
+    /** The data code of the OnWarning that reports a skipped record. */
     public static final int SKIPPED = 1;
 
     /** The data code of an OnError, OnWarning or OnInformation that is a line of the application's own logging. */

@@ -4,8 +4,8 @@ import java.util.OptionalLong;
 import java.util.UUID;
 
 /**
- * A log: one named destination of entries. One thread calls it, a batch at a time, and it may block. It throws to be retried: the
- * runtime owns batching and back-off. Its constructor should not touch the destination, which may be down.
+ * A log: one named destination of entries. One thread calls it, a batch at a time, and it may block. It throws to be
+ * retried: the runtime owns batching and back-off. Its constructor should not touch the destination, which may be down.
  */
 public interface LogProvider extends AutoCloseable {
 
@@ -27,17 +27,17 @@ public interface LogProvider extends AutoCloseable {
     void write(Batch batch) throws Exception;
 
     /**
-     * True for a log that may lose entries, such as syslog. A batch that it keeps failing is dropped and counted, it never
-     * keeps the journal from being trimmed, and it gets nothing that a dead process left.
+     * True for a log that may lose entries, such as syslog. A batch that it keeps failing is dropped and counted, it
+     * never keeps the journal from being trimmed, and it gets nothing that a dead process left.
      */
     default boolean isBestEffort() {
         return false;
     }
 
     /**
-     * How often it has found the file that it keeps open deleted or replaced, after which writing goes on without an
-     * error. When the number changes, the loss is reported and {@link #resumeAt} is asked again. Unlike the other
-     * methods, any thread may call it.
+     * How many times the provider has found that its open file was deleted or replaced, which causes no error on a
+     * write. When the number changes, the loss is reported and {@link #resumeAt} is called again. Unlike the other
+     * methods, any thread may call this one.
      */
     default int timesReplaced() {
         return 0;
@@ -47,22 +47,26 @@ public interface LogProvider extends AutoCloseable {
     default void close() {}
 
     /**
-     * Whether it also wants the checksums that become known only after their step has ended. They come as one more entry
-     * of the ended step, whose details are {@link StepDetails#late late}.
+     * Whether the provider wants input checksums that become known only after their step has ended. They arrive as one
+     * more entry for the ended step, whose details are marked {@link StepDetails#late late}.
      */
     default boolean takesLateDetails() {
         return false;
     }
 
     /**
-     * Whether it also wants the rows that correct records which it was given as IN_DOUBT. Each has the step and position
-     * of the row that it replaces, and the code SETTLED. Without them, only an event tells of the correction.
+     * Whether the provider wants corrections for records that it got as IN_DOUBT. A correction is a row with the code
+     * SETTLED, and with the step and position of the row that it replaces. With false, the provider gets only an event
+     * about the correction.
      */
     default boolean takesCorrections() {
         return false;
     }
 
-    /** Whether it wants each table's server and full name, for which the job's connections are asked for the schema. */
+    /**
+     * Whether the provider wants each table's {@link TableLocation}. To find it, the job's connections are asked for
+     * their schema.
+     */
     default boolean takesTableLocations() {
         return false;
     }

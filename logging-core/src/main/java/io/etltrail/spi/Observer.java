@@ -9,9 +9,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears of runs, steps and chunks on the job's own threads, as they happen: for meters and traces. It must be quick and
- * thread-safe. What it throws is reported once and does not reach the job. A {@link LogProvider} that is also an
- * observer is registered as both.
+ * Is told of runs, steps and chunks as they happen, on the job's own threads. Use it for meters and traces. It must be
+ * quick and thread-safe. What it throws is reported once and does not reach the job. A {@link LogProvider} that is also
+ * an observer is registered as both.
  */
 public interface Observer {
 
@@ -27,7 +27,7 @@ public interface Observer {
     /**
      * A run or step begins.
      *
-     * @param parent the span of what holds it or has launched it, if that is in this process
+     * @param parent the span of the run or step that contains or launched it, if that is in this process
      */
     Span begin(Source source, @Nullable Span parent);
 
@@ -39,34 +39,39 @@ public interface Observer {
     /** One run or step. It may end on another thread than it began on. */
     interface Span {
 
-        /** For a run, facts to keep with it, such as a trace id. Asked once, right after it begins. */
+        /** For a run, attributes to store with it, such as a trace id. Called once, right after the run begins. */
         default Map<String, String> attributes() {
             return Map.of();
         }
 
-        /** A step's own counts have grown by this much. A step that has launched a run is not told of that run's. */
+        /**
+         * A step's own counts have grown by this much. The counts of a run that the step has launched are not included.
+         */
         default void counted(Counts more) {}
 
         /** A step tries again what has failed. */
         default void retried() {}
 
-        /** An event that is selected for the observer's log, or for any log if it is none. */
+        /**
+         * An event was logged. An observer that is also a log gets only the events for that log, and any other gets
+         * all.
+         */
         default void event(EventEntry event) {}
 
         /** A run has read or advanced a watermark, which now has this value. */
         default void watermark(String name, Object value) {}
 
-        /** The same, with the time at which the value last changed. That may have been in another process. */
+        /** Like {@link #watermark(String, Object)}, with the time at which any process last changed the value. */
         default void watermark(String name, Object value, Instant changedAt) {
             watermark(name, value);
         }
 
-        /** One of a step's transactions begins. Returns what is told of its end, or null. */
+        /** One of a step's transactions begins. Returns the span to notify when it ends, or null. */
         default @Nullable ChunkSpan chunk() {
             return null;
         }
 
-        /** For a run, the counts are its totals. */
+        /** The run or step has ended. For a run, the counts are its totals. */
         void end(State state, Counts counts);
     }
 

@@ -4,7 +4,7 @@ import io.etltrail.FileForm;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a record was read from, unmasked. It goes to the store alone: every other provider gets rows without it.
+ * The unmasked input that a record was read from. Only the store gets it; every other provider gets rows without it.
  *
  * @param typeName for JSON, the class of the item
  * @param file for a line, the form of its file
@@ -15,7 +15,7 @@ public record RecordInput(
         @Nullable String typeName,
         @Nullable FileForm file) {
 
-    /** No input is kept that has more characters. */
+    /** An input with more characters than this is not kept. */
     public static final int MOST_CHARS = 64_000;
 
     public static final RecordInput TOO_LARGE = none("an input has more than 64,000 characters");

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param startedAtMs when it was read, in milliseconds since the epoch
  * @param endedAtMs when its outcome was known
  * @param origin where it was read, if its reader tells
- * @param kind what its key identifies; null stands for its step's {@linkplain StepEntry#usualKind usual kind}
- * @param input for the store alone, and null for any other provider
+ * @param kind what its key identifies; null means its step's {@linkplain StepEntry#usualKind usual kind}
+ * @param input the kept input of a failed record; always null for a provider other than the store
  */
 public record RecordRow(
         long position,

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param counts the step's own totals so far, without those of the steps in it
  * @param partitionOf the name of the worker step that it is a partition of, or null if it is no partition
- * @param recordKind the kind that is declared for its records, or else that of its first item; null while it has neither
+ * @param recordKind the kind that is declared for its records, or else that of its first item; null while it has
+ *     neither
  * @param kindIsDeclared whether the settings name the kind
  */
 public record StepEntry(
@@ -39,13 +40,16 @@ public record StepEntry(
         this(source, state, parentStepId, counts, StepDetails.NONE, null);
     }
 
-    /** The same step at another moment. */
+    /** Returns a copy with a new state, counts and details. */
     public StepEntry with(State newState, Counts newCounts, StepDetails newDetails) {
         return new StepEntry(
                 source, newState, parentStepId, newCounts, newDetails, partitionOf, recordKind, kindIsDeclared);
     }
 
-    /** The kind of its records that name none of their own, such as an unreadable first line. */
+    /**
+     * The kind of those records that have none of their own, such as an unreadable first line. It is the record kind if
+     * there is one, and else the name of the worker step or of this step.
+     */
     public String usualKind() {
         return recordKind != null ? recordKind : partitionOf != null ? partitionOf : source.name();
     }

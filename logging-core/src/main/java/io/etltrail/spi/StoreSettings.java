@@ -34,7 +34,10 @@ public record StoreSettings(
         this(home, url, username, password, schema, schemaMode, null);
     }
 
-    /** The embedded store of a home. With null that is {@code ETLTRAIL_HOME}, or {@code .etltrail} in the working folder. */
+    /**
+     * The embedded store of a home. With null that is {@code ETLTRAIL_HOME}, or {@code .etltrail} in the working
+     * folder.
+     */
     public static StoreSettings embedded(@Nullable Path home) {
         String variable = System.getenv("ETLTRAIL_HOME");
         Path folder = home != null ? home : Path.of(variable == null || variable.isBlank() ? ".etltrail" : variable);

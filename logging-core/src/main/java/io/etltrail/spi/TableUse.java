@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
  * What one step's statements did to one table. The rows are those of committed transactions, and a number that the
  * database did not give is null.
  *
- * @param rowsWritten the changed rows of all kinds, also of those that cannot be told apart
+ * @param rowsWritten all changed rows, including those not known to be inserted, updated or deleted
  * @param statements how many it executed, where a batch counts once
  * @param elapsedMs the time in those statements
- * @param locations none unless a log {@linkplain LogProvider#takesTableLocations takes them}. Tables of one name on
- *     several servers share their numbers, and each has its location.
+ * @param locations empty unless a log {@linkplain LogProvider#takesTableLocations asks for them}. Tables of the same
+ *     name on several servers are counted together, and each adds a location.
  */
 public record TableUse(
         String database,

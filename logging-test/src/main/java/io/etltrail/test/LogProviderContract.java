@@ -23,7 +23,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** The tests that every provider must pass. Extend it in a JUnit 5 or 6 test, with an empty destination for each test. */
+/**
+ * The tests that every provider must pass. Extend it in a JUnit 5 or 6 test, with an empty destination for each test.
+ */
 public abstract class LogProviderContract {
 
     private static final Duration PATIENCE = Duration.ofSeconds(10);
@@ -168,7 +170,9 @@ public abstract class LogProviderContract {
         }
     }
 
-    /** A journal's numbers are in one hundred. Only a log that is best effort may store after its write has returned. */
+    /**
+     * A journal's numbers are in one hundred. Only a log that is best effort may store after its write has returned.
+     */
     private void assertStored(String kind, List<Integer> numbers) throws Exception {
         long end = System.nanoTime() + (opened.get(0).isBestEffort() ? PATIENCE.toNanos() : 0);
         while (true) {

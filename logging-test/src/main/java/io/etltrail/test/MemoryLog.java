@@ -68,7 +68,7 @@ public final class MemoryLog implements LogProvider {
         return all(EventEntry.class);
     }
 
-    /** Each row has its kind, also one that took the usual kind of its step. */
+    /** All record rows. A row that had no kind of its own is given its step's usual kind. */
     public List<RecordRow> records() {
         return records(step -> true);
     }
@@ -85,7 +85,7 @@ public final class MemoryLog implements LogProvider {
                 .toList();
     }
 
-    /** Fails unless the job has run, and goes on with its latest run. */
+    /** Returns assertions on the job's latest run. It fails if the job has not run. */
     public ScopeAssert assertRun(String job) {
         RunEntry run = ScopeAssert.last("run", job, runs(), RunEntry::source);
         return new ScopeAssert(this, run.source(), run.state());

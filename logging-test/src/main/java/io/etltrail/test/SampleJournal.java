@@ -23,7 +23,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 
-/** Makes the batches of one journal, which holds one run with one step, and gives them to providers as the engine does. */
+/**
+ * Makes the batches of one journal, which holds one run with one step, and gives them to providers as the engine does.
+ */
 final class SampleJournal {
 
     final UUID id = UUID.randomUUID();

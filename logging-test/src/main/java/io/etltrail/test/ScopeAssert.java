@@ -14,7 +14,10 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Assertions on a run with all its steps, or on one step alone. They throw {@link AssertionError}, so any test framework will do. */
+/**
+ * Assertions on a run with all its steps, or on one step alone. They throw {@link AssertionError}, so any test
+ * framework will do.
+ */
 public final class ScopeAssert {
 
     private static final int MOST_SHOWN = 20;
@@ -29,7 +32,7 @@ public final class ScopeAssert {
         this.state = state;
     }
 
-    /** Fails unless the run has such a step, and goes on with the latest. */
+    /** Returns assertions on the run's latest step of that name. It fails if there is none. */
     public ScopeAssert step(String name) {
         List<StepEntry> ofRun = log.steps().stream()
                 .filter(step -> step.source().runId().equals(source.runId()))
@@ -50,7 +53,7 @@ public final class ScopeAssert {
         return check(state.error() != null && error.contains(text), "an error with '" + text + "'", error);
     }
 
-    /** A count that was never reported is not 0. */
+    /** Checks one count. A count that was never reported does not equal 0. */
     public ScopeAssert hasCount(Count count, long expected) {
         Long sum = log.steps().stream()
                 .filter(step -> covers(step.source()))

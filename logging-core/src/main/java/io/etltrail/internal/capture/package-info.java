@@ -1,4 +1,6 @@
-/** What the runtime asks of {@code logging-providers}, which listens to the application's logging. Depends on the model. */
+/**
+ * What the runtime asks of {@code logging-providers}, which listens to the application's logging. Depends on the model.
+ */
 @NullMarked
 package io.etltrail.internal.capture;
 

@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** What was deleted, replaced or dropped while this process was logging to it. */
 public final class DeletionNotes {
 
-    /** A deletion that has destroyed a part of a log or of the journal. Its number tells it from an earlier one in the same words. */
+    /**
+     * A deletion that has destroyed a part of a log or of the journal. Its number tells it from an earlier one in the
+     * same words.
+     */
     public record Loss(int number, String what) {}
 
     private final Set<String> all = new LinkedHashSet<>();

@@ -59,7 +59,10 @@ public interface FrameSink {
         return false;
     }
 
-    /** The process is about to exit: logs that for its open runs but the spared ones, and stays open for what they append. */
+    /**
+     * The process is about to exit: logs that for its open runs but the spared ones, and stays open for what they
+     * append.
+     */
     default void abandon(long atMs, Set<UUID> spared) {}
 
     default void close() {}

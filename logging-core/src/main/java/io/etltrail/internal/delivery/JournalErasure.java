@@ -19,8 +19,8 @@ import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Erases in a home's journals, as far as the store has been given them. What lies beyond is left for delivery, since only
- * the store's rows tell which events are about a record.
+ * Erases in a home's journals, as far as the store has been given them. What lies beyond is left for delivery, since
+ * only the store's rows tell which events are about a record.
  */
 public final class JournalErasure {
     private static final Duration WAIT_FOR_DELIVERY = Duration.ofSeconds(10);

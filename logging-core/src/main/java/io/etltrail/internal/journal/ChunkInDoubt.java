@@ -38,7 +38,9 @@ public record ChunkInDoubt(String chunkId, boolean rowsOnCommit, StepEntry ifCom
         return with(written.endedAs(Outcome.IN_DOUBT, atMs), Outcome.IN_DOUBT, why);
     }
 
-    /** The row that corrects one of the chunk's. Null for a record that is in doubt for another reason, or not at all. */
+    /**
+     * The row that corrects one of the chunk's. Null for a record that is in doubt for another reason, or not at all.
+     */
     public static @Nullable RecordRow settled(RecordRow row, boolean committed) {
         Rejection why = row.rejection();
         if (row.outcome() != Outcome.IN_DOUBT || why == null || !why.code().startsWith(MAYBE)) {

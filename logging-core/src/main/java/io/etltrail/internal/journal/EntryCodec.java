@@ -40,7 +40,10 @@ public final class EntryCodec {
                 .entries();
     }
 
-    /** How many records and events they are. Runs and steps are not counted, as each of their entries stands for all before. */
+    /**
+     * How many records and events they are. Runs and steps are not counted, as each of their entries stands for all
+     * before.
+     */
     public static long count(List<Entry> entries) {
         long count = 0;
         for (Entry entry : entries) {

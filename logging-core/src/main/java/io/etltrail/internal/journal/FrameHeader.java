@@ -4,9 +4,9 @@ import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 
 /**
- * The four big-endian ints before each frame: the marker of its format, the frame's offset in its segment, the payload's length, and
- * the payload's CRC32C XORed with the offset. The marker lets a reader find the next frame after damage, and the offset
- * keeps it from mistaking a user's bytes for one.
+ * The four big-endian ints before each frame: the marker of its format, the frame's offset in its segment, the
+ * payload's length, and the payload's CRC32C XORed with the offset. The marker lets a reader find the next frame after
+ * damage, and the offset keeps it from mistaking a user's bytes for one.
  */
 record FrameHeader(int marker, int offset, int length, int checksum) {
 

@@ -136,7 +136,9 @@ final class FrameReader implements Closeable {
         private final boolean thinned;
         private int length;
 
-        /** In a thinned segment, which must be searched: the frames before this place in the file ended by that offset. */
+        /**
+         * In a thinned segment, which must be searched: the frames before this place in the file ended by that offset.
+         */
         private int searchedTo;
 
         private int searchedOffset;

@@ -94,7 +94,10 @@ public final class FullSegments {
         bytes.addAndGet(JournalPosition.offset(end));
     }
 
-    /** A commit result that ends at this position refers back to a part. That gives thinning more to take from its segment. */
+    /**
+     * A commit result that ends at this position refers back to a part. That gives thinning more to take from its
+     * segment.
+     */
     void settled(long part, CommitResult.Kind kind, long commitResultEnd) {
         settledParts.put(part, new SegmentThinning.Settled(kind, commitResultEnd));
         segments.computeIfPresent(

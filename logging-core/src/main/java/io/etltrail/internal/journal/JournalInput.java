@@ -14,7 +14,9 @@ import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what {@link JournalOutput} wrote. Bytes that make no sense cause a runtime exception, never a large allocation. */
+/**
+ * Reads what {@link JournalOutput} wrote. Bytes that make no sense cause a runtime exception, never a large allocation.
+ */
 final class JournalInput {
 
     private static final int ID_BYTES = 2 * Long.BYTES;

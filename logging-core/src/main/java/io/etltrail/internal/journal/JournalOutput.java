@@ -9,7 +9,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the journal's primitives; {@link JournalInput} reads them. Numbers are base-128 varints, an id is 16 bytes, text is UTF-8. */
+/**
+ * Writes the journal's primitives; {@link JournalInput} reads them. Numbers are base-128 varints, an id is 16 bytes,
+ * text is UTF-8.
+ */
 final class JournalOutput {
 
     /** Pointing at a name of this length would save nothing. */

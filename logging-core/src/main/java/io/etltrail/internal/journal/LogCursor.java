@@ -1,9 +1,9 @@
 package io.etltrail.internal.journal;
 
 /**
- * How far a log has come, as the one long that it stores. That is a {@link JournalPosition}, until a batch ends inside a large
- * frame of format 1. From then on the cursor also counts the pieces of a frame that are delivered. It has a high bit
- * set, so it still only grows, and below it 23 bits for the segment, 25 for the offset and 14 for the pieces.
+ * How far a log has come, as the one long that it stores. That is a {@link JournalPosition}, until a batch ends inside
+ * a large frame of format 1. From then on the cursor also counts the pieces of a frame that are delivered. It has a
+ * high bit set, so it still only grows, and below it 23 bits for the segment, 25 for the offset and 14 for the pieces.
  */
 public final class LogCursor {
 

@@ -9,7 +9,9 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Where the parts of each transaction lie that still lack a commit result, as the frames so far tell. It keeps no rows. */
+/**
+ * Where the parts of each transaction lie that still lack a commit result, as the frames so far tell. It keeps no rows.
+ */
 final class OpenTransactions {
 
     private final Map<Long, Transaction> byFirstPart = new HashMap<>();

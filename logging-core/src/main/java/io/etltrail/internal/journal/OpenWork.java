@@ -22,8 +22,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs and steps that have not ended and the writes that have no commit result, as the frames so far tell. The writer
- * keeps it to carry it into each new segment; recovery builds it again to end what a dead process left open.
+ * The runs and steps that have not ended and the writes that have no commit result, as the frames so far tell. The
+ * writer keeps it to carry it into each new segment; recovery builds it again to end what a dead process left open.
  */
 final class OpenWork {
 

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * The writes of a transaction, or one part of them, which await its commit result.
  *
  * @param counts what this part and the earlier ones add to the step if they commit
- * @param rowsOnCommit false in failures-only mode, where rows that commit are {@linkplain RowMarks#onlyCounted only counted}
+ * @param rowsOnCommit false in failures-only mode, where rows that commit are {@linkplain RowMarks#onlyCounted only
+ *     counted}
  * @param firstPart the position of the transaction's first part, or {@link #FIRST}
  * @param commitIsNext whether the transaction is in doubt from here on; until then, a kill has rolled it back
  * @param droppedRows how many rows the quota has taken out of this part

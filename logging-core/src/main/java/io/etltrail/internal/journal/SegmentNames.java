@@ -11,8 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The names of files and tables that a segment already contains. Every chunk mentions them, so only the first frame spells
- * a name out, and later ones point at those bytes. A reader can therefore still start at any frame.
+ * The names of files and tables that a segment already contains. Every chunk mentions them, so only the first frame
+ * spells a name out, and later ones point at those bytes. A reader can therefore still start at any frame.
  */
 final class SegmentNames {
 

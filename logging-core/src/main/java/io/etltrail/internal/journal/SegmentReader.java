@@ -14,7 +14,9 @@ final class SegmentReader implements Closeable {
 
     private static final int WINDOW = 256 * 1024;
 
-    /** A larger frame of format 1 is never in memory as a whole. Stored cursors depend on it, so it must never change. */
+    /**
+     * A larger frame of format 1 is never in memory as a whole. Stored cursors depend on it, so it must never change.
+     */
     private static final int LARGE_FRAME = 1024 * 1024;
 
     private final Path path;

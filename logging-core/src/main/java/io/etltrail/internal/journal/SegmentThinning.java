@@ -46,7 +46,9 @@ public final class SegmentThinning {
 
     private record Loss(Source source, long entries, long lastFrame) {}
 
-    /** A step's entries from one cursor to the next. Each gets its own gap, so no gap counts what its log already has. */
+    /**
+     * A step's entries from one cursor to the next. Each gets its own gap, so no gap counts what its log already has.
+     */
     private record Stretch(UUID step, long fromCursor) {}
 
     private final JournalFolder folder;
@@ -70,7 +72,8 @@ public final class SegmentThinning {
     /**
      * What lies before the first of the {@code cursors} is no loss to anybody.
      *
-     * @param settledParts the pending frames that are one of several parts, or whose commit result stands in a later segment
+     * @param settledParts the pending frames that are one of several parts, or whose commit result stands in a later
+     *     segment
      */
     SegmentThinning(
             JournalFolder folder,

@@ -9,7 +9,9 @@ import java.util.AbstractList;
 import java.util.List;
 import java.util.Objects;
 
-/** The rows of a frame of format 1 that may not fit in memory. They stay in their file, and are read a slice at a time. */
+/**
+ * The rows of a frame of format 1 that may not fit in memory. They stay in their file, and are read a slice at a time.
+ */
 final class SlicedRows extends AbstractList<RecordRow> {
 
     /** Stored cursors count slices, so this must never change. */

@@ -16,7 +16,9 @@ public interface Notifier {
     /** A run of this process has ended. It returns at once. */
     void runEnded(RunEntry run, Counts totals);
 
-    /** This process, which has that journal, is about to halt, so the runs that it has abandoned will get no other end. */
+    /**
+     * This process, which has that journal, is about to halt, so the runs that it has abandoned will get no other end.
+     */
     void processEnds(@Nullable UUID journal);
 
     /** Sends what is still to be sent, and waits at most that long for it. */

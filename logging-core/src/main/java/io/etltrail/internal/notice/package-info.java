@@ -1,4 +1,6 @@
-/** The settings of notices, and what the runtime asks of {@code logging-query}, which sends them. Depends on the SPI. */
+/**
+ * The settings of notices, and what the runtime asks of {@code logging-query}, which sends them. Depends on the SPI.
+ */
 @NullMarked
 package io.etltrail.internal.notice;
 

@@ -36,7 +36,9 @@ record EventFactory(Source source, UUID sourceId, EventRule rule, Redactor redac
         return rule.propertiesOf(event) != null;
     }
 
-    /** The event, or nothing if it is not selected. The message is asked for only if it is kept, and must be redacted. */
+    /**
+     * The event, or nothing if it is not selected. The message is asked for only if it is kept, and must be redacted.
+     */
     List<Entry> of(
             String event,
             Instant start,

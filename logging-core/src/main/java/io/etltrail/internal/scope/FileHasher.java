@@ -138,7 +138,9 @@ final class FileHasher {
         return channel.size() == size ? HexFormat.of().formatHex(digest.digest()) : null;
     }
 
-    /** A file that was moved, deleted or replaced is still the one that we keep open, with the content that was read. */
+    /**
+     * A file that was moved, deleted or replaced is still the one that we keep open, with the content that was read.
+     */
     private static boolean wasModified(Path file, FileFingerprint fingerprint) throws IOException {
         try {
             BasicFileAttributes now = Files.readAttributes(file, BasicFileAttributes.class);

@@ -10,7 +10,10 @@ import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Decides which inputs of one step reach the journal: those of failed records, up to the limits. Any thread may call it. */
+/**
+ * Decides which inputs of one step reach the journal: those of failed records, up to the limits. Any thread may call
+ * it.
+ */
 public final class KeptInputs {
 
     private static final int MOST_INPUTS = 100_000;

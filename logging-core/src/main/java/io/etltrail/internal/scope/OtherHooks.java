@@ -10,8 +10,8 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /**
- * Finds the application's shutdown hooks, any of which may be waiting for a job to end. The JVM does not list them. But a
- * hook is a thread that was made before the exit and started only by it, and threads are numbered as they are made.
+ * Finds the application's shutdown hooks, any of which may be waiting for a job to end. The JVM does not list them. But
+ * a hook is a thread that was made before the exit and started only by it, and threads are numbered as they are made.
  */
 final class OtherHooks {
 

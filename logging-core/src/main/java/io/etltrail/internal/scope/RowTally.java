@@ -17,7 +17,8 @@ record RowTally(Counts counts) {
     }
 
     /**
-     * Adds the steps of earlier attempts, the oldest first. A step that starts over takes their place, unless it has no rows.
+     * Adds the steps of earlier attempts, the oldest first. A step that starts over takes their place, unless it has no
+     * rows.
      */
     static RowTally of(List<StepRows> earlier, Collection<StepRows> now, Predicate<StepRows> startsOverAfter) {
         Map<String, StepRows> byName = new HashMap<>();

@@ -15,7 +15,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the store about the runs before this one. No question waits long, and after a failure none waits for a while. */
+/**
+ * Asks the store about the runs before this one. No question waits long, and after a failure none waits for a while.
+ */
 final class RunHistory {
 
     private static final Duration PATIENCE = Duration.ofSeconds(5);

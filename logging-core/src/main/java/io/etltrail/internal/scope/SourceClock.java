@@ -37,7 +37,9 @@ final class SourceClock<T extends Comparable<? super T>> {
         return shown(moment, zoneOr(EASTERNMOST));
     }
 
-    /** The highest time that it can have shown so far. In the second pass of a repeated hour, that is the hour's end. */
+    /**
+     * The highest time that it can have shown so far. In the second pass of a repeated hour, that is the hour's end.
+     */
     T highestUntil(Instant moment) {
         ZoneId zone = zoneOr(EASTERNMOST);
         ZoneOffsetTransition change = zone.getRules().getTransition(LocalDateTime.ofInstant(moment, zone));

@@ -111,7 +111,9 @@ public final class StepInputs {
         noteChange(input);
     }
 
-    /** On Windows, the job could neither replace a file that is open for its checksum, nor delete that file's folder. */
+    /**
+     * On Windows, the job could neither replace a file that is open for its checksum, nor delete that file's folder.
+     */
     void letGoOfFiles() {
         if (Jvm.IS_ON_WINDOWS) {
             List<FileFingerprint> files = bySource.values().stream()

@@ -63,7 +63,10 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
             e -> run().lose("the rejects of a discarded chunk cannot be told from those of its retry", e));
     private Counts counts = Counts.UNKNOWN;
 
-    /** The part of the counts that holds no watermark: a child run's, which speaks for itself, and rejects to be read again. */
+    /**
+     * The part of the counts that holds no watermark: a child run's, which speaks for itself, and rejects to be read
+     * again.
+     */
     private Counts excused = Counts.UNKNOWN;
 
     private volatile @Nullable String usualKind;
@@ -404,7 +407,9 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         return new TransactionWrites(this);
     }
 
-    /** A buffer for any number of final outcomes. It logs them whenever it has a frame's worth; {@link #log} the rest. */
+    /**
+     * A buffer for any number of final outcomes. It logs them whenever it has a frame's worth; {@link #log} the rest.
+     */
     public OutcomeBuffer outcomes() {
         return new OutcomeBuffer(this::log);
     }

@@ -32,7 +32,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What the runs of one {@code EtlTrail} share, and its life: it closes once it is asked to and its last run has ended. */
+/**
+ * What the runs of one {@code EtlTrail} share, and its life: it closes once it is asked to and its last run has ended.
+ */
 public final class TrailRuntime {
 
     private static final Duration FOR_NOTICES = Duration.ofSeconds(10);
@@ -217,8 +219,8 @@ public final class TrailRuntime {
     }
 
     /**
-     * A graceful shutdown may yet let them end, and the JVM stays for it anyway. If that takes too long to wait for, other
-     * watchers tell of a run that never ends, once its heartbeats have stopped.
+     * A graceful shutdown may yet let them end, and the JVM stays for it anyway. If that takes too long to wait for,
+     * other watchers tell of a run that never ends, once its heartbeats have stopped.
      */
     private void tellOfOpenRuns(Notifier notifier, long start) {
         boolean isLastHook = otherHooks.awaitEnd(start + FOR_OTHER_HOOKS.toNanos());

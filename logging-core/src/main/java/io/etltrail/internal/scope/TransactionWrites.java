@@ -55,7 +55,9 @@ public final class TransactionWrites {
         retained = step.keepsFailedInputs() ? new ArrayList<>() : null;
     }
 
-    /** Lets a later start settle the writes, should the process die during their commit. Call it before the first row. */
+    /**
+     * Lets a later start settle the writes, should the process die during their commit. Call it before the first row.
+     */
     public TransactionWrites identifiedAs(@Nullable ChunkId id) {
         chunkId = id;
         return this;

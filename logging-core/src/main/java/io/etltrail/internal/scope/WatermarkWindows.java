@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The delta windows of one run. They belong to the run and not to a step, because a later step may still fail to take
- * in what an earlier one extracted. A step's reasons to hold are told as it ends, and reach only the windows that are open
- * by then.
+ * in what an earlier one extracted. A step's reasons to hold are told as it ends, and reach only the windows that are
+ * open by then.
  */
 public final class WatermarkWindows {
 

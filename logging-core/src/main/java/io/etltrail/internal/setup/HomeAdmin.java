@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an operator asks of a job's home: which store it uses, whether it is sound, and to deliver its dead journals. */
+/**
+ * What an operator asks of a job's home: which store it uses, whether it is sound, and to deliver its dead journals.
+ */
 public final class HomeAdmin {
 
     private static final String EMBEDDED_STORE = "etltrail.db";

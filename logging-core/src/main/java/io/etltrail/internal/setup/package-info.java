@@ -1,4 +1,7 @@
-/** Turns settings into a started runtime, and finds the store and the kinds of log. It may depend on every other package. */
+/**
+ * Turns settings into a started runtime, and finds the store and the kinds of log. It may depend on every other
+ * package.
+ */
 @NullMarked
 package io.etltrail.internal.setup;
 

@@ -39,7 +39,8 @@ import org.jspecify.annotations.Nullable;
  * @param kind null for all
  * @param positions those of the erased records, by the id of their step
  * @param words what is blanked in the texts of a run or step, by its id
- * @param sparedRuns the runs in which the value is also the key of a record that stays, so that a mention of it proves nothing
+ * @param sparedRuns the runs in which the value is also the key of a record that stays, so that a mention of it proves
+ *     nothing
  */
 public record ErasureRule(
         @Nullable String attribute,
@@ -97,7 +98,9 @@ public record ErasureRule(
                         .sorted(Comparator.comparing(String::length).reversed()));
     }
 
-    /** A rejected record's error is about that record. Any other may have been given the error that failed its chunk. */
+    /**
+     * A rejected record's error is about that record. Any other may have been given the error that failed its chunk.
+     */
     public String errorOfOtherRecord(Owner step, Outcome outcome, String error) {
         return outcome == Outcome.REJECTED ? withoutValue(step, error) : text(step, error);
     }
@@ -158,7 +161,9 @@ public record ErasureRule(
         return positions.getOrDefault(step, Set.of()).contains(position);
     }
 
-    /** A journal also has rows that the store never got or has purged, such as those of a chunk that was tried again. */
+    /**
+     * A journal also has rows that the store never got or has purged, such as those of a chunk that was tried again.
+     */
     private boolean isErased(Owner step, RecordRow row) {
         RecordRow.Rejection why = row.rejection();
         boolean isOfAnotherFile =

@@ -59,7 +59,9 @@ public interface Store extends LogProvider {
 
     ErasureStore erasures();
 
-    /** Checks the connection, the schema, the grants and the contents, and never throws. Returns the journals' cursors. */
+    /**
+     * Checks the connection, the schema, the grants and the contents, and never throws. Returns the journals' cursors.
+     */
     Map<UUID, Long> examine(List<UUID> journals, Consumer<Finding> findings);
 
     /** Deletes what is too old, in small transactions, for as long as {@code goOn} says so. */

@@ -38,7 +38,10 @@ public interface WatermarkStore {
         /** Its run has not ended, or died. */
         OPEN,
         ADVANCED,
-        /** Its run succeeded, and the watermark already had the next mark. It keeps its version, so it is in no run's way. */
+        /**
+         * Its run succeeded, and the watermark already had the next mark. It keeps its version, so it is in no run's
+         * way.
+         */
         UNCHANGED,
         /** Its run succeeded, but some rows must be read again. */
         HELD,

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** Hides how the formats of a package differ: what was a Property child in 2008 is an attribute since, and lists are wrapped. */
+/**
+ * Hides how the formats of a package differ: what was a Property child in 2008 is an attribute since, and lists are
+ * wrapped.
+ */
 final class DtsElements {
 
     private DtsElements() {}

@@ -6,7 +6,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Makes a JDBC URL of the server and the database in an OLE DB or ADO.NET connection string, and of nothing else in it. */
+/**
+ * Makes a JDBC URL of the server and the database in an OLE DB or ADO.NET connection string, and of nothing else in it.
+ */
 final class SqlServerUrl {
 
     /** A quoted value, such as a password, may hold what looks like further pairs. */

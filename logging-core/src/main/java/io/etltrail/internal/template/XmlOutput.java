@@ -1,6 +1,8 @@
 package io.etltrail.internal.template;
 
-/** Writes elements as indented XML. StAX's writer would leave a line break in an attribute to be read back as a blank. */
+/**
+ * Writes elements as indented XML. StAX's writer would leave a line break in an attribute to be read back as a blank.
+ */
 public final class XmlOutput {
 
     private final StringBuilder xml = new StringBuilder("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
