@@ -9,7 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
-/** Gives a finished draft its name, so that the file appears whole or not at all. */
+/** Renames a finished temporary file to its final name, so that the file appears whole or not at all. */
 public final class AtomicMove {
 
     private static final long PATIENCE = TimeUnit.MILLISECONDS.toNanos(500);
@@ -17,7 +17,7 @@ public final class AtomicMove {
 
     private AtomicMove() {}
 
-    /** It tries for a moment, since Windows refuses while a command or a virus scanner has either file open. */
+    /** Retries for half a second, because Windows refuses the move while another program has either file open. */
     public static void replace(Path draft, Path file) throws IOException {
         for (long start = System.nanoTime(); ; LockSupport.parkNanos(PAUSE)) {
             try {

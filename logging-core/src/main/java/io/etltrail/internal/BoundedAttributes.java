@@ -28,7 +28,7 @@ public final class BoundedAttributes {
         String earlier = kept.get(name);
         int more = earlier == null ? name.length() + value.length() : value.length() - earlier.length();
         if (name.equals(CUT) && value.matches("\\d{1,18}")) {
-            leftOut += Long.parseLong(value); // They have been cut before.
+            leftOut += Long.parseLong(value); // An earlier cut has left out this many.
         } else if (chars + more > CHARS_LIMIT || (earlier == null && kept.size() == COUNT_LIMIT)) {
             leftOut++;
             if (earlier != null) {

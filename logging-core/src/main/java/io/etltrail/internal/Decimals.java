@@ -14,13 +14,16 @@ public final class Decimals {
     private static final int DECIMALS = 30;
     private static final int LONGEST_TEXT = 100;
 
-    // No two decimals of so many digits are the same floating-point number.
+    // Two different decimals with this many digits never become the same floating-point number.
     private static final int SAFE_IN_DOUBLE = 15;
     private static final int SAFE_IN_FLOAT = 6;
 
     private Decimals() {}
 
-    /** What a value adds to a total: nothing for null or blank text. Null if it is no number, or out of range. */
+    /**
+     * The amount that a value adds to a total: zero for null or blank text, and null if it is not a number or is out of
+     * range.
+     */
     public static @Nullable BigDecimal amount(@Nullable Object value) {
         if (value == null
                 || (value instanceof CharSequence text && text.toString().isBlank())) {
@@ -34,7 +37,9 @@ public final class Decimals {
         return number.scale() > DECIMALS ? null : number.setScale(Math.max(0, number.scale()));
     }
 
-    /** Null unless it is a finite number, or text that spells one with a point and no grouping. */
+    /**
+     * Returns null unless the value is a finite number, or such a number as text with a decimal point and no grouping.
+     */
     public static @Nullable BigDecimal of(@Nullable Object value) {
         if (value instanceof BigDecimal exact) {
             return exact;

@@ -8,10 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A file's form as named values, which is how the journal and the store have it. */
+/** Converts a {@link FileForm} to and from the named values that the journal and the store keep. */
 public final class FileForms {
 
-    /** The one value that is the file's own text. The others are settings. */
+    /** The only value that is copied from the file, and so may contain row data. The others are settings. */
     public static final String HEADER = "header";
 
     private FileForms() {}

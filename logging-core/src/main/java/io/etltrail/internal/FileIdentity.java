@@ -8,7 +8,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which file a path led to at one moment. Keep that file open, or the system may give its identity to a new one.
+ * Identifies the file that was at a path at one moment. Keep that file open, or the operating system may reuse its key
+ * for a new file.
  *
  * @param key null if there was no file
  */
@@ -24,7 +25,7 @@ public record FileIdentity(Path path, @Nullable Object key) {
         }
     }
 
-    /** Whether the path now leads to no file or to another. A path that cannot be looked at proves nothing. */
+    /** Whether the file was deleted or replaced since. Returns false if the path cannot be examined. */
     public boolean isGone() {
         Object now = of(path).key();
         return now == null ? Files.notExists(path) : !now.equals(key);

@@ -4,8 +4,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a spreadsheet from running text as a formula. Quotes do not: they count only at the start of a cell, so one
- * that splits {@code 1,"a;=4+4"} on semicolons sees them as text, and starts a cell at each semicolon and line break.
+ * Keeps a spreadsheet from running text as a formula. CSV quotes are not enough, because they count only at the start
+ * of a cell. A spreadsheet that splits {@code 1,"a;=4+4"} on semicolons takes the quotes as text, and starts a new cell
+ * at each semicolon and line break.
  */
 public final class Formulas {
 
@@ -26,17 +27,19 @@ public final class Formulas {
         return isRisky && !NUMBER.matcher(text).matches() ? "'" + guarded : guarded;
     }
 
-    /** The same for a JSON object on one line, whose meaning must stay: it escapes the semicolon instead. */
+    /** Guards a one-line JSON object. An apostrophe would change its values, so the semicolon is escaped instead. */
     public static String guardJson(String json) {
         return json.indexOf(';') < 0 ? json : INNER.matcher(json).replaceAll("\\\\u003b");
     }
 
-    /** Whether the field has what some spreadsheets split on. Quoting it helps those that split on commas too. */
+    /** Whether the field contains a character that some spreadsheets split on. Such a field should also be quoted. */
     public static boolean mayBeSplit(String text) {
         return text.indexOf(';') >= 0 || text.indexOf('\t') >= 0 || text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0;
     }
 
-    /** Finds a formula in a file's line, whether that is split on its own delimiter or on a usual one. */
+    /**
+     * A pattern that finds a formula in a line, whether the line is split on the file's delimiter or on a common one.
+     */
     public static Pattern inLinesWith(@Nullable String delimiter) {
         String split =
                 "[,;\\t\\r\\n]" + (delimiter == null || delimiter.isEmpty() ? "" : "|" + Pattern.quote(delimiter));

@@ -5,7 +5,10 @@ import java.util.UUID;
 
 /** Ids that the client makes, because the database may be down. */
 public final class Ids {
-    /** The source id of the event in which a chunk in doubt travels. Those of a user's events are made from names. */
+    /**
+     * The source id that marks an event as carrying a chunk in doubt. It cannot equal that of an ordinary event, which
+     * is a name-based UUID.
+     */
     public static final UUID CHUNK_IN_DOUBT = new UUID(0, 1);
 
     private static final SecureRandom RANDOM = new SecureRandom();

@@ -28,7 +28,10 @@ public final class Names {
                 .orElse(few ? all : "None of the " + sorted.size() + " known names is like it.");
     }
 
-    /** Of the names that contain the given one, or differ from it in two letters or a third of them, the nearest. */
+    /**
+     * The nearest of the known names that contain the given one, or that differ from it in at most two letters or a
+     * third of its letters.
+     */
     public static Optional<String> nearest(String given, Collection<String> known) {
         String lower = Text.start(given, 100).toLowerCase(Locale.ROOT);
         int limit = Math.min(lower.length() - 1, Math.max(2, lower.length() / 3));
@@ -39,14 +42,16 @@ public final class Names {
                 .min(Comparator.comparingInt(distance));
     }
 
-    /** Whether a slip or two of the fingers, and not only the letter case, sets the typed name apart from the other. */
+    /**
+     * Whether the typed name is one or two edits away from the other. A difference in letter case alone does not count.
+     */
     public static boolean isNearMiss(String given, String name) {
         return Math.abs(given.length() - name.length()) <= 2
                 && !given.equalsIgnoreCase(name)
                 && distance(given.toLowerCase(Locale.ROOT), name.toLowerCase(Locale.ROOT)) <= 2;
     }
 
-    /** Whether two names differ only in letter case and in what parts their words: source-id, SOURCE_ID, SourceID. */
+    /** Whether two names differ only in letter case and in word separators: source-id, SOURCE_ID, SourceID. */
     public static boolean areAlike(String a, String b) {
         return a.replaceAll("[-_. ]", "").equalsIgnoreCase(b.replaceAll("[-_. ]", ""));
     }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The attributes of a record's row that are our own, and that tell the store what the row means for earlier failures.
+ * The internal attributes and codes of a record's row. They tell the store whether the row resolves an earlier failure.
  */
 public final class RowMarks {
     /** Names the failure that a repair has tried to load again, as its step's detail id and its position. */
@@ -22,14 +22,15 @@ public final class RowMarks {
 
     private RowMarks() {}
 
-    /** Whether it has been written, or left out on purpose. */
+    /** Whether the record was written or filtered. A write that changed no row is not a success. */
     public static boolean isSuccess(RecordRow row) {
         RecordRow.Rejection remark = row.rejection();
         return !row.outcome().isFailure() && (remark == null || !remark.code().equals(NO_ROW_CHANGED));
     }
 
     /**
-     * A success in failures-only mode. Only the store gets it, to resolve the failures of its key, and keeps no row.
+     * Reduces a success to the row that failures-only mode journals. Only the store gets it, and uses it to resolve
+     * earlier failures of the same key without storing it.
      */
     public static RecordRow onlyCounted(RecordRow row, long endedAtMs) {
         return new RecordRow(

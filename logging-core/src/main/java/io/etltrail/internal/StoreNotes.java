@@ -11,9 +11,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a home remembers of the stores that its jobs use, so that nobody takes an old store for the current one, or a
- * new one for a first load. A store is named by its destination, which has no credentials. An instance
- * remembers all that it has read, so that it can write that back if the home is deleted.
+ * The file in which a home remembers the stores that its jobs use. It keeps the command line from reading an outdated
+ * store, and a job from mistaking a new store for a first load. A store is identified by its destination, which has no
+ * credentials. An instance keeps all that it has read, so that it can write the file again if the home is deleted.
  */
 public final class StoreNotes {
 
@@ -42,7 +42,7 @@ public final class StoreNotes {
         return get(NEWEST);
     }
 
-    /** The last store that was another than the newest. */
+    /** The store that was used before the newest one, if there was another. */
     public @Nullable String earlier() {
         return get(EARLIER);
     }
@@ -79,7 +79,7 @@ public final class StoreNotes {
         note(Map.of(WATERMARK + name, store, VALUE + name, value));
     }
 
-    /** Writes back what is remembered and the file has lost. */
+    /** Writes the file again if it lacks something that this instance has read. */
     public void restore() {
         note(Map.of());
     }
@@ -89,23 +89,21 @@ public final class StoreNotes {
         return notes.getProperty(key);
     }
 
-    /** Tells whether the file has lost something that is remembered. */
+    /** Reads the file, and returns true if it lacks something that this instance had read before. */
     private boolean read() {
         synchronized (StoreNotes.class) {
             Properties inFile = new Properties();
             try (Reader in = Files.newBufferedReader(file)) {
                 inFile.load(in);
             } catch (IOException | IllegalArgumentException e) {
-                // The home is new, or its next process writes the notes anew.
+                // The file is missing or damaged, and will be written anew.
             }
             notes.putAll(inFile);
             return notes.size() > inFile.size();
         }
     }
 
-    /**
-     * The file is replaced whole. Of two processes' changes at one moment one may be lost, until its job's next run.
-     */
+    /** Replaces the whole file. If two processes do so at once, one change may be lost until its job next runs. */
     private void note(Map<String, String> changes) {
         synchronized (StoreNotes.class) {
             if (read() || !notes.entrySet().containsAll(changes.entrySet())) {

@@ -13,7 +13,7 @@ public interface LoggingHook {
 
     void detach();
 
-    /** Is told of each line, on the thread that logs it. It never throws. */
+    /** Is called for each line, on the thread that logs it. It never throws. */
     interface Listener {
         void logged(CaptureLevel level, String logger, Supplier<@Nullable String> message, @Nullable Throwable error);
     }

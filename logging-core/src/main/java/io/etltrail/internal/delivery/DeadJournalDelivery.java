@@ -24,7 +24,7 @@ final class DeadJournalDelivery {
 
     private static final long SCAN_INTERVAL = TimeUnit.SECONDS.toNanos(2);
 
-    /** How long an exit waits for a journal that has begun to fail. */
+    /** How long an exiting process waits for a journal whose delivery has just begun to fail. */
     private static final long PATIENCE = TimeUnit.SECONDS.toNanos(2);
 
     private final NamedLog log;
@@ -83,17 +83,20 @@ final class DeadJournalDelivery {
         return fault;
     }
 
-    /** Asks for a look at every journal, without the usual pause. Any thread may call it. */
+    /** Requests an immediate attempt at every journal. Any thread may call it. */
     void lookAgain() {
         scansAsked.incrementAndGet();
     }
 
-    /** Whether all that can be delivered now has been, since the last {@link #lookAgain}. */
+    /** Whether everything that can be delivered has been, since the last call of {@link #lookAgain}. */
     boolean isFinished() {
         return scansFinished == scansAsked.get();
     }
 
-    /** Takes one step, and tells whether there is more to do at once. It is only called while the log works. */
+    /**
+     * Delivers at most one batch, and returns whether more can be delivered at once. It is called only while the log
+     * works.
+     */
     boolean advance() {
         scanIfDue();
         Other other = current != null ? current.other() : firstDue();
@@ -152,7 +155,7 @@ final class DeadJournalDelivery {
     }
 
     private @Nullable Current adopt(Other other) throws IOException {
-        // A lock that was taken and has been deleted proves no death. A live writer makes it again.
+        // If the lock was held and its file is now gone, the writer may still be alive, and will recreate it.
         DeadJournalLocks.Adopted journal =
                 other.wasLocked && !JournalFolder.hasLockFile(other.path) ? null : dead.adopt(other.path);
         if (journal == null) {
@@ -173,7 +176,7 @@ final class DeadJournalDelivery {
     }
 
     private void deliverBatch(Current delivering) throws Exception {
-        delivering.pump().resume(); // Before sealing, which reads the whole journal.
+        delivering.pump().resume(); // Fails early if the log is down, since sealing reads it all.
         if (delivering.pump().advance(delivering.journal().sealedEnd())) {
             delivering.pump().finishDeadJournal();
             delivering.other().needsNothing = true;
@@ -192,7 +195,7 @@ final class DeadJournalDelivery {
         }
     }
 
-    /** Lets go of the journal that is being delivered, so that another process can take it. */
+    /** Unlocks the journal that is being delivered, so that another process can take it. */
     void release() {
         Current finished = current;
         current = null;

@@ -9,7 +9,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the logs of one process share the lock on a dead journal, so that each takes it at its own pace. */
+/**
+ * Lets the logs of one process share the lock on a dead process's journal, so that each can read it at its own pace.
+ */
 final class DeadJournalLocks {
 
     private final Map<Path, Adopted> adopted = new HashMap<>();
@@ -29,7 +31,7 @@ final class DeadJournalLocks {
         return journal;
     }
 
-    /** A dead journal, locked until each who adopted it has closed it. */
+    /** A dead process's journal. It stays locked until every caller that adopted it has closed it. */
     final class Adopted implements Closeable {
 
         private final JournalFolder folder;
@@ -44,7 +46,7 @@ final class DeadJournalLocks {
             return folder;
         }
 
-        /** Its end, once what was open in it has been abandoned. */
+        /** Seals the journal on the first call, and returns its end position. */
         synchronized long sealedEnd() throws IOException {
             if (end < 0) {
                 end = Journal.seal(folder);

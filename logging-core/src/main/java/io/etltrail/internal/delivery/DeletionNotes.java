@@ -7,19 +7,22 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What was deleted, replaced or dropped while this process was logging to it. */
+/**
+ * Reports and remembers the files and databases that were deleted, replaced or dropped while this process was logging
+ * to them.
+ */
 public final class DeletionNotes {
 
     /**
-     * A deletion that has destroyed a part of a log or of the journal. Its number tells it from an earlier one in the
-     * same words.
+     * A deletion that has destroyed a part of a log or of the journal. The number distinguishes two losses with the
+     * same description.
      */
     public record Loss(int number, String what) {}
 
     private final Set<String> all = new LinkedHashSet<>();
     private volatile @Nullable Loss lastLoss;
 
-    /** For a deletion after which all that this process has logged is still there. */
+    /** Reports a deletion that has lost nothing that this process logged. */
     synchronized void tell(String what, String consequence) {
         String sentences = "While this process ran, " + Text.sentence(what) + " " + consequence;
         all.add(sentences);

@@ -117,7 +117,7 @@ final class Delivery {
         return attemptAge().compareTo(isBestEffort() ? LONGEST_BEST_EFFORT_ATTEMPT : LONGEST_ATTEMPT) > 0 && attempting;
     }
 
-    /** Whether it is past hoping that the fault is a passing one. */
+    /** Whether the log has stopped, hangs, or has failed for too long for the fault to be a brief one. */
     boolean isDown() {
         return hasStopped()
                 || isHanging()
@@ -128,7 +128,7 @@ final class Delivery {
         dropped.addAndGet(entries);
     }
 
-    /** Whether it has heard from its log, and has delivered all before the position. */
+    /** Whether the log has received everything before the position, and has confirmed its cursor. */
     boolean hasReached(long position) {
         return !losses.isCursorStale()
                 && (pump.isResumed() || isBestEffort())

@@ -39,7 +39,7 @@ public final class DeliveryPipeline implements FrameSink {
     public record Options(
             Redactor redactor, Duration heartbeat, @Nullable Long quotaBytes, boolean strict) {}
 
-    /** Delivery looks for work by itself, but need not wait out its pause when a large batch has gathered. */
+    /** Deliveries poll the journal, but are woken early each time this many bytes have been appended. */
     private static final long WAKE_BYTES = 4 * 1024 * 1024;
 
     private final Journal journal;
@@ -79,7 +79,7 @@ public final class DeliveryPipeline implements FrameSink {
         upkeep = Jvm.startDaemon("etltrail-journal", this::keepUp);
     }
 
-    /** Never throws for a fault in the surroundings. */
+    /** Opens the journal and starts delivery. A problem with the disk or a log is reported, and never thrown. */
     public static FrameSink open(StoreNotes notes, Store store, List<NamedLog> logs, Options options) {
         Manifest manifest = new Manifest(logs.stream()
                 .filter(log -> !log.provider().isBestEffort())

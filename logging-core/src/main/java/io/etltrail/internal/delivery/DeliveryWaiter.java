@@ -7,7 +7,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 
-/** Waits for the logs for as long as they make progress. After a signal, all waits together keep one limit. */
+/** Waits for the logs for as long as they make progress. After a termination signal, all waits share one time limit. */
 final class DeliveryWaiter {
 
     /** Leaves time to close within the 20 seconds that we promise. */
@@ -31,7 +31,7 @@ final class DeliveryWaiter {
         await(deliveries, watch -> watch.delivery.hasReached(position) || watch.isStuck());
     }
 
-    /** What dead processes left is not this job's log, so the wait for it has a limit. */
+    /** Waits for the journals of dead processes. They are not this job's own log, so the wait has a time limit. */
     void awaitDeadJournals(List<Delivery> deliveries) {
         long start = System.nanoTime();
         deliveries.forEach(Delivery::lookForDeadJournals);

@@ -5,8 +5,8 @@ import io.etltrail.internal.store.Store;
 import java.time.Duration;
 
 /**
- * Gives the store the heartbeats, since a backlog says nothing of whether we are alive, and the runs and steps that the
- * journal could not take.
+ * Writes two things to the store without the journal: heartbeats, which must not wait behind a backlog, and the runs
+ * and steps that could not be journaled.
  */
 final class DirectStoreWrites implements DirectWrites {
 
@@ -35,7 +35,7 @@ final class DirectStoreWrites implements DirectWrites {
             store.heartbeat(journal.folder().id(), heartbeat.multipliedBy(BEATS_BEFORE_UNRESPONSIVE));
             nextHeartbeat = System.nanoTime() + heartbeat.toNanos();
             if (pump.cursor() >= end) {
-                pump.forgetCursor(); // While a run is quiet, no batch would show that the store has been dropped.
+                pump.forgetCursor(); // With no batch to write, only this detects a dropped store.
             }
         }
     }
@@ -51,7 +51,7 @@ final class DirectStoreWrites implements DirectWrites {
 
     @Override
     public void afterLoss() {
-        nextHeartbeat = System.nanoTime(); // The last one is lost too.
+        nextHeartbeat = System.nanoTime(); // The store has lost the last heartbeat too.
     }
 
     @Override

@@ -11,7 +11,7 @@ interface DirectWrites {
     /** Called when the log has all of the journal. */
     default void afterCatchingUp(JournalPump pump) throws Exception {}
 
-    /** Called when the log has lost what it had taken. */
+    /** Called when the log has lost entries that it had stored. */
     default void afterLoss() {}
 
     /** Whether something is still to be written. Any thread may ask. */

@@ -31,8 +31,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Asks a live process to erase in its journal, which nobody else may change: it would restore a file that was replaced.
- * The request is a file in the journal's folder. It contains the value, and is deleted before the answer is written.
+ * Asks a live process to erase records in its own journal. No other process may change that journal, because the owner
+ * would restore any file that was replaced. The request is a file in the journal's folder. It contains the value to
+ * erase, so it is deleted before the answer is written.
  */
 final class ErasureRequest implements Closeable {
     private static final String ASKED = ".erase";
@@ -44,7 +45,9 @@ final class ErasureRequest implements Closeable {
         write(request, encode(rule, until));
     }
 
-    /** How many segments the process has rewritten, once it has answered. It throws if the process has failed to. */
+    /**
+     * How many segments the process has rewritten, or empty if it has not answered yet. Throws if its erasure failed.
+     */
     OptionalInt answer() throws IOException {
         if (Files.notExists(answerTo(request))) {
             return OptionalInt.empty();
@@ -62,7 +65,7 @@ final class ErasureRequest implements Closeable {
         Files.deleteIfExists(answerTo(request));
     }
 
-    /** The side of the process that writes the journal. */
+    /** Carries out and answers the waiting requests. The process that writes the journal calls it. */
     static void answerAll(Journal journal, Redactor redactor) throws IOException {
         try (DirectoryStream<Path> requests =
                 Files.newDirectoryStream(journal.folder().path(), "*" + ASKED)) {
@@ -77,7 +80,7 @@ final class ErasureRequest implements Closeable {
                 write(answerTo(request), answer.getBytes(StandardCharsets.UTF_8));
             }
         } catch (NoSuchFileException deleted) {
-            // The repair of the home tells of that.
+            // HomeRepair reports the deleted folder.
         }
     }
 

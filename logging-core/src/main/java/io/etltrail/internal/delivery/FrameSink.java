@@ -29,7 +29,10 @@ public interface FrameSink {
         return Path.of(System.getProperty("java.io.tmpdir"));
     }
 
-    /** Whether the caller is one of our own providers. What it logs is ignored, as that would never end. */
+    /**
+     * Whether the calling thread is delivering to one of this trail's providers. What it logs is ignored, to prevent an
+     * endless loop.
+     */
     default boolean isOwnThread() {
         return false;
     }
@@ -38,7 +41,7 @@ public interface FrameSink {
         return new Health(List.of(), null, 0);
     }
 
-    /** Looks now, and not only in the next second, whether the home or a log's file has been deleted. */
+    /** Checks at once whether the home or a log's file has been deleted. Otherwise that is checked every second. */
     default void lookForDeletions() {}
 
     /** The latest deletion that has destroyed a part of the log, or null. It costs one volatile read. */
@@ -54,14 +57,14 @@ public interface FrameSink {
     /** Waits, for a limited time, until the store has what dead processes left in the home. */
     default void awaitDeadJournals() {}
 
-    /** Waits likewise for the store alone, also for what dead processes left. Tells whether the store has it all. */
+    /** Waits until the store has this journal and those of dead processes, and returns whether it has them all. */
     default boolean flushStore() {
         return false;
     }
 
     /**
-     * The process is about to exit: logs that for its open runs but the spared ones, and stays open for what they
-     * append.
+     * Logs the open runs, except the spared ones, as ABANDONED because the process is exiting. The sink stays open for
+     * what they still append.
      */
     default void abandon(long atMs, Set<UUID> spared) {}
 

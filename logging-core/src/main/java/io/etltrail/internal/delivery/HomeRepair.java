@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the home and this process's journal again after somebody has deleted them, and tells of it. */
+/** Recreates the home and this process's journal after somebody has deleted them, and reports the deletion. */
 final class HomeRepair {
 
     private final Journal journal;
@@ -30,7 +30,7 @@ final class HomeRepair {
         journal.restoreWhenDeleted(this::restored);
     }
 
-    /** Costs a few looks at files, unless there is something to repair. */
+    /** Is cheap unless there is something to repair: it only checks that a few files are still there. */
     void repairIfDeleted() {
         try {
             journal.folder().restoreIfDeleted();
@@ -46,7 +46,7 @@ final class HomeRepair {
         }
     }
 
-    /** Why the journal cannot be made again, or null. */
+    /** Why the journal cannot be recreated, or null. */
     @Nullable
     String fault() {
         return fault;

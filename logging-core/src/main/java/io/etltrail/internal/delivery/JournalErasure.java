@@ -19,8 +19,8 @@ import java.util.OptionalInt;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Erases in a home's journals, as far as the store has been given them. What lies beyond is left for delivery, since
- * only the store's rows tell which events are about a record.
+ * Erases records in a home's journals, up to the position that the store has reached. Later entries must be delivered
+ * first, because only the store's rows show which events are about a record.
  */
 public final class JournalErasure {
     private static final Duration WAIT_FOR_DELIVERY = Duration.ofSeconds(10);
@@ -72,7 +72,7 @@ public final class JournalErasure {
         }
     }
 
-    /** Its process may end at any moment, and another may be delivering what that has left. */
+    /** Erases in one journal. Its owner may exit at any moment, and another process may then be delivering it. */
     private static int erase(Path journal, ErasureRule rule, long until) throws IOException {
         long deadline = System.nanoTime() + WAIT_FOR_OWNER.toNanos();
         if (isLive(journal)) {

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
-/** The way from one journal to one provider. */
+/** Reads batches from one journal and writes them to one provider. */
 final class JournalPump implements Closeable {
 
     private final JournalFolder folder;
@@ -64,7 +64,7 @@ final class JournalPump implements Closeable {
         return records;
     }
 
-    /** How many records and events the log had and has lost, which the journal could not give it again. */
+    /** How many records and events the log has lost after the journal had already deleted them. */
     long lostByLog() {
         return redelivery.lost();
     }
@@ -74,7 +74,7 @@ final class JournalPump implements Closeable {
         resumed = false;
     }
 
-    /** Asks the provider where it is, unless that is known. Returns true if it has lost batches that it had taken. */
+    /** Asks the provider where it is, unless that is known. Returns true if it has lost batches that it had stored. */
     boolean resume() throws Exception {
         if (resumed) {
             return false;
@@ -85,7 +85,7 @@ final class JournalPump implements Closeable {
         long before = cursor;
         cursor = providerKeepsCursor ? stored.getAsLong() : Math.max(before, folder.cursor(log));
         lastBatch.isStored().complete(cursor >= lastBatch.end());
-        // The cursor of a best-effort log also moves past what it has never taken.
+        // A best-effort log is behind our cursor whenever we have skipped batches, which is no loss of stored data.
         boolean wentBack = cursor < before && !provider.isBestEffort();
         if (wentBack) {
             redelivery.start(before);
@@ -106,7 +106,7 @@ final class JournalPump implements Closeable {
                 resumed = false;
                 size.failed();
                 if (!providerKeepsCursor) {
-                    lastBatch.isStored().complete(false); // The others are asked when they resume.
+                    lastBatch.isStored().complete(false); // A provider with a cursor is asked on resuming.
                 }
                 reader.close(); // The fault may be with the file that it has open.
                 throw e;
@@ -126,7 +126,10 @@ final class JournalPump implements Closeable {
         return EntryCodec.count(batch.entries());
     }
 
-    /** Delivers what is not in the journal, without moving the cursor. Only the store can take the same state twice. */
+    /**
+     * Writes runs and steps that are not in the journal, without moving the cursor. Use it only for the store, which
+     * tolerates getting the same state twice.
+     */
     void deliverBeside(List<Entry> states) throws Exception {
         provider.write(new Batch(folder.id(), cursor, cursor, states));
     }
@@ -163,14 +166,17 @@ final class JournalPump implements Closeable {
                 : entry;
     }
 
-    /** Corrections are of a dead process's step, so they never share an entry with other rows. */
+    /**
+     * The first row is enough to tell: corrections belong to a dead process's step, and so never share an entry with
+     * other rows.
+     */
     private static boolean isCorrection(Entry entry) {
         return entry instanceof RecordsEntry records
                 && !records.rows().isEmpty()
                 && ChunkInDoubt.isCorrection(records.rows().get(0));
     }
 
-    /** For a journal whose lock was free, once the log has all of it. */
+    /** Marks a dead process's journal as delivered to this log, and tells the store that the process is dead. */
     void finishDeadJournal() throws Exception {
         if (provider instanceof Store store) {
             store.noteDeath(folder.id());

@@ -17,8 +17,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the journal within its size. A log that works but is slow then slows the job. A log that is down is moved past
- * its oldest successful records, once the other logs have them.
+ * Keeps the journal within its quota. At the quota, the job waits for a log that is slow but works. A log that is down
+ * loses its oldest successful records instead, once the other logs have them.
  */
 final class JournalQuota {
 
@@ -60,7 +60,7 @@ final class JournalQuota {
         journal.release(durable.stream().mapToLong(Delivery::cursor).min().orElseThrow());
     }
 
-    /** Throws if room can only be made by a loss that is not allowed. */
+    /** Returns once there is room to append. In strict mode, it throws instead of dropping entries. */
     void awaitRoom() throws IOException {
         if (journal.bytesForQuota() > fullSegmentBytes) {
             makeRoom();
@@ -76,7 +76,7 @@ final class JournalQuota {
             if (behind.stream().anyMatch(log -> !log.isDown() && log.cursor() < journal.end())) {
                 awaitProgress();
             } else if (next == null) {
-                return; // Only ends and errors are left, and those are never dropped.
+                return; // Only runs, steps and errors are left, and those are never dropped.
             } else if (strict && !behind.isEmpty()) {
                 throw new IOException(
                         "it has reached its quota while " + behind.get(0).log() + " is down");
@@ -118,7 +118,10 @@ final class JournalQuota {
         durable.forEach(Delivery::relax);
     }
 
-    /** No log is down if all have the segment, and only an older open transaction keeps it from being deleted. */
+    /**
+     * Thins the segment, and counts what each log that is down loses. There may be no such log, if only an older open
+     * transaction keeps the segment from being deleted.
+     */
     private void thin(FullSegments.Segment segment, List<Delivery> down) throws IOException {
         Map<Delivery, LogPlace> places = new HashMap<>();
         NavigableSet<Long> cursors = new TreeSet<>();

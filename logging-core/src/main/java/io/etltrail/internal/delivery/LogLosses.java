@@ -2,7 +2,7 @@ package io.etltrail.internal.delivery;
 
 import io.etltrail.internal.Notices;
 
-/** Notices that a log has lost what it had taken, because it was deleted, replaced or dropped, and tells of it once. */
+/** Detects that a log has lost stored entries because it was deleted, replaced or dropped, and reports that once. */
 final class LogLosses {
 
     private static final String CONSEQUENCE = "It gets again what this process's journal still has. All else that it"
@@ -35,7 +35,7 @@ final class LogLosses {
         return timesReplaced != timesReplacedAtResume;
     }
 
-    /** Makes sure that the pump goes on from where the log says it is. Returns true if that is further back. */
+    /** Makes the pump continue from the log's own cursor. Returns true if that cursor has gone back. */
     boolean resume() throws Exception {
         lookForReplacement();
         int times = timesReplaced;

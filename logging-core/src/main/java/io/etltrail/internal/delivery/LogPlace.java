@@ -6,17 +6,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 
 /**
- * Where a log is at one moment. A log that hangs may yet store the batch that it has, and then goes on from its end.
+ * A log's position in the journal at one moment. A log that hangs may still store its current batch, and would then
+ * continue from the end of that batch.
  *
  * @param batchEnd the end of the last batch that it was given, or the cursor if that is later
- * @param batchIsStored completes once that is known
+ * @param batchIsStored completes once it is known whether the log has stored that batch
  */
 record LogPlace(long cursor, long batchEnd, CompletableFuture<Boolean> batchIsStored) {
 
     /**
-     * Reports what the log loses of the dropped entries. Those in its batch count only once that has failed.
+     * Reports how many of the dropped entries this log loses. Those in its current batch count only if that batch
+     * fails.
      *
-     * @param dropped how many lie from each position to the next
+     * @param dropped how many entries were dropped between each position and the next
      */
     void reportLosses(NavigableMap<Long, Long> dropped, LongConsumer losses) {
         long inBatch = sum(dropped.subMap(cursor, batchEnd));

@@ -6,7 +6,10 @@ import io.etltrail.spi.Batch;
 import io.etltrail.spi.GapEntry;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts what a log loses for good when it has lost entries and gets again what the journal still has of them. */
+/**
+ * Counts a log's permanent losses. A log that has lost entries is sent again what the journal still has, and the rest
+ * is lost for good.
+ */
 final class Redelivery {
 
     private long delivered;
@@ -15,14 +18,14 @@ final class Redelivery {
     private boolean sawGap;
     private final AtomicLong lost = new AtomicLong();
 
-    /** The log had come as far as this cursor, and now says that it has less. */
+    /** Starts a redelivery: the log had reached this cursor, and now reports an earlier one. */
     void start(long cursor) {
         missing += delivered;
         delivered = 0;
         until = Math.max(until, cursor);
     }
 
-    /** A batch must end where the log had been, so that what it gets again is counted apart from what is new. */
+    /** Ends a batch at the log's earlier cursor, so that redelivered entries are counted separately from new ones. */
     long limit(long cursor, long end) {
         long reached = LogCursor.position(until);
         return reached > LogCursor.position(cursor) ? Math.min(reached, end) : end;
@@ -37,7 +40,7 @@ final class Redelivery {
         missing = Math.max(0, missing - entries);
         sawGap |= batch.entries().stream().anyMatch(GapEntry.class::isInstance);
         if (LogCursor.position(batch.to()) >= LogCursor.position(until)) {
-            // Without a gap, the rest is what the log had kept, as a restored backup does.
+            // Without a gap, the entries that were not sent again are still in the log, as after a restore from backup.
             lost.addAndGet(sawGap ? missing : 0);
             delivered += sawGap ? 0 : missing;
             missing = 0;
@@ -46,7 +49,10 @@ final class Redelivery {
         }
     }
 
-    /** Records and events. It is an upper limit if the log had kept some of those that the journal no longer has. */
+    /**
+     * How many records and events are lost. It is an upper bound, as the log may have kept some that the journal no
+     * longer has.
+     */
     long lost() {
         return lost.get();
     }

@@ -52,7 +52,7 @@ final class UnjournaledEntries {
         lost += EntryCodec.count(frame.entries());
         PendingWrites part = frame.pending();
         if (part != null && !part.commitIsNext() && part.rowsOnCommit()) {
-            lost += part.rows().size(); // The last part is offered again with its commit result.
+            lost += part.rows().size(); // The last part is not lost yet: it comes again with its result.
         }
         if (frame.commitResult() != null) {
             commitResults.add(frame.commitResult());

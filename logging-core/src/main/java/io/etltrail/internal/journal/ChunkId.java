@@ -4,7 +4,7 @@ import io.etltrail.spi.TableUse;
 import java.util.List;
 
 /**
- * Marks pending writes whose framework can tell, after a crash, whether they committed.
+ * Identifies pending writes to their framework, which can tell after a crash whether they committed.
  *
  * @param name the framework's name for the chunk
  * @param tables the tables that the transaction has changed, with the step's totals if it commits

@@ -19,14 +19,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chunk whose process died during its commit, with its step as it will be once the result is known. Sealing hands it
- * to the store, so that it can be settled when the journal is gone. It travels as an event that no other log gets.
+ * A chunk whose process died during its commit, with the step's entry for each of the two possible results. Sealing the
+ * journal sends it to the store, so that it can be settled after the journal is deleted. It is encoded as an event that
+ * no other log gets.
  *
  * @param rowsOnCommit false in failures-only mode
  */
 public record ChunkInDoubt(String chunkId, boolean rowsOnCommit, StepEntry ifCommitted, StepEntry ifRolledBack) {
 
-    /** The code of each record starts with it, and ends with the outcome that the record has if the chunk committed. */
+    /** The code of a record in doubt is this prefix, followed by the record's outcome if the chunk committed. */
     private static final String MAYBE = "MAYBE_";
 
     private static final Rejection SETTLED =
@@ -39,7 +40,8 @@ public record ChunkInDoubt(String chunkId, boolean rowsOnCommit, StepEntry ifCom
     }
 
     /**
-     * The row that corrects one of the chunk's. Null for a record that is in doubt for another reason, or not at all.
+     * Returns the row that corrects one of the chunk's rows, or null if that row is not in doubt because of this
+     * commit.
      */
     public static @Nullable RecordRow settled(RecordRow row, boolean committed) {
         Rejection why = row.rejection();
@@ -54,7 +56,7 @@ public record ChunkInDoubt(String chunkId, boolean rowsOnCommit, StepEntry ifCom
         return SETTLED.equals(row.rejection());
     }
 
-    /** The store replaces the row, so there a written record needs no sign of the correction. */
+    /** Removes the SETTLED reason. The store replaces the row in doubt, so a written record needs no reason there. */
     public static RecordRow withoutReason(RecordRow correction) {
         return with(correction, correction.outcome(), null);
     }
@@ -72,13 +74,13 @@ public record ChunkInDoubt(String chunkId, boolean rowsOnCommit, StepEntry ifCom
                 row.kind());
     }
 
-    /** The step with its right counts, in the state in which it has ended. */
+    /** The step's entry with its corrected counts, in the state in which it ended. */
     public StepEntry step(boolean committed, State end) {
         StepEntry step = committed ? ifCommitted : ifRolledBack;
         return step.with(end, step.counts(), step.details());
     }
 
-    /** Tells every log of the correction, whatever events its settings select. */
+    /** The event that reports the correction. Every log gets it, whatever events its settings select. */
     public EventEntry announcement(boolean committed, Instant at) {
         Source step = ifCommitted.source();
         long records = ifCommitted.counts().orZero(Count.WRITTEN)
@@ -119,7 +121,7 @@ public record ChunkInDoubt(String chunkId, boolean rowsOnCommit, StepEntry ifCom
                 EntryCodec.encodeAll(List.of(ifCommitted, ifRolledBack)));
     }
 
-    /** The event of such a chunk, as failures-only mode journals it. */
+    /** Converts the event of a chunk in doubt to what failures-only mode would have journaled. */
     public static EventEntry withoutRowsOnCommit(EventEntry event) {
         ChunkInDoubt chunk = of(event);
         return new ChunkInDoubt(chunk.chunkId, false, chunk.ifCommitted, chunk.ifRolledBack).asEvent(event.endedAt());

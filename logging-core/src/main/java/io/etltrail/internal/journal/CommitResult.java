@@ -1,7 +1,7 @@
 package io.etltrail.internal.journal;
 
 /**
- * What became of pending writes.
+ * How the transaction of some {@link PendingWrites} ended.
  *
  * @param pendingAt the position of the frame that contains them, or their last part
  */

@@ -8,12 +8,15 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
-/** Single entries in the journal's encoding, for a row that a database has refused, and counts of entries. */
+/**
+ * Encodes entries in the journal's format for storage elsewhere, such as a row that a database has refused. It also
+ * counts entries.
+ */
 public final class EntryCodec {
 
     private EntryCodec() {}
 
-    /** The format's number comes first. Format 1 had none, and its entries start with a 0. */
+    /** The first byte is the format's number. Format 1 wrote no number, and its entries start with a 0. */
     public static byte[] encode(Entry entry) {
         return encodeAll(List.of(entry));
     }
@@ -41,7 +44,7 @@ public final class EntryCodec {
     }
 
     /**
-     * How many records and events they are. Runs and steps are not counted, as each of their entries stands for all
+     * Counts the records and events. Runs and steps are not counted, because each of their entries replaces the one
      * before.
      */
     public static long count(List<Entry> entries) {

@@ -10,10 +10,11 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ownership of a journal. The operating system lets go of it when the owner dies, which is the proof of that death.
+ * The lock of a journal's owner. The operating system releases it when the owner dies, so a free lock proves that
+ * death.
  *
- * <p>The process that writes a journal locks the first two bytes of the file. One that delivers a dead journal locks
- * only the first, and one that asks whether the writer is alive tries only the second, so asking never is in its way.
+ * <p>The process that writes a journal locks the first two bytes of the file, and one that delivers a dead journal
+ * locks only the first. A check for a live writer tries only the second byte, so it never blocks a delivery.
  */
 final class FolderLock implements Closeable {
 

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one call appends: all of it survives a crash, or none.
  *
- * @param commitResult settles the writes that an earlier frame contains
+ * @param commitResult the result of the pending writes in an earlier frame
  * @param pending writes whose commit is about to be tried
  * @param carried whether the entries only repeat what was open when a segment began, and are not to be delivered
- * @param was in a thinned segment, where the frame stood before, which stays its position
+ * @param was in a thinned segment, the frame's original offsets, which still define its position
  */
 public record Frame(
         List<Entry> entries,

@@ -26,8 +26,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the bytes of {@link FrameEncoder} back into a frame. It reads every format: a field that came with a later one
- * is read only if {@code format.isAtLeast} that one.
+ * Turns the bytes of {@link FrameEncoder} back into a frame. It reads every format, so a field that a later format
+ * added is guarded by {@code format.isAtLeast}.
  */
 final class FrameDecoder {
 
@@ -43,7 +43,7 @@ final class FrameDecoder {
     /** The file in which the rows stay, for a frame that is too large to keep them in memory. */
     private final @Nullable Path file;
 
-    // Those of the row before, from which the next one differs.
+    // The values of the previous row. Each row is stored as a difference from them.
     private long position;
     private long startedAtMs;
     private String inputSource = "";
@@ -56,7 +56,7 @@ final class FrameDecoder {
         this.file = file;
     }
 
-    /** Pending rows come last, so that a reader who is only passing by need not decode them. */
+    /** Decodes a frame. Pending rows are stored last, so that a reader that does not need them can skip them. */
     static Frame decode(JournalInput payload, JournalFormat format, boolean withPendingRows) {
         return new FrameDecoder(payload, format, null).frame(withPendingRows);
     }

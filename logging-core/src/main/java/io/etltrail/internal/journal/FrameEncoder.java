@@ -26,7 +26,7 @@ final class FrameEncoder {
     static final int EVENT = 4;
     static final int GAP = 5;
 
-    // What follows a row's outcome. Format 1 had only the first.
+    // Bit flags that say which optional parts follow a row's outcome. Format 1 had only the first.
     static final int HAS_REJECTION = 1;
     static final int HAS_ORIGIN = 2;
     static final int OTHER_SOURCE = 4;
@@ -43,7 +43,7 @@ final class FrameEncoder {
         this.out = out;
     }
 
-    /** Encodes a frame that points at nothing outside itself. */
+    /** Encodes a frame with every name written out, so that it can be read without its segment. */
     static JournalOutput encode(Frame frame) {
         return encode(frame, null);
     }
@@ -234,7 +234,7 @@ final class FrameEncoder {
         }
     }
 
-    /** The next line of the same file takes no bytes beyond those that say which parts the row has. */
+    /** Writes the row's flags and its origin. The next line of the same file takes no bytes beyond the flags. */
     private void origin(int otherParts, RecordRow.Origin origin, RecordRow.@Nullable Origin last) {
         boolean otherSource = last == null || !last.source().equals(origin.source());
         long skipped = origin.line() - (last == null ? 0 : last.line()) - 1;

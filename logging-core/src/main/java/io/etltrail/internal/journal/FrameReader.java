@@ -15,7 +15,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Walks over the frames of a journal. What is damaged or missing comes back as a frame that reports the gap. */
+/** Iterates over the frames of a journal. A damaged or missing stretch is returned as a frame with a gap entry. */
 final class FrameReader implements Closeable {
 
     private final JournalFolder folder;
@@ -41,7 +41,7 @@ final class FrameReader implements Closeable {
             if (segment != null) {
                 found = segment.next(offset, end, false);
             } else if (folder.isEndOfReleased(position)) {
-                found = null; // The reader had come to its end.
+                found = null; // The segment was read to its end before it was deleted.
             } else {
                 found = missing(position, end);
             }
@@ -62,8 +62,8 @@ final class FrameReader implements Closeable {
     }
 
     /**
-     * The gap from a segment that is not there to the next one that is. The runs and steps that were open after it come
-     * with it, since the log may never have heard of them, and must know that they are incomplete.
+     * Returns the gap from a missing segment to the next one that exists. It includes the runs and steps that were open
+     * at the end of the gap, because the log may not know them yet, and must show those runs as incomplete.
      */
     private Located missing(long position, long end) throws IOException {
         int first = JournalPosition.segment(position);
@@ -137,13 +137,17 @@ final class FrameReader implements Closeable {
         private int length;
 
         /**
-         * In a thinned segment, which must be searched: the frames before this place in the file ended by that offset.
+         * Frames have moved in a thinned segment, so it must be searched. All frames before {@code searchedTo} in the
+         * file had original offsets that ended by {@code searchedOffset}.
          */
         private int searchedTo;
 
         private int searchedOffset;
 
-        /** Each such pair so far, by its offset. A commit result sends the reader back to its writes. */
+        /**
+         * Every {@code searchedTo} so far, by its {@code searchedOffset}. The reader needs them to go back from a
+         * commit result to its pending writes.
+         */
         private final TreeMap<Integer, Integer> searched = new TreeMap<>(Map.of(0, 0));
 
         Segment(int number, SegmentReader file, boolean thinned, int recordedLength) {

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The segments of a live journal that are no longer written: how much they take, and when they can go. */
+/** Tracks the segments of a live journal that are no longer written: their sizes, and when each can be deleted. */
 public final class FullSegments {
 
     /**
@@ -36,7 +36,7 @@ public final class FullSegments {
         return bytes.get();
     }
 
-    /** The oldest of those that are thinned least, unless nothing more can be taken from any. */
+    /** The oldest of the least thinned segments, or empty if all are fully thinned. */
     public Optional<Segment> nextToThin() {
         return segments.values().stream()
                 .filter(segment -> segment.level() != SegmentThinning.Level.ERRORS_ONLY)
@@ -44,7 +44,8 @@ public final class FullSegments {
     }
 
     /**
-     * Returns how many entries were dropped from each cursor to the next. A cursor with none is left out.
+     * Thins the segment, and returns how many entries were dropped between each cursor and the next. Cursors that lose
+     * nothing are left out.
      *
      * @param cursors each position from which a log that is behind may go on
      */
@@ -56,7 +57,8 @@ public final class FullSegments {
                 ? SegmentThinning.Level.WITHOUT_SUCCESSES
                 : SegmentThinning.Level.ERRORS_ONLY;
         Map<Long, SegmentThinning.Settled> parts = new HashMap<>(settledPartsIn(segment.number()));
-        // The caller has not made sure that the working logs have the commit results that came after it looked.
+        // Commit results that were journaled after the caller chose this segment may not have reached the working logs
+        // yet, so their writes must stay.
         parts.values().removeIf(commitResult -> commitResult.end() > segment.neededUntil());
         NavigableMap<Long, Long> dropped = new SegmentThinning(folder, segment.number(), level, cursors, parts).run();
         long size = Files.size(folder.thinned(segment.number()));
@@ -95,8 +97,8 @@ public final class FullSegments {
     }
 
     /**
-     * A commit result that ends at this position refers back to a part. That gives thinning more to take from its
-     * segment.
+     * Records that a part of a transaction has got its commit result. The part's segment is then needed until that
+     * result is delivered, and can be thinned further.
      */
     void settled(long part, CommitResult.Kind kind, long commitResultEnd) {
         settledParts.put(part, new SegmentThinning.Settled(kind, commitResultEnd));
@@ -110,7 +112,10 @@ public final class FullSegments {
         return settledParts.subMap(JournalPosition.of(number, 0), JournalPosition.of(number + 1, 0));
     }
 
-    /** Deletes the oldest, up to the first that a log still needs or that is not before the given number. */
+    /**
+     * Deletes the oldest segments, and stops at the first that a log still needs or whose number is not below
+     * {@code before}.
+     */
     synchronized void release(long reachedByAll, int before) throws IOException {
         for (Segment oldest : segments.headMap(before).values()) {
             if (oldest.neededUntil() > reachedByAll) {

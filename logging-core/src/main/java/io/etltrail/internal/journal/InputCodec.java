@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Writes or reads the kept inputs of one frame. A file's form is spelled out only where it changes. */
+/** Writes or reads the kept inputs of one frame. A file's form is written only where it changes. */
 final class InputCodec {
 
     private static final List<RecordInput.Form> FORMS = List.of(RecordInput.Form.values());

@@ -11,7 +11,9 @@ import java.util.UUID;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Appends frames. Each is with the operating system when the call returns, so it survives {@code kill -9}. */
+/**
+ * Appends frames. Each has been handed to the operating system when the call returns, so it survives {@code kill -9}.
+ */
 public final class Journal implements Closeable {
 
     public static final int SEGMENT_BYTES = 16 * 1024 * 1024;
@@ -22,7 +24,8 @@ public final class Journal implements Closeable {
 
     private final FullSegments full;
 
-    // Not a FileChannel, which one interrupted caller would close for all, nor a map, which faults on a full disk.
+    // Not a FileChannel, which one interrupted caller would close for all, nor a memory-mapped file, which faults on a
+    // full disk.
     private @Nullable RandomAccessFile file;
     private int segment;
     private int offset;
@@ -46,7 +49,8 @@ public final class Journal implements Closeable {
     }
 
     /**
-     * Ends what a dead process left open, in its own journal, so that delivering it is like delivering any other.
+     * Seals a dead process's journal: appends an end for each run, step and transaction that it left open. The journal
+     * can then be delivered like any other.
      *
      * @return the journal's end
      */
@@ -83,7 +87,10 @@ public final class Journal implements Closeable {
         return folder;
     }
 
-    /** Lets the folder restore its files. The listener hears each time how many segments could not be restored. */
+    /**
+     * Makes the folder restore its files when they are deleted. Each time, the listener is told how many segments could
+     * not be restored.
+     */
     public void restoreWhenDeleted(IntConsumer listener) {
         folder.restoreWith(() -> {
             if (folder.wasDeleted()) {
@@ -190,12 +197,12 @@ public final class Journal implements Closeable {
         full.release(reachedByAll, before);
     }
 
-    /** Returns how many segments were rewritten. Those who append wait only for the open segment to be closed. */
+    /** Returns how many segments were rewritten. Appends are blocked only while the current segment is closed. */
     public int erase(SegmentErasure erasure) throws IOException {
         synchronized (this) {
             if (!closed && JournalPosition.of(segment, 0) < erasure.until() && offset > 0) {
                 roll();
-                append(Frame.of(List.of())); // That carries the open work over, before its segment can be released.
+                append(Frame.of(List.of())); // Copies the open runs and steps into the new segment.
             }
         }
         return full.erase(erasure);
@@ -210,7 +217,7 @@ public final class Journal implements Closeable {
         return full;
     }
 
-    /** Forces what was appended onto the disk, without delaying those who append. One thread calls it. */
+    /** Forces what was appended onto the disk, without blocking appends. One thread calls it. */
     public void sync() throws IOException {
         long target = end;
         for (int number = JournalPosition.segment(synced);

@@ -37,7 +37,7 @@ public final class JournalFolder implements Closeable {
     private final SegmentLock segmentLock = new SegmentLock();
     private final AtomicInteger restorations = new AtomicInteger();
 
-    // What the files of these names say, so that they can be written again.
+    // Copies of what the files named above contain, so that those can be restored.
     private volatile int released;
     private volatile long releasedEnd;
     private volatile boolean lossy;
@@ -50,7 +50,7 @@ public final class JournalFolder implements Closeable {
     }
 
     /**
-     * A journal whose process is gone, as one sees it who only looks.
+     * What is known of a dead process's journal without locking it.
      *
      * @param waiting the logs that do not have all of it
      */
@@ -89,7 +89,7 @@ public final class JournalFolder implements Closeable {
         return folder;
     }
 
-    /** The journals in a home, of the living and the dead, oldest first. */
+    /** The journals in a home, of live and dead processes, oldest first. */
     public static List<Path> list(Path home) throws IOException {
         if (!Files.isDirectory(root(home))) {
             return List.of();
@@ -123,7 +123,10 @@ public final class JournalFolder implements Closeable {
         return adopted;
     }
 
-    /** Null while its process lives, or if someone has just finished it. It changes nothing and is in nobody's way. */
+    /**
+     * Describes a dead process's journal, without changing it or blocking its delivery. Returns null if its process is
+     * alive, or if the journal has just been deleted.
+     */
     public static @Nullable Dead lookIfDead(Path path) throws IOException {
         try {
             if (FolderLock.hasLiveWriter(path)) {
@@ -206,7 +209,7 @@ public final class JournalFolder implements Closeable {
         restorer = ofItsJournal;
     }
 
-    /** Makes a live journal's files again if somebody has deleted any. For a dead journal it does nothing. */
+    /** Recreates a live journal's files if somebody has deleted any. For a dead journal it does nothing. */
     public void restoreIfDeleted() throws IOException {
         restorer.restoreIfDeleted();
     }
@@ -237,7 +240,10 @@ public final class JournalFolder implements Closeable {
                 .count();
     }
 
-    /** When this changes, a segment that is open may be the deleted file, which no longer grows. */
+    /**
+     * How often the files were restored. When it changes, a reader must reopen its segment, because it may have the
+     * deleted file, which no longer grows.
+     */
     int restorations() {
         return restorations.get();
     }
@@ -247,7 +253,7 @@ public final class JournalFolder implements Closeable {
         return endOf(path);
     }
 
-    /** As {@link #end}, of a journal that need not be ours. */
+    /** Like {@link #end}, for any journal, including another process's. */
     public static long endOf(Path journal) throws IOException {
         int last = segmentFiles(journal).stream()
                 .mapToInt(JournalFolder::numberOf)
@@ -260,7 +266,7 @@ public final class JournalFolder implements Closeable {
         return JournalPosition.of(last, (int) Math.max(readNumber(journal.resolve(name(last, LENGTH))), length));
     }
 
-    /** How many bytes of a journal lie after a position. It need not be ours. */
+    /** How many bytes of a journal lie after a position. The journal may be another process's. */
     public static long bytesAfter(Path journal, long position) throws IOException {
         long bytes = 0;
         for (Path file : segmentFiles(journal)) {
@@ -272,7 +278,10 @@ public final class JournalFolder implements Closeable {
         return bytes;
     }
 
-    /** A length that the segment has had. It tells a segment that was cut between two frames from a whole one. */
+    /**
+     * The segment's length when it was last forced to disk. It reveals a segment that was truncated exactly between two
+     * frames.
+     */
     int recordedLength(int number) throws IOException {
         return (int) readNumber(name(number, LENGTH));
     }
@@ -295,7 +304,7 @@ public final class JournalFolder implements Closeable {
         return lossy;
     }
 
-    /** Deletes the oldest segment, and notes that it was not lost. */
+    /** Deletes the oldest segment, and records that this was intended, so that readers do not take it for damage. */
     void release(int number, long end) throws IOException {
         restoreIfDeleted();
         segmentLock.change(() -> {
@@ -316,7 +325,7 @@ public final class JournalFolder implements Closeable {
 
     private void noteReleased(int segments, long end) throws IOException {
         synchronized (handles) {
-            // The larger ones win, as a restoration may come at the same moment.
+            // The larger values win, as a restore may run at the same time.
             releasedEnd = Math.max(releasedEnd, end);
             released = Math.max(released, segments);
             writeNumber(RELEASED_END, releasedEnd);
@@ -346,7 +355,7 @@ public final class JournalFolder implements Closeable {
                 && position >= releasedEnd;
     }
 
-    /** The length is recorded only once that much is on the disk. */
+    /** Forces a segment to disk, and only then records its length. */
     void sync(int number, int knownLength) throws IOException {
         segmentLock.betweenChanges(() -> {
             boolean interrupted = Thread.interrupted(); // The flag would close the channel.
@@ -377,26 +386,28 @@ public final class JournalFolder implements Closeable {
         }
     }
 
-    /** In place and of one width, so that neither a kill nor a full disk leaves half of it. */
+    /** Overwrites the number in place with a fixed width, so that neither a kill nor a full disk leaves half of it. */
     private void writeNumber(String name, long number) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(path.resolve(name).toFile(), "rw")) {
             file.write(String.format(Locale.ROOT, "%019d", number).getBytes(StandardCharsets.US_ASCII));
         }
     }
 
-    /** Deletes the journal if every log has all of it, and lets go of it. */
+    /** Deletes the journal if every log has all of it, and releases its lock. */
     @Override
     public void close() throws IOException {
         boolean finished = manifest.logs().stream().allMatch(log -> isDelivered(log.name()));
         try (lock) {
             handles.close();
             if (finished) {
-                // The manifest goes after the bulk, so that a crash in between leaves it for the next to finish.
+                // The manifest is deleted last, so that after a crash the next process still finds the journal and
+                // finishes deleting it.
                 segmentLock.change(() -> deleteInOrder(SEGMENT, THINNED, Manifest.FILE));
             }
         }
         if (finished) {
-            // What is left is no journal. A file stays only if it is open on Windows, as when its lock is being tried.
+            // Without its manifest the folder is no journal, so failures are ignored. On Windows a file stays if it is
+            // open, as when another process is testing the lock.
             filesEndingIn("").forEach(file -> file.toFile().delete());
             path.toFile().delete();
         }

@@ -54,7 +54,10 @@ final class JournalInput {
         return unreadAt - (end - next);
     }
 
-    /** Moves past that many bytes, and returns where they are in the array, which may be a new one by then. */
+    /**
+     * Consumes that many bytes, and returns their index in {@code bytes}. Read that field afterwards, as this may
+     * replace the array.
+     */
     private int take(int count) {
         if (count > end - next) {
             refill(count);

@@ -24,7 +24,7 @@ final class JournalOutput {
     private final @Nullable SegmentNames known;
     private final Map<String, SegmentNames.Location> spelledOut = new HashMap<>();
 
-    /** Without the names of a segment, it spells each name out. */
+    /** If {@code known} is null, every name is written out in full. */
     JournalOutput(int reserved, int capacity, @Nullable SegmentNames known) {
         this.known = known;
         bytes = new byte[reserved + capacity];
@@ -104,7 +104,10 @@ final class JournalOutput {
         data(text == null ? null : text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** A text that many frames repeat: its offset, length and check if the segment has it, or else 0 and the text. */
+    /**
+     * Writes a text that many frames repeat. If the segment already contains it, only its offset, length and checksum
+     * are written. Otherwise a 0 and the text are.
+     */
     void name(String name) {
         SegmentNames.Location location = known == null ? null : known.locationOf(name);
         if (location != null) {

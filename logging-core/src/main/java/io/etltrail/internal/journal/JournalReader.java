@@ -21,8 +21,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes batches of a journal's entries. Pending writes are passed over, and delivered where their commit result stands,
- * so a frame that awaits one delays no other, and a reader's whole state is one {@link LogCursor}.
+ * Reads a journal's entries in batches. A chunk's records are journaled before its commit, and are added to a batch
+ * only when the reader reaches the commit's result. An open transaction therefore delays no other entries, and the
+ * reader's whole state is one {@link LogCursor}.
  */
 public final class JournalReader implements Closeable {
 
@@ -69,7 +70,10 @@ public final class JournalReader implements Closeable {
         this(folder, false);
     }
 
-    /** The store also reads the successes that are {@linkplain RowMarks#onlyCounted only counted}. */
+    /**
+     * With {@code withCounted}, batches include the {@linkplain RowMarks#onlyCounted only counted} successes, which the
+     * store needs.
+     */
     public JournalReader(JournalFolder folder, boolean withCounted) {
         this.withCounted = withCounted;
         this.folder = folder;

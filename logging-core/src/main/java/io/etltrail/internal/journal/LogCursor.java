@@ -1,9 +1,10 @@
 package io.etltrail.internal.journal;
 
 /**
- * How far a log has come, as the one long that it stores. That is a {@link JournalPosition}, until a batch ends inside
- * a large frame of format 1. From then on the cursor also counts the pieces of a frame that are delivered. It has a
- * high bit set, so it still only grows, and below it 23 bits for the segment, 25 for the offset and 14 for the pieces.
+ * A log's progress in a journal, as the one long that the log stores. Normally it is a {@link JournalPosition}. Once a
+ * batch has ended inside a large frame of format 1, the cursor also counts the delivered pieces of a frame. It then has
+ * bit 62 set, so that it still only grows, followed by 23 bits for the segment, 25 for the offset and 14 for the
+ * pieces.
  */
 public final class LogCursor {
 
@@ -31,7 +32,8 @@ public final class LogCursor {
         if (previous < COUNTS_PIECES && pieces == 0) {
             return position;
         }
-        // A segment is closed at 16 MB, so only its end can lie further, and that is where the next one starts.
+        // A segment is closed at 16 MB, so only its end can have an offset too large for 25 bits. The start of the next
+        // segment is the same place.
         long start = JournalPosition.offset(position) < 1 << OFFSET_BITS
                 ? position
                 : JournalPosition.of(JournalPosition.segment(position) + 1, 0);

@@ -16,7 +16,9 @@ import java.util.TreeMap;
 /** A journal's format and the logs that it is for. */
 public record Manifest(List<Log> logs) {
 
-    /** A setting of the store. The journal has it, so that it applies whichever process delivers. */
+    /**
+     * The store's failures-only setting. It is kept with the journal, so that it applies whichever process delivers.
+     */
     public static final String FAILURES_ONLY = "failures-only";
 
     static final String FILE = "journal.properties";
@@ -70,7 +72,10 @@ public record Manifest(List<Log> logs) {
         return properties;
     }
 
-    /** Keeps older versions away from a journal that is about to get frames or cursors which they would misread. */
+    /**
+     * Raises the manifest's format to the newest, so that older versions refuse a journal whose new frames or cursors
+     * they would misread.
+     */
     void upgrade(Path folder) throws IOException {
         if (JournalFormat.ofNumber(load(folder).getProperty("format")) != JournalFormat.NEWEST) {
             write(folder, StandardOpenOption.SYNC);

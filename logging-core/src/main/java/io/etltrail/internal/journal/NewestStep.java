@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Merges entries of one step into one. The newest stands for the others, except that each lists only the tables and
- * inputs that had changed, so those are gathered from all.
+ * Merges several entries of one step into one. The newest entry supplies the state and the counts. Tables and inputs
+ * are collected from all of them, because each entry lists only those that had changed.
  */
 public final class NewestStep {
 
@@ -24,7 +24,7 @@ public final class NewestStep {
         add(first);
     }
 
-    /** Returns by how many the tables and inputs have grown. */
+    /** Merges a later entry, and returns how many new tables and inputs it has added. */
     public int add(StepEntry later) {
         int before = size();
         newest = later;
@@ -50,7 +50,7 @@ public final class NewestStep {
                         allAreLate));
     }
 
-    /** The entry for repeating the step's state later on, when its tables and inputs are no longer news. */
+    /** The entry without its tables and inputs, for repeating the step's state after those have been journaled. */
     static StepEntry withoutChanges(StepEntry step) {
         return withDetails(step, new StepDetails(step.details().times(), List.of(), List.of(), false));
     }

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the parts of each transaction lie that still lack a commit result, as the frames so far tell. It keeps no rows.
+ * Tracks the journal positions of the pending writes that have no commit result yet, by transaction. It keeps no rows.
  */
 final class OpenTransactions {
 
@@ -74,7 +74,7 @@ final class OpenTransactions {
         return transaction == null ? List.of() : List.copyOf(transaction.bytesByPart.keySet());
     }
 
-    /** The position of the oldest open part, or the largest position. */
+    /** The position of the oldest open part, or {@link Long#MAX_VALUE} if there is none. */
     long oldest() {
         return byPart.isEmpty() ? Long.MAX_VALUE : byPart.firstKey();
     }

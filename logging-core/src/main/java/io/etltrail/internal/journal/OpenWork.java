@@ -22,14 +22,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs and steps that have not ended and the writes that have no commit result, as the frames so far tell. The
- * writer keeps it to carry it into each new segment; recovery builds it again to end what a dead process left open.
+ * Tracks the runs and steps that have not ended, and the writes that have no commit result. The journal's writer uses
+ * it to repeat the open runs and steps at the start of each segment. Sealing rebuilds it from the frames, to end what a
+ * dead process left open.
  */
 final class OpenWork {
 
     private final Map<UUID, RunEntry> runs = new LinkedHashMap<>();
     private final Map<UUID, StepEntry> steps = new LinkedHashMap<>();
-    /** Ended by the exit hook, while their threads may still begin a commit. */
+    /** The steps that the exit hook has ended. Their threads may still begin a commit. */
     private final Map<UUID, StepEntry> abandonedSteps = new LinkedHashMap<>();
 
     private final OpenTransactions transactions = new OpenTransactions();

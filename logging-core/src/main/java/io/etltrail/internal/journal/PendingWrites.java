@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param rowsOnCommit false in failures-only mode, where rows that commit are {@linkplain RowMarks#onlyCounted only
  *     counted}
  * @param firstPart the position of the transaction's first part, or {@link #FIRST}
- * @param commitIsNext whether the transaction is in doubt from here on; until then, a kill has rolled it back
+ * @param commitIsNext whether the commit follows this part. A kill after such a part leaves the transaction in doubt,
+ *     and an earlier kill means that it was rolled back.
  * @param droppedRows how many rows the quota has taken out of this part
  */
 public record PendingWrites(
@@ -30,10 +31,10 @@ public record PendingWrites(
         List<RecordRow> rows,
         @Nullable ChunkId chunkId) {
 
-    /** Stands for the position of a first part in that part itself. */
+    /** The value of {@code firstPart} in the first part itself, whose position is not known when it is encoded. */
     public static final long FIRST = -1;
 
-    /** Writes whose fate nobody could tell after a crash. */
+    /** Writes without a chunk id, which cannot be settled after a crash. */
     public PendingWrites(
             Source source,
             Counts counts,

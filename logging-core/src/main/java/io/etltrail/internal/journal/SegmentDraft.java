@@ -11,7 +11,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A thinned segment while it is written. Each frame notes where it stood, which stays its position. */
+/**
+ * A rewritten segment while it is being written. Each frame stores its original offsets, so its position does not
+ * change.
+ */
 final class SegmentDraft implements Closeable {
     private final JournalFolder folder;
     private final Path path;
@@ -26,7 +29,7 @@ final class SegmentDraft implements Closeable {
         out = new BufferedOutputStream(file);
     }
 
-    /** Adds what is left of a frame, if that is anything. */
+    /** Adds what is left of a frame, unless nothing is. */
     void add(
             FrameReader.Located was,
             List<Entry> entries,

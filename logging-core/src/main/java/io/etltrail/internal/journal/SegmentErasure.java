@@ -10,11 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites segments without what is erased. All else stays and keeps its position, so a log that is behind, or has lost
- * its entries, still gets the rest.
+ * Rewrites segments without the erased records and texts. All other entries keep their positions, so a log that is
+ * behind, or has lost its entries, still gets them.
  */
 public final class SegmentErasure {
-    /** Returns an equal entry if nothing of it is erased, and null if all is. */
+    /** Returns the entry without its erased parts: an equal entry if nothing is erased, and null if everything is. */
     public interface Rule {
         @Nullable
         Entry apply(Entry entry);
@@ -45,7 +45,7 @@ public final class SegmentErasure {
         return rewritten;
     }
 
-    /** Tells whether the segment, which is no longer written, had anything to erase. */
+    /** Rewrites a segment that is no longer appended to, and returns whether it had anything to erase. */
     boolean rewrite(JournalFolder folder, int number) throws IOException {
         if (Files.notExists(folder.segment(number)) && Files.notExists(folder.thinned(number))) {
             return false;
@@ -68,7 +68,10 @@ public final class SegmentErasure {
         return true;
     }
 
-    /** Without a draft it only looks. */
+    /**
+     * Copies what is left of the segment into the draft. With a null draft, it only finds out whether anything would
+     * change.
+     */
     private void copy(JournalFolder folder, int number, @Nullable SegmentDraft draft) throws IOException {
         long end = JournalPosition.of(number + 1, 0);
         try (FrameReader frames = new FrameReader(folder)) {

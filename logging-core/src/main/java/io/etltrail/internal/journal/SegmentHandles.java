@@ -43,7 +43,7 @@ final class SegmentHandles implements Closeable {
     }
 
     boolean anyWasDeleted() {
-        // A file that we delete ourselves has lost its handle before.
+        // The second test skips a file that we have just deleted ourselves, since its handle is removed first.
         return handles.values().stream()
                 .anyMatch(handle -> handle.identity().isGone() && handles.containsValue(handle));
     }

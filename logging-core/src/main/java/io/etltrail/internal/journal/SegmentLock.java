@@ -51,7 +51,10 @@ final class SegmentLock {
         }
     }
 
-    /** Waits for the batches that are being read, but never for a log that is taking one. */
+    /**
+     * Closes every reader's segment and runs the change. It waits for batches that are being read, but never for a log
+     * that is writing one.
+     */
     void change(Action change) throws IOException {
         lock.writeLock().lock();
         try {

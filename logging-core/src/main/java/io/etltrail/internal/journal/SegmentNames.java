@@ -21,7 +21,7 @@ final class SegmentNames {
     /** Where the UTF-8 bytes of a name are. */
     record Location(int offset, int length) {}
 
-    /** Tells the name that was meant from damaged bytes. It takes two bytes as a number. */
+    /** A 14-bit checksum of the name, to detect damaged bytes. It takes at most two bytes as a varint. */
     static int check(String name) {
         return name.hashCode() & 0x3FFF;
     }

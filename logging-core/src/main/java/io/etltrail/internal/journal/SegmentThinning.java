@@ -23,9 +23,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rewrites a full segment without what matters least, for a log that is down at the quota. Each frame keeps its
- * position, so every cursor stays right, and a gap entry says what each step has lost. It reads the segment twice, to
- * plan and to write, and so keeps only one frame at a time.
+ * Rewrites a full segment without its least important entries, when the journal is at its quota and a log is down. Each
+ * frame keeps its position, so every cursor stays valid, and gap entries say how much each step has lost. The segment
+ * is read twice, once to plan and once to write, so only one frame is in memory at a time.
  */
 public final class SegmentThinning {
 
@@ -47,7 +47,8 @@ public final class SegmentThinning {
     private record Loss(Source source, long entries, long lastFrame) {}
 
     /**
-     * A step's entries from one cursor to the next. Each gets its own gap, so no gap counts what its log already has.
+     * A step's entries between one log's cursor and the next. Each stretch gets its own gap entry, so that no log is
+     * told that it lost entries which it already has.
      */
     private record Stretch(UUID step, long fromCursor) {}
 
@@ -58,7 +59,10 @@ public final class SegmentThinning {
     private final NavigableSet<Long> cursors;
     private final Map<Long, Settled> settledParts;
 
-    /** The transactions that lie in this segment as one frame and its commit result. Both are left out. */
+    /**
+     * The positions of pending writes that are a single frame and have their commit result in this segment. Both are
+     * dropped.
+     */
     private final Set<Long> settledHere = new HashSet<>();
 
     private final Map<UUID, Long> lastProgress = new HashMap<>();
@@ -70,7 +74,7 @@ public final class SegmentThinning {
     private final NavigableMap<Long, Long> dropped = new TreeMap<>();
 
     /**
-     * What lies before the first of the {@code cursors} is no loss to anybody.
+     * Entries before the first of the {@code cursors} have reached every log, so dropping them is no loss.
      *
      * @param settledParts the pending frames that are one of several parts, or whose commit result stands in a later
      *     segment
@@ -188,7 +192,7 @@ public final class SegmentThinning {
         return entries;
     }
 
-    /** The entry that is kept takes over the tables and inputs of those that were not. */
+    /** Keeps only a step's newest entry, and merges the tables and inputs of the dropped entries into it. */
     private void keepIfNewest(StepEntry step, long frame, List<Entry> kept) {
         UUID id = step.source().id();
         NewestStep merged = leftOut.computeIfAbsent(id, unused -> new NewestStep(step));
@@ -201,7 +205,10 @@ public final class SegmentThinning {
         }
     }
 
-    /** A part whose commit result is kept stays as a count of its rows, which the reader reports as a gap. */
+    /**
+     * Returns what is kept of a frame's pending writes. If the rows are dropped but the commit result stays, the number
+     * of rows is kept, and the reader reports it as a gap.
+     */
     private @Nullable PendingWrites keptWrites(FrameReader.Located at, FrameReader frames) throws IOException {
         PendingWrites pending = at.frame().pending() == null || settledHere.contains(at.start())
                 ? null

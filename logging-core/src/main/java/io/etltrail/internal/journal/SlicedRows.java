@@ -20,7 +20,7 @@ final class SlicedRows extends AbstractList<RecordRow> {
     /**
      * Some rows in the file.
      *
-     * @param positionBefore that of the row before them, since each row is stored as a difference
+     * @param positionBefore the position of the row before them, since each row is stored as a difference
      */
     record Slice(int offset, int bytes, int rows, long positionBefore, long startedAtMsBefore) {}
 
@@ -47,7 +47,7 @@ final class SlicedRows extends AbstractList<RecordRow> {
         }
     }
 
-    /** Reads a whole slice for one row, so it is no way to go through them all. */
+    /** Reads a whole slice for one row. To go through all rows, use {@link #slice} instead. */
     @Override
     public RecordRow get(int index) {
         int slice = 0;

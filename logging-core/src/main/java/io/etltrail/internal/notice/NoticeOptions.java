@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the builder has been told about notices. No message repeats a URL. */
+/** The builder's settings for notices. No error message quotes a URL, as URLs may be secret. */
 public final class NoticeOptions implements NoticeSettings {
     public final Map<String, NoticeListener> listeners = new LinkedHashMap<>();
     public final Map<String, URI> pingsByJob = new HashMap<>();
@@ -25,14 +25,14 @@ public final class NoticeOptions implements NoticeSettings {
     public @Nullable String dashboardUrl;
     public Duration interval = Duration.ofSeconds(5);
 
-    /** The address of a dashboard in this process, which counts where nobody has set one. */
+    /** The address of a dashboard that this process serves. It is used if no dashboard URL is set. */
     public @Nullable String ownDashboardUrl;
 
     public boolean isEmpty() {
         return listeners.isEmpty() && secretUrls().isEmpty();
     }
 
-    /** The secrets that also know these URLs. */
+    /** Returns the secrets with the webhook's and the pings' URLs added. */
     public Secrets maskedIn(Secrets secrets) {
         for (URI url : secretUrls()) {
             secrets = secrets.learn(Map.of("password", url.toString()));
@@ -99,7 +99,7 @@ public final class NoticeOptions implements NoticeSettings {
                 return parsed;
             }
         } catch (URISyntaxException quotesTheUrl) {
-            // It is not given as the cause.
+            // Its message quotes the URL, so it is not given as the cause.
         }
         throw new EtlTrailException(
                 what + " must be a valid URL that starts with https:// or http:// and a host name.");

@@ -17,7 +17,7 @@ public interface Notifier {
     void runEnded(RunEntry run, Counts totals);
 
     /**
-     * This process, which has that journal, is about to halt, so the runs that it has abandoned will get no other end.
+     * Reports that this process is about to halt, so the runs that it has marked as ABANDONED will get no other end.
      */
     void processEnds(@Nullable UUID journal);
 
@@ -26,7 +26,10 @@ public interface Notifier {
 
     /** Found through {@link java.util.ServiceLoader}. */
     interface Factory {
-        /** The journal takes an event for the store, which the store gets even if it is down now. */
+        /**
+         * Starts a notifier. Events that it passes to {@code journal} reach the store later, even if the store is down
+         * now.
+         */
         Notifier start(Context context, Consumer<EventEntry> journal);
     }
 

@@ -14,7 +14,10 @@ public final class Amounts {
     /** Null stands for an amount that is not known. */
     private final Map<String, @Nullable BigDecimal> byName = new HashMap<>(4);
 
-    /** Warns of a value that is no amount. The warning leaves the value out, as it is the row's content. */
+    /**
+     * Sets the amount for one total, or warns if the value is not a valid amount. The warning does not quote the value,
+     * which is row data.
+     */
     public void put(StepScope step, String name, @Nullable Object value) {
         BigDecimal amount = Decimals.amount(value);
         if (amount == null && value != null) {

@@ -40,7 +40,7 @@ final class Breaches {
         return List.copyOf(found);
     }
 
-    /** Whether a breach of this attempt or an earlier one may yet fail it. */
+    /** Whether a breach of this attempt or an earlier one may still fail the run or step. */
     boolean mayFail() {
         return failure.get() != null || !inherited.isEmpty();
     }
@@ -52,7 +52,10 @@ final class Breaches {
         }
     }
 
-    /** An old file must stop the step at once. The other breaches wait for its end. */
+    /**
+     * Throws if a file has been loaded before, which must stop the step at once. Other breaches fail it only at its
+     * end.
+     */
     void throwIfRefusingInput() {
         if (refusesInput) {
             throwIfFailing();
@@ -77,7 +80,10 @@ final class Breaches {
         return false;
     }
 
-    /** A restart that has nothing left to read makes no checks of its own, and must not pass for that. */
+    /**
+     * Repeats each inherited breach of a user's own check that was not made again. A restart with nothing left to read
+     * makes no checks, and must not succeed for that reason.
+     */
     void repeatUncheckedOwn() {
         inherited.stream()
                 .filter(breach -> !BUILT_IN.contains(breach.expectation()))
@@ -100,7 +106,10 @@ final class Breaches {
                         + breach.expectation());
     }
 
-    /** Says so, once. If the attempt before breached that expectation, its breach stands. */
+    /**
+     * Warns once that an expectation could not be checked. If the previous attempt breached it, that breach counts
+     * again.
+     */
     void couldNotCheck(@Nullable String step, String expectation, ExpectRule rule, String because) {
         if (unchecked.add(step + " " + expectation)) {
             String warning = "expect." + expectation + " could not be checked"

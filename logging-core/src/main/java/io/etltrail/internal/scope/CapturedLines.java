@@ -9,7 +9,10 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes events of the lines that one step's threads log. Each level has its own limit, so chatter hides no error. */
+/**
+ * Turns the lines that one step's threads log into events. Each level has its own limit, so that many INFO lines cannot
+ * crowd out an error.
+ */
 final class CapturedLines {
     private static final int MOST_IN_A_STEP = 100;
 
@@ -50,7 +53,7 @@ final class CapturedLines {
         if (seen.next(level) <= MOST_IN_A_STEP && step.run().capturedInRun.next(level) <= MOST_IN_A_RUN) {
             raise(level, () -> step.redactor().logLine(logger, message.get(), error));
         } else if (leftOut.next(level) == 1) {
-            // A process that is killed would never give the count.
+            // Says so now, because a killed process would never log the final count.
             raise(
                     level,
                     () -> String.format(

@@ -58,18 +58,18 @@ public abstract class ContainerScope extends EventSource {
     /** Journals the entries, followed by this container as it is now. */
     abstract void publish(List<Entry> before);
 
-    /** Comes first, and outside the lock of the ending. */
+    /** Called first when an end is requested, before the {@code ending} lock is taken. */
     void endIsAsked(Status asked) {}
 
     /** Checks its expectations, once its work is done. */
     abstract void judge();
 
-    /** Does what is left to do. Returns why it is no clean success, or null. */
+    /** Finishes the remaining work before the end is logged. Returns why it is not a clean success, or null. */
     abstract @Nullable String beforeEnd(boolean succeeded);
 
     abstract void ended(@Nullable Trouble trouble);
 
-    /** Why something did not succeed, and the exception, so that it is reported only where it arose. */
+    /** Why a run or step did not succeed. The exception is kept so that it is logged only where it arose. */
     record Trouble(String message, @Nullable Throwable cause) {}
 
     static <S extends Scope, E extends Exception> void perform(S scope, Work<S, E> work) throws E {
@@ -143,7 +143,7 @@ public abstract class ContainerScope extends EventSource {
         return step;
     }
 
-    /** For a start that was before this object was made. */
+    /** Counts the elapsed time from {@link #startedAt}, for a run or step that began before this object was created. */
     void countTimeSinceStart() {
         startNanos = System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(msUntil(now()));
     }
@@ -210,7 +210,10 @@ public abstract class ContainerScope extends EventSource {
         }
     }
 
-    /** A step that is still open is about to fail, which says more than any breach. */
+    /**
+     * Checks the expectations once. It skips them if a step is still open, because that step is about to fail, which
+     * matters more than any breach.
+     */
     private void judgeOnce() {
         if (hasExpectations() && !status().hasEnded() && !hasOpenSteps() && !isJudged.getAndSet(true)) {
             endIsAsked(Status.SUCCEEDED);
@@ -278,7 +281,7 @@ public abstract class ContainerScope extends EventSource {
         denySuccess(reason, null);
     }
 
-    /** The exception, should it fail this later, is not logged again. */
+    /** Like {@link #denySuccess(String)}. If the cause later fails this run or step, it is not logged again. */
     void denySuccess(String reason, @Nullable Throwable cause) {
         event(EventEntry.ERROR, reason, Status.FAILED.dataCode(), null);
         deny(new Trouble(redactor().message(reason, Text.MESSAGE_LIMIT), cause));
@@ -297,7 +300,7 @@ public abstract class ContainerScope extends EventSource {
 
     synchronized void innerEnded(ContainerScope inner, @Nullable Trouble trouble) {
         openSteps.remove(inner);
-        // The latest exception is the one that may be on its way up; else the first reason is the best.
+        // Prefer the latest exception, which may be propagating to this scope. Otherwise keep the first reason.
         if (trouble != null && (innerTrouble == null || trouble.cause() != null)) {
             innerTrouble = trouble;
         }
@@ -317,7 +320,7 @@ public abstract class ContainerScope extends EventSource {
                 msUntil(at));
     }
 
-    /** The elapsed time is given apart, since the clock may have been set meanwhile. */
+    /** Ends it. The elapsed time is passed separately, because the clock may have been changed since the start. */
     public void end(Status asked, @Nullable Throwable error, @Nullable String reason, Instant at, long elapsedMs) {
         endIsAsked(asked);
         if (asked == Status.SUCCEEDED) {
@@ -377,7 +380,7 @@ public abstract class ContainerScope extends EventSource {
         }
     }
 
-    /** An error is one event, at its source. */
+    /** Adds the events of a failure to the entries. An exception is logged only once, by the step in which it arose. */
     private Trouble failure(
             @Nullable Throwable error,
             @Nullable String reason,

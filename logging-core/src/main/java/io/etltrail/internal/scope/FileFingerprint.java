@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** A regular file as it was when a step opened it: its size at once, and its checksum later. */
+/** The size and checksum of a regular file as it was when a step opened it. The checksum is usually computed later. */
 final class FileFingerprint {
 
     private final long sizeBytes;

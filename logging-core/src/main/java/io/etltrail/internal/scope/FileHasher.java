@@ -27,7 +27,7 @@ final class FileHasher {
     /** A larger file gets only its size, because reading it a second time would compete with the job. */
     static final long LARGEST_BYTES = 1024L * 1024 * 1024;
 
-    /** So many waiting files are kept open. The others are opened in their turn, if they are still there. */
+    /** At most this many waiting files are kept open. The others are opened in their turn, if they are still there. */
     private static final int MOST_OPEN = 128;
 
     private static final int PATIENCE_SECONDS = 10;
@@ -44,7 +44,10 @@ final class FileHasher {
         return thread;
     }
 
-    /** Opens the file now, so that the job is free to move or delete it, which such a channel allows on Windows too. */
+    /**
+     * Queues the file for hashing. It is opened now, so that the job may move or delete it, which a FileChannel allows
+     * on Windows too.
+     */
     void hashLater(Path file, FileFingerprint fingerprint) {
         if (fingerprint.sizeBytes() <= LARGEST_BYTES && !closed) {
             used = true;
@@ -139,7 +142,8 @@ final class FileHasher {
     }
 
     /**
-     * A file that was moved, deleted or replaced is still the one that we keep open, with the content that was read.
+     * Whether the file was changed in place. Moving, deleting or replacing it does not count, since our open channel
+     * still has the content that the job read.
      */
     private static boolean wasModified(Path file, FileFingerprint fingerprint) throws IOException {
         try {

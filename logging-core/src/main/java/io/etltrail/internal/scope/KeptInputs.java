@@ -34,7 +34,7 @@ public final class KeptInputs {
 
     KeptInputs() {}
 
-    /** The item as it is now. It never throws. */
+    /** Copies the item as JSON, or returns the reason why it cannot be kept. It never throws. */
     public RecordInput copyOf(Object item) {
         try {
             return isFull ? TOO_MANY : Lazy.SERIALIZER.copyOf(item);
@@ -45,7 +45,10 @@ public final class KeptInputs {
         }
     }
 
-    /** Each reason for not keeping an input passes once, with the first record that it applies to. */
+    /**
+     * Removes the inputs that are not to be kept. Each reason for not keeping one is journaled and reported once, with
+     * the first record that it applies to.
+     */
     synchronized List<RecordRow> admit(List<RecordRow> rows, Consumer<String> newReasons) {
         List<RecordRow> admitted = new ArrayList<>(rows.size());
         for (RecordRow row : rows) {

@@ -10,7 +10,7 @@ record KeyedReport(Outcome outcome, String key) {
     /** How many a list or table keeps in memory. With the longest keys, that is a few MB. */
     static final int MOST_IN_MEMORY = 4_096;
 
-    /** Stands for it on disk, where no key is written. It is never all zeros, as it has a version's bits. */
+    /** The hash that is written to disk in place of the key. It is never all zeros, because a UUID has version bits. */
     UUID digest() {
         return UUID.nameUUIDFromBytes((outcome + " " + key).getBytes(StandardCharsets.UTF_8));
     }

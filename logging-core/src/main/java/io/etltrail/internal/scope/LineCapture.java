@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each line of the application's logging to the step that its thread works for. */
 final class LineCapture implements LoggingHook.Listener {
-    /** What is logged while we keep a line, as by an observer of its event, would be kept in turn without end. */
+    /**
+     * Set while a line is being captured. If an observer of that event logs a line, capturing it too would loop for
+     * ever.
+     */
     private static final ThreadLocal<@Nullable Boolean> IS_KEEPING = new ThreadLocal<>();
 
     private final TrailRuntime runtime;

@@ -27,7 +27,7 @@ final class NewInputCheck {
         this.breaches = breaches;
     }
 
-    /** The fingerprint is null for what is no local file. */
+    /** Adds an input to check. The fingerprint is null if the input is not a local file. */
     void add(String source, @Nullable FileFingerprint file) {
         String checksum = file == null ? null : file.checksum();
         if (checksum == null) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Each observer's span of one run or step. Nothing that they throw gets out. */
+/** Each observer's span of one run or step. Their exceptions never reach the caller. */
 public final class ObserverSpans {
 
     static final ObserverSpans NONE = new ObserverSpans(Map.of());

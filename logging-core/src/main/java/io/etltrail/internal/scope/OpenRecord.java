@@ -37,7 +37,10 @@ final class OpenRecord implements RecordLog {
         kind = step.kindWithoutItem();
     }
 
-    /** The mark is not redacted: a secret that happens to be a number must not break it. */
+    /**
+     * Marks the record as a repair of that failure. The mark is not masked, since a secret that happens to be a number
+     * would corrupt it.
+     */
     OpenRecord repairOf(String failure, @Nullable String kindOfFailure) {
         attributes = new BoundedAttributes();
         attributes.put(RowMarks.REPAIR_OF, failure);

@@ -10,8 +10,9 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
 /**
- * Finds the application's shutdown hooks, any of which may be waiting for a job to end. The JVM does not list them. But
- * a hook is a thread that was made before the exit and started only by it, and threads are numbered as they are made.
+ * Finds the application's shutdown hooks, any of which may be waiting for a job to end. The JVM does not list them, so
+ * they are recognised by thread id. Ids grow as threads are created, and a hook is a thread that was created before the
+ * exit but not started until then.
  */
 final class OtherHooks {
 
@@ -33,7 +34,7 @@ final class OtherHooks {
         });
     }
 
-    /** False once the exit has begun. */
+    /** Records which threads are running. Returns false once the JVM has begun to exit. */
     private boolean look() {
         long nextId = new Thread("etltrail-probe").getId();
         Set<Long> started = alive().stream().map(Thread::getId).collect(Collectors.toSet());

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Outcomes and counts that are gathered to be logged in one frame. Not thread-safe. */
 public final class OutcomeBuffer {
 
-    // A frame has no more, but for its last row, so that whoever writes or reads it needs only a few MB.
+    // The limits of one frame, which only its last row may exceed. Writing or reading it then needs only a few MB.
     private static final int FRAME_ROWS = 10_000;
     private static final int FRAME_CHARS = 500_000;
 
@@ -23,7 +23,7 @@ public final class OutcomeBuffer {
     private long chars;
     private Counts counts = Counts.UNKNOWN;
 
-    // Records come in runs of one outcome, and a run is added to the counts at once.
+    // Consecutive records mostly have the same outcome, so they are added to the immutable counts together.
     private @Nullable Outcome streak;
     private long streakLength;
     private @Nullable RunningTotals totals;
@@ -33,7 +33,7 @@ public final class OutcomeBuffer {
         whenFull = null;
     }
 
-    /** The action must take the rows. */
+    /** Calls the action whenever a frame's worth of rows has gathered. The action must remove the rows. */
     OutcomeBuffer(Consumer<OutcomeBuffer> whenFull) {
         this.whenFull = whenFull;
     }
@@ -119,7 +119,7 @@ public final class OutcomeBuffer {
         return rows;
     }
 
-    /** Leaves the counts as they are. */
+    /** Removes and returns the rows, and leaves the counts as they are. */
     List<RecordRow> takeRows() {
         if (rows.isEmpty()) {
             return List.of();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Takes the outcomes that user code reports to a step. */
 public interface OutcomeRouter {
 
-    /** They are final at once. */
+    /** Logs each outcome at once, as final. */
     OutcomeRouter DIRECT = new OutcomeRouter() {
         @Override
         public void count(StepScope step, Outcome outcome, long records) {
@@ -24,7 +24,10 @@ public interface OutcomeRouter {
 
     void record(StepScope step, RecordRow row, @Nullable Amounts amounts);
 
-    /** Whether it gives a record with that outcome its end time later, so that nobody need read the clock now. */
+    /**
+     * Whether this router sets the end time of a record with that outcome later, so that the caller need not read the
+     * clock.
+     */
     default boolean endsLater(Outcome outcome) {
         return false;
     }

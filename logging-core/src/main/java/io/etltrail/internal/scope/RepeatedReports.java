@@ -10,8 +10,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rejects and filters of a step's discarded transactions, which are logged already and which a retry may report
- * again. The step keeps them, because the retry may use a new chunk, or several transactions. Many keys go to disk.
+ * Keeps a retry from logging a reject or filter twice. It remembers those of a step's discarded transactions, which are
+ * already logged. It belongs to the step, because the retry may use a new chunk or several transactions. If there are
+ * many keys, they are kept on disk.
  */
 final class RepeatedReports {
 
@@ -20,7 +21,7 @@ final class RepeatedReports {
     private final Map<Keyless, Long> keyless = new HashMap<>();
     private final ReportTable keyed;
 
-    /** What has no key is known only by the thread that reports it. */
+    /** Reports without a key can be matched only by their outcome and the thread that makes them. */
     private record Keyless(Outcome outcome, Thread thread) {
 
         static Keyless of(Outcome outcome) {
@@ -41,7 +42,9 @@ final class RepeatedReports {
         private final Map<Keyless, Long> reportedKeyless = new HashMap<>();
         private final ReportList reportedKeys = new ReportList(folder);
 
-        /** Notes the records, and tells how many of them are no repeats. One with a key comes alone. */
+        /**
+         * Remembers the records, and returns how many of them are not repeats. With a key, {@code records} is always 1.
+         */
         long notYetLogged(Outcome outcome, @Nullable String key, long records) {
             if (key == null) {
                 reportedKeyless.merge(Keyless.of(outcome), records, Long::sum);
@@ -83,7 +86,7 @@ final class RepeatedReports {
         return new OfChunk();
     }
 
-    /** Tells how many of the records are repeats, and expects those no longer. */
+    /** Returns how many of the records are repeats, and stops expecting those. */
     private synchronized long take(Keyless report, long records) {
         Long waiting = keyless.remove(report);
         if (waiting == null) {

@@ -9,7 +9,10 @@ import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Any number of reports, which are cheap to add because they are only read if their transaction is discarded. */
+/**
+ * The keyed reports of one transaction, which spill to disk if there are many. Adding is cheap, because they are read
+ * only if the transaction is discarded.
+ */
 final class ReportList {
 
     private static final int BLOCK_BYTES = KeyedReport.MOST_IN_MEMORY * 2 * Long.BYTES;
@@ -19,7 +22,7 @@ final class ReportList {
     private @Nullable ScratchFile older;
     private long olderBytes;
 
-    /** It matters only if the reports are read. */
+    /** A failure to write to disk. It is thrown only if the reports are read. */
     private @Nullable IOException failure;
 
     ReportList(Supplier<Path> folder) {

@@ -30,7 +30,9 @@ final class ReportTable {
         this.folder = folder;
     }
 
-    /** Must come before that many calls of {@link #add}. It keeps half of the slots free. */
+    /**
+     * Makes room for that many calls of {@link #add}, and must be called before them. It keeps half of the slots free.
+     */
     void makeRoom(long more) throws IOException {
         if (many == null ? few.size() + more <= KeyedReport.MOST_IN_MEMORY : usedSlots + more <= slots / 2) {
             return;
@@ -70,7 +72,7 @@ final class ReportTable {
         expected++;
     }
 
-    /** Tells whether the report is expected, and expects it once less. */
+    /** Returns whether the report is expected, and if so lowers its count by one. */
     boolean take(KeyedReport report) throws IOException {
         if (expected == 0 || !change(report.digest(), -1)) {
             return false;

@@ -17,8 +17,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges the least rows and the share of rejects of one run or step. It also judges the flows and the partitioned steps
- * directly in it, which have no end of their own.
+ * Checks {@code min-rows} and {@code max-reject-percent} for one run or step. It also checks them for the flows and
+ * partitioned steps directly in it, which have no end of their own.
  */
 final class RowExpectations {
 
@@ -60,7 +60,7 @@ final class RowExpectations {
                 (before, next) -> RowTally.with(next, before.counts().plus(next.counts())));
     }
 
-    /** Takes over a step that has ended, and the steps in that. */
+    /** Adds the counts of a step that has ended, and of the steps in it. */
     void innerEnded(RowExpectations ofStep, StepRows step) {
         List<StepRows> steps = ofStep.withInner(step);
         boolean isUnfinished = !step.reachedItsEnd() || ofStep.hasUnfinishedSteps();
@@ -79,14 +79,14 @@ final class RowExpectations {
             judgeRejects(name, rule, List.of(own), step -> step.name().equals(name));
         }
         if (hasUnfinishedSteps()) {
-            return; // The failure is the news, and explains the rows that are missing.
+            return; // A step that did not finish already explains the missing rows.
         }
         judgeRows(name, rule, steps, step -> name == null || isOrIsIn(step, name));
         copyOf(workers).forEach((worker, ofWorker) -> {
             judgeRows(worker, ofWorker, steps, step -> isOrIsIn(step, worker));
             judgeRejects(worker, ofWorker, steps, step -> worker.equals(step.partitionOf()));
         });
-        // The store does not know which flow an earlier step was in, so each counts.
+        // The store does not know which flow a step of an earlier attempt was in, so all of them count.
         copyOf(flows)
                 .forEach((flow, ofFlow) -> judgeRows(
                         flow, ofFlow, matching(steps, step -> step.within().contains(flow)), step -> true));
@@ -146,7 +146,10 @@ final class RowExpectations {
         }
     }
 
-    /** Unless its reader shows otherwise, a step goes on after an interrupted one, and starts over after any other. */
+    /**
+     * Counts the rows of this attempt and the earlier ones. Unless its reader says otherwise, a step is assumed to
+     * continue after an interrupted attempt, and to start over after a finished one.
+     */
     private RowTally tally(
             List<StepRows> earlier, List<StepRows> steps, Predicate<StepRows> isMeant, boolean unsureStartOver) {
         return RowTally.of(matching(earlier, isMeant), matching(steps, isMeant), before -> {

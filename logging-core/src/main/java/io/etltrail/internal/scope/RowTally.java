@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** The rows and rejects by which some steps are judged together. */
+/** The rows and rejects of a group of steps whose expectations are checked together. */
 record RowTally(Counts counts) {
 
     static RowTally of(Collection<StepRows> steps) {
@@ -17,8 +17,8 @@ record RowTally(Counts counts) {
     }
 
     /**
-     * Adds the steps of earlier attempts, the oldest first. A step that starts over takes their place, unless it has no
-     * rows.
+     * Includes the steps of earlier attempts, given oldest first. A step that starts over replaces its earlier
+     * attempts, unless it has no rows itself.
      */
     static RowTally of(List<StepRows> earlier, Collection<StepRows> now, Predicate<StepRows> startsOverAfter) {
         Map<String, StepRows> byName = new HashMap<>();
@@ -42,7 +42,7 @@ record RowTally(Counts counts) {
         return counts.isKnown(Count.READ);
     }
 
-    /** Where nothing counts its reads, the rows that have an outcome stand for them. */
+    /** The rows that were read. If reads are not counted, it is the rows that have an outcome. */
     long rows() {
         return countsReads() ? Math.max(counts.orZero(Count.READ), rejected()) : counts.outcomes();
     }
@@ -55,7 +55,10 @@ record RowTally(Counts counts) {
         return new StepRows(step.name(), step.partitionOf(), step.within(), counts, step.reachedItsEnd());
     }
 
-    /** A restart reads again what was rolled back, and a reject that was not skipped. What is in doubt may be done. */
+    /**
+     * Leaves out the rows that a restart reads again: those that were rolled back, and a reject that was not skipped.
+     * Rows in doubt still count, as they may have been written.
+     */
     private static StepRows withoutRowsToReadAgain(StepRows step) {
         Counts counts = step.counts();
         long rejected = counts.orZero(Count.REJECTED);

@@ -16,7 +16,8 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks the store about the runs before this one. No question waits long, and after a failure none waits for a while.
+ * Queries the store about earlier runs. Each query has a short timeout, and after a failure the store is not waited for
+ * during the next minute.
  */
 final class RunHistory {
 
@@ -31,7 +32,7 @@ final class RunHistory {
     private @Nullable String failure;
     private long failedAt;
 
-    /** @param doubt why the store may know less than has happened, or null */
+    /** @param doubt why the answer may be incomplete, or null */
     record Answer<T>(T found, @Nullable String doubt) {}
 
     RunHistory(RunScope run, @Nullable UUID restartOf) {
@@ -39,7 +40,10 @@ final class RunHistory {
         this.restartOf = restartOf;
     }
 
-    /** The run that has loaded each checksum. A run that has just ended here may still be waiting for its own. */
+    /**
+     * For each checksum, the run that has loaded it. It first waits for the checksums of runs that have just ended in
+     * this process.
+     */
     synchronized Answer<Map<String, UUID>> loadedBefore(List<String> checksums) {
         return ask(
                 () -> run.runtime.store().loadedBefore(run.name(), checksums),

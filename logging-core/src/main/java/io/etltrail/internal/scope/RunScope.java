@@ -117,7 +117,7 @@ public final class RunScope extends ContainerScope implements TrackedRun {
         return countsRows;
     }
 
-    /** By the step's name, where anything is known of it. */
+    /** Where each step's reader starts in a restart, by step name, as far as the integration has said. */
     Map<String, ReaderStart> readerStarts() {
         return readerStarts;
     }
@@ -181,7 +181,10 @@ public final class RunScope extends ContainerScope implements TrackedRun {
         return loss == null || loss.equals(lossBeforeStart) ? null : loss.what();
     }
 
-    /** So that a strict run answers for exactly those deletions that came between its start and its end. */
+    /**
+     * Called at the start and at the end, so that a strict run fails for exactly the deletions that happened in
+     * between.
+     */
     private void lookForDeletionsIfStrict() {
         if (runtime.options().strict()) {
             runtime.sink().lookForDeletions();
@@ -220,12 +223,13 @@ public final class RunScope extends ContainerScope implements TrackedRun {
             firstLoss = loss;
             Notices.warn("The log of run " + id() + " is incomplete, because " + Text.sentence(loss)
                     + (runtime.options().strict() ? "" : " The job goes on."));
-            publish(List.of()); // Even if it fails, this tells the sink, which has other ways.
+            publish(List.of()); // If this append fails, the sink sends the run's state to the store directly.
         }
     }
 
     private RunEntry entry() {
-        // What others have written under this run is not in our journal, so we cannot give it to the store again.
+        // What other writers logged under this run is not in our journal, so it cannot be delivered again after a
+        // deletion.
         boolean othersLostTheirs = hasOtherWriters && deletionSinceStart() != null;
         return start.with(state(), lostFrames.get() == 0 && !othersLostTheirs);
     }

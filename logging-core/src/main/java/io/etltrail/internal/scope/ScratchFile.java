@@ -6,7 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** A file for what does not fit in memory. Where the system allows it, it has no name, so a kill leaves nothing. */
+/**
+ * A temporary file for what does not fit in memory. Where the system allows it, the file is unlinked as soon as it is
+ * open, so a kill leaves nothing behind.
+ */
 final class ScratchFile {
 
     private final Path path;
@@ -41,7 +44,7 @@ final class ScratchFile {
             file.close();
             Files.deleteIfExists(path);
         } catch (IOException e) {
-            // It goes with the journal's folder.
+            // It will be deleted with the journal's folder.
         }
     }
 }

@@ -23,7 +23,7 @@ public final class StepInputs {
     /** When this many inputs have changed, they are journaled without waiting for a chunk, so frames stay small. */
     private static final int MOST_PER_FRAME = 1_000;
 
-    /** A user name alone may be a token, so all of it goes. */
+    /** Matches the user name and password in a URL. Both are removed, since a user name alone may be a token. */
     private static final Pattern USER_INFO = Pattern.compile("(?<=://)[^/?#\\s]*@");
 
     private final StepScope step;
@@ -77,7 +77,10 @@ public final class StepInputs {
         return Text.fit(step.redactor().secrets().maskPath(path), Text.VALUE_LIMIT);
     }
 
-    /** It reads the file only in a step that needs the checksum to tell whether the file is new. */
+    /**
+     * Returns the file's fingerprint. It hashes the file on this thread only if the step must know whether the file is
+     * new.
+     */
     @Nullable
     FileFingerprint fingerprint(Path file) {
         return step.run().fingerprints().of(file, sourceOf(file), step.wantsNewInput());
@@ -112,7 +115,8 @@ public final class StepInputs {
     }
 
     /**
-     * On Windows, the job could neither replace a file that is open for its checksum, nor delete that file's folder.
+     * On Windows, waits until the step's files are no longer open for hashing. Until then the job could neither replace
+     * them nor delete their folder.
      */
     void letGoOfFiles() {
         if (Jvm.IS_ON_WINDOWS) {

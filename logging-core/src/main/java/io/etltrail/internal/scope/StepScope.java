@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
 /** An open step. Its counts change and are journaled under one lock, so the journal has them in order. */
 public final class StepScope extends ContainerScope implements TrackedStep, RowsReporter {
 
-    /** Each entry of the step carries all its totals. */
+    /** Limits the number of control totals, because each entry of the step carries them all. */
     private static final int MOST_TOTALS = 100;
 
     private final ContainerScope parent;
@@ -64,8 +64,8 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
     private Counts counts = Counts.UNKNOWN;
 
     /**
-     * The part of the counts that holds no watermark: a child run's, which speaks for itself, and rejects to be read
-     * again.
+     * The counts that do not hold a watermark: those of a child run, which holds watermarks itself, and rejects that a
+     * restart will read again.
      */
     private Counts excused = Counts.UNKNOWN;
 
@@ -139,7 +139,10 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         return router;
     }
 
-    /** Lets a tracker take what user code reports, and settle its open records as the step ends. */
+    /**
+     * Routes the outcomes that user code reports through a tracker, and lets the tracker settle its open records when
+     * the step ends.
+     */
     public void track(OutcomeRouter reports, Consumer<Status> settle) {
         router = reports;
         settleRecords.set(settle);
@@ -178,7 +181,10 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         }
     }
 
-    /** A repair's successes always have rows, so that losing one leaves a gap in the log, and the record in doubt. */
+    /**
+     * Whether successes get rows. In a repair they always do, so that losing one leaves a visible gap in the log, and
+     * the record in doubt.
+     */
     boolean logsSuccesses() {
         return !records().isFailuresOnly() || repairs.get();
     }
@@ -196,7 +202,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         clock.add(phase, nanos);
     }
 
-    /** The watching of its SQL, which ends with the step. Its tables reach the journal with the step's next entry. */
+    /** Watches the step's SQL until the step ends. The tables reach the journal with the step's next entry. */
     public StepSql sql() {
         return sql;
     }
@@ -463,7 +469,9 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
                 records().givenKind() != null);
     }
 
-    /** While the step runs, the checksum waits for its next entry. */
+    /**
+     * Journals a checksum that has arrived after the step's end. Before the end, it goes with the step's next entry.
+     */
     synchronized void checksumIsKnown() {
         if (endIsJournaled) {
             publishInputs();
@@ -471,7 +479,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
     }
 
     synchronized void publishInputs() {
-        // A step that is just ending takes them along with its end.
+        // If the step is ending right now, its final entry will include the inputs.
         if (inputs.hasChanges() && (endIsJournaled || !status().hasEnded())) {
             run().append(List.of(entry(endIsJournaled)));
         }

@@ -5,12 +5,15 @@ import io.etltrail.Counts;
 import io.etltrail.internal.watch.StepSql;
 import java.util.Arrays;
 
-/** Joins the watching of a step's SQL to the step's own log and counts. */
+/** Connects a step's SQL watching to the step's warnings and counts. */
 final class StepTables {
 
     private StepTables() {}
 
-    /** With {@code observe-sql} off it hears of no statement, and only knows the step's threads. */
+    /**
+     * Creates the step's SQL watcher. With {@code observe-sql} off it sees no statements, and only tracks the step's
+     * threads.
+     */
     static StepSql watching(StepScope step) {
         StepSql sql = new StepSql(step, fault -> warn(step, fault));
         if (!step.runtime.options().observeSql()) {
@@ -21,7 +24,10 @@ final class StepTables {
         return sql;
     }
 
-    /** Whether the step has given an outcome to any row, so that the observed rows would count it twice. */
+    /**
+     * Whether the step has reported an outcome for any row. If so, adding the watched row counts would count rows
+     * twice.
+     */
     static boolean hasReport(Counts counts) {
         return Arrays.stream(Count.values())
                 .anyMatch(count -> count.isRows() && count != Count.READ && counts.isKnown(count));

@@ -33,16 +33,17 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the runs of one {@code EtlTrail} share, and its life: it closes once it is asked to and its last run has ended.
+ * The state that the runs of one {@code EtlTrail} share. It closes once {@link #close} has been called and the last run
+ * has ended.
  */
 public final class TrailRuntime {
 
     private static final Duration FOR_NOTICES = Duration.ofSeconds(10);
 
-    /** A second short of the 20 in which we promise to exit after a signal. */
+    /** One second less than the 20 seconds within which we promise to exit after a signal. */
     private static final Duration AFTER_SIGNAL = Duration.ofSeconds(19);
 
-    /** Leaves time for the notices within that. */
+    /** How long to wait for other shutdown hooks. It leaves time to send notices within {@link #AFTER_SIGNAL}. */
     private static final Duration FOR_OTHER_HOOKS = Duration.ofSeconds(12);
 
     private final FrameSink sink;
@@ -109,7 +110,7 @@ public final class TrailRuntime {
         beforeClose(started::detach);
     }
 
-    /** Comes before each run, when the application's logging has long been configured. */
+    /** Called before each run, by which time the application has configured its logging. */
     void attachCapture() {
         if (capture != null) {
             capture.attach();
@@ -122,7 +123,7 @@ public final class TrailRuntime {
         }
     }
 
-    /** The notifier judges by the store, so that must have all it can get. */
+    /** Flushes and then closes the notifier, which works from the store and so needs it to be up to date. */
     private void closeNotifierAfter(Runnable flush) {
         long start = Objects.requireNonNullElseGet(exitBeganAt, System::nanoTime);
         flush.run();
@@ -219,8 +220,9 @@ public final class TrailRuntime {
     }
 
     /**
-     * A graceful shutdown may yet let them end, and the JVM stays for it anyway. If that takes too long to wait for,
-     * other watchers tell of a run that never ends, once its heartbeats have stopped.
+     * Sends notices for the runs that are still open when the JVM exits. It first waits for the other shutdown hooks,
+     * since a graceful shutdown may still let those runs end. If that takes too long, it sends nothing, and other
+     * processes report such a run once its heartbeats have stopped.
      */
     private void tellOfOpenRuns(Notifier notifier, long start) {
         boolean isLastHook = otherHooks.awaitEnd(start + FOR_OTHER_HOOKS.toNanos());
@@ -234,13 +236,16 @@ public final class TrailRuntime {
         }
     }
 
-    /** An end would free a repair's claims while it can still commit, so sealing ends its run, as after a kill. */
+    /**
+     * Marks the open runs as ABANDONED, except for repairs. Ending a repair would release its claims on failed records
+     * while it can still commit, so its run is ended when the journal is sealed, as after a kill.
+     */
     private void abandonRuns() {
         Set<UUID> repairing = openRepairs.stream().map(step -> step.run().id()).collect(Collectors.toSet());
         sink.abandon(options.clock().millis(), repairing);
     }
 
-    /** Tells whether that can be done now. */
+    /** Requests closing, and returns whether it can happen now because no run is open. */
     private synchronized boolean askToClose() {
         closeAsked = true;
         return openRuns == 0;

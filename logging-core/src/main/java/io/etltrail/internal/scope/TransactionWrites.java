@@ -16,9 +16,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writes of one transaction. They go to the journal in parts as they come, so their number does not matter to the
- * heap, and no log sees any of them until {@link #settle}, which should always be called. If the process
- * dies before {@link #journalPending} they are all absent, and after it all IN_DOUBT. Not thread-safe.
+ * The writes of one transaction. They are journaled in parts as they come, so their number does not affect the heap. No
+ * log sees any of them until {@link #settle}, which should always be called. If the process dies before
+ * {@link #journalPending}, none of them is logged, and if it dies after that, all are IN_DOUBT. Not thread-safe.
  */
 public final class TransactionWrites {
 
@@ -42,10 +42,13 @@ public final class TransactionWrites {
     private boolean settled;
     private @Nullable ChunkId chunkId;
 
-    /** Whether they are pending or settled. It outlives this object, for {@link #voidWhenForgotten}. */
+    /**
+     * Whether the writes are pending or settled. It is a separate object so that {@link #voidWhenForgotten} can read it
+     * after this one has been garbage-collected.
+     */
     private final AtomicBoolean hasEnding = new AtomicBoolean();
 
-    /** Its thread starts with the first large transaction. */
+    /** Holds the cleaner, so that its thread starts only with the first large transaction. */
     private static final class Forgotten {
         static final Cleaner CLEANER = Cleaner.create();
     }
@@ -121,7 +124,7 @@ public final class TransactionWrites {
         }
         hasEnding.set(true);
         if (append(voided, true)) {
-            buffer.takeRows(); // Otherwise they get a second chance with the result.
+            buffer.takeRows(); // If the append failed, they are tried again with the commit result.
         }
         return this;
     }
@@ -152,7 +155,7 @@ public final class TransactionWrites {
         step.journal(rest.countsAfter(kind), rest.rowsAfter(kind, now), result(kind, now));
     }
 
-    /** Rows that the journal refuses cannot be kept. The run has counted the loss. */
+    /** Journals the buffered rows as one part. If that fails, they are dropped, and the run counts the loss. */
     private void spill() {
         boolean isFirst = firstPart == PendingWrites.FIRST;
         if (append(null, false) && isFirst) {
@@ -161,7 +164,10 @@ public final class TransactionWrites {
         buffer.takeRows();
     }
 
-    /** A chunk that is dropped without being closed must not keep its parts, and all after them, in the journal. */
+    /**
+     * Voids the journaled parts if the chunk is garbage-collected without being closed. They would otherwise keep their
+     * segments, and all later ones, from being deleted.
+     */
     private void voidWhenForgotten() {
         RunScope run = step.run();
         Frame voided = new Frame(List.of(), result(CommitResult.Kind.VOID, step.nowMs()), null);

@@ -6,7 +6,10 @@ import io.etltrail.internal.StoreNotes;
 import io.etltrail.internal.store.WatermarkStore;
 import io.etltrail.internal.store.WatermarkStore.Mark;
 
-/** Reads a watermark from the store, and has the home remember it, so that a missing one is not taken for a new one. */
+/**
+ * Reads a watermark from the store and records it in the home, so that a watermark that the store has lost is not
+ * mistaken for a new one.
+ */
 final class WatermarkLookup {
 
     private final TrailRuntime runtime;
@@ -15,7 +18,10 @@ final class WatermarkLookup {
         this.runtime = runtime;
     }
 
-    /** Makes a watermark that is new. Throws if the store has lost it, or holds another type under its name. */
+    /**
+     * Returns the watermark, and creates it if it is new. Throws if the store has lost it, or has one of another type
+     * under its name.
+     */
     Mark current(Watermark<?> watermark) {
         WatermarkStore store = runtime.watermarks();
         String name = watermark.name();

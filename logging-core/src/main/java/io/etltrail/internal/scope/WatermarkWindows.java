@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The delta windows of one run. They belong to the run and not to a step, because a later step may still fail to take
- * in what an earlier one extracted. A step's reasons to hold are told as it ends, and reach only the windows that are
- * open by then.
+ * in what an earlier one extracted. A step reports its reasons to hold a watermark when it ends, and they apply only to
+ * the windows that are open by then.
  */
 public final class WatermarkWindows {
 
@@ -35,7 +35,8 @@ public final class WatermarkWindows {
     private final Map<String, Attempt> open = new LinkedHashMap<>();
     private final Map<String, Watermark<?>> definitions = new HashMap<>();
 
-    // The first reason of each kind. An inherited window has been open since before this run's start.
+    // The first reason of each kind to hold a watermark. An inherited window uses all since the run's start, and a new
+    // window those since it was opened.
     private final Map<Doubt, String> sinceStart = new ConcurrentHashMap<>();
     private final Map<String, Map<Doubt, String>> sinceOpened = new ConcurrentHashMap<>();
 
@@ -57,7 +58,7 @@ public final class WatermarkWindows {
         toResume = restartOf;
     }
 
-    /** Names the last run that got as far as the windows, which need not be the one just before this. */
+    /** Names the last run that stored windows, which need not be the run just before this one. */
     public synchronized void inheritFrom(@Nullable UUID runId) {
         toResume = runId;
     }
@@ -137,12 +138,12 @@ public final class WatermarkWindows {
         note(Doubt.MISSED, because);
     }
 
-    /** Tells of rows that a step has rejected and gone past. */
+    /** Records that a step has rejected rows and gone on. */
     public void rejected(String step, long rows) {
         note(Doubt.REJECTED, "the step '" + step + "' rejected " + rows + " of its rows" + WAY_OUT);
     }
 
-    /** A child run may be working on its caller's windows. */
+    /** Records a reason to hold the watermarks, also in the calling run, whose windows a child run may be loading. */
     void note(Doubt doubt, String because) {
         sinceStart.putIfAbsent(doubt, because);
         sinceOpened.values().forEach(doubts -> doubts.putIfAbsent(doubt, because));
@@ -156,7 +157,7 @@ public final class WatermarkWindows {
         onOpen = listener;
     }
 
-    /** Returns why the run is no success although its work was, or null. */
+    /** Advances or holds each watermark. Returns why the run is not a clean success although its work was, or null. */
     synchronized @Nullable String close(boolean succeeded) {
         List<String> troubles = new ArrayList<>();
         for (Attempt attempt : open.values()) {

@@ -28,7 +28,7 @@ record WindowPlan<T extends Comparable<? super T>>(
         if (newest == null) {
             return new WindowPlan<>(from, mark, mark, null, null);
         }
-        // What lies before the first value was left out on purpose.
+        // Rows before the first value were left out on purpose.
         String ahead = isAfter(mark, watermark.first()) ? whyAhead(watermark, mark, from, newest, now) : null;
         if (ahead != null) {
             return new WindowPlan<>(from, mark, mark, null, ahead);
@@ -56,8 +56,8 @@ record WindowPlan<T extends Comparable<? super T>>(
     /** A watermark is ahead if the source's next row may get a value that is not after the window's start. */
     private static <T extends Comparable<? super T>> @Nullable String whyAhead(
             Watermark<T> watermark, T mark, T from, T newest, Instant now) {
-        // A source of numbers that starts anew does so at the first value, whether or not the overlap reaches its
-        // newest.
+        // A numeric source that was reset starts again at the first value, so it matters whether the window's start is
+        // after that value, and not whether it is after the source's newest.
         boolean wentBack = !watermark.toleratesDeletes()
                 && (holdsTimes(watermark)
                         ? isAfter(from, newest)

@@ -35,7 +35,10 @@ final class CrashRecovery implements Recovery {
 
     private final Set<Task> tasks = ConcurrentHashMap.newKeySet();
 
-    /** Its limits count from its start, so however many wait for it, it stalls them once. */
+    /**
+     * One background task. Its time limits count from its start, so several callers that wait for it are delayed only
+     * once in total.
+     */
     private static final class Task {
         final long startedAt = System.nanoTime();
         final CountDownLatch answered = new CountDownLatch(1);
@@ -95,7 +98,7 @@ final class CrashRecovery implements Recovery {
             runtime.sink().awaitDeadJournals();
             work.run();
         } catch (RuntimeException | Error e) {
-            if (task.answered.getCount() == 0) { // Delivery tells of a store that is down.
+            if (task.answered.getCount() == 0) { // Delivery reports a store that is down.
                 Notices.warn("What a dead process left could not be put right, and is tried again at the next start: "
                         + runtime.options().redactor().rootCause(e));
             }
@@ -109,7 +112,7 @@ final class CrashRecovery implements Recovery {
     @Override
     public @Nullable Death deathOf(UUID runId) {
         for (long start = System.nanoTime(); ; LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100))) {
-            // Before the question: a journal may be delivered and deleted just after the answer.
+            // Listed before the store is asked, since a journal may be delivered and deleted just after the answer.
             List<UUID> beingDelivered = deadJournalsInHome();
             CrashStore.RunLife life = store().lifeOf(runId).orElse(null);
             if (life != null && life.isOver()) {
@@ -124,7 +127,10 @@ final class CrashRecovery implements Recovery {
         }
     }
 
-    /** Those that the store still lacks, as when another process has just begun to deliver them. */
+    /**
+     * The journals of dead processes that have not fully reached the store, as when another process has just begun to
+     * deliver them.
+     */
     private List<UUID> deadJournalsInHome() {
         try {
             return JournalFolder.list(runtime.options().notes().home()).stream()

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Erases in a store and in the journals of a home, and says what is beyond both. */
+/** Erases records in a store and in a home's journals, and lists the places that the erasure cannot reach. */
 public final class Eraser {
     private Eraser() {}
 

@@ -19,7 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operator asks of a job's home: which store it uses, whether it is sound, and to deliver its dead journals.
+ * The operator's commands on a home: finding its store, checking it, replaying dead processes' journals and erasing
+ * records.
  */
 public final class HomeAdmin {
 
@@ -33,7 +34,10 @@ public final class HomeAdmin {
         home = settings.home();
     }
 
-    /** The home that a path stands for. People also name the job's working folder, or the embedded store itself. */
+    /**
+     * Finds the home for a path that a user gave, which may also be the job's working folder or the embedded store's
+     * file.
+     */
     public static Path meantBy(Path given) {
         Path inside = given.resolve(".etltrail");
         if (Files.isDirectory(inside)
@@ -50,9 +54,10 @@ public final class HomeAdmin {
     }
 
     /**
-     * What the home knows that the store lacks, in sentences for the operator. It does not contact the store.
+     * Returns warnings for the operator if the home shows that this store lacks some runs. It does not contact the
+     * store.
      *
-     * @throws EtlTrailException if no URL is given and the jobs have left the embedded store, whose answers are stale
+     * @throws EtlTrailException if no URL is given and the jobs now use another store than the embedded one
      */
     public List<String> checkStoreIsCurrent() {
         String other = otherStore();
@@ -71,7 +76,10 @@ public final class HomeAdmin {
         return caveats;
     }
 
-    /** The options that name the store that the jobs use, if no URL is given and that is not the embedded one. */
+    /**
+     * The command-line options for the store that the jobs use. Null if a URL is given, or if the jobs use the embedded
+     * store.
+     */
     public @Nullable String optionsForOtherStore() {
         String other = otherStore();
         return other == null ? null : optionsFor(other);
@@ -171,7 +179,7 @@ public final class HomeAdmin {
             return dead != null
                     && dead.waiting().stream().anyMatch(log -> log.name().equals(LogFactory.STORE));
         } catch (IOException e) {
-            return false; // Nor could it be replayed. 'etltrail doctor' says why.
+            return false; // It could not be replayed either. 'etltrail doctor' says why.
         }
     }
 }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** What the builder has been told. */
+/** The settings that the builder has collected. */
 public final class TrailSettings {
 
     public final Policy policy = new Policy();
@@ -56,7 +56,7 @@ public final class TrailSettings {
     /** A job's deadlines. With no zone they are in the JVM's. */
     public record Due(String cron, @Nullable ZoneId zone) {}
 
-    /** By the job's name, as the log has it. */
+    /** Each job's schedule, by its name as it is logged. */
     Map<String, JobSchedule> schedules() {
         Map<String, JobSchedule> schedules = new HashMap<>();
         Stream.concat(expectedIntervals.keySet().stream(), deadlines.keySet().stream())

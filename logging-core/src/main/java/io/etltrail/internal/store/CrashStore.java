@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 public interface CrashStore {
 
     /**
-     * A run as far as recovery cares.
+     * What recovery needs to know of a run.
      *
-     * @param awaitedJournals those of the run and its steps whose process is not proven to be done with it
-     * @param isOver whether the run and all its steps are
+     * @param awaitedJournals the journals of the run and its steps whose process is not proven to have finished with
+     *     them
+     * @param isOver whether the run and all its steps are proven to be over
      * @param abandonedAt when an operator last abandoned it, having been told that this permits a restart
      */
     record RunLife(

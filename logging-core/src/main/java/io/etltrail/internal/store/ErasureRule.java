@@ -31,16 +31,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one erasure takes out of each entry and each text. The store works it out from its rows, and the same rule is
- * then applied to the journals and to the tables.
+ * Decides what one erasure removes from each entry and each text. The store builds the rule from its rows, and the same
+ * rule is then applied to the journals and to the tables.
  *
  * @param attribute null if the value is a key
  * @param spellings the value, and its escaped form in a database whose encoding lacks some of its characters
  * @param kind null for all
- * @param positions those of the erased records, by the id of their step
- * @param words what is blanked in the texts of a run or step, by its id
- * @param sparedRuns the runs in which the value is also the key of a record that stays, so that a mention of it proves
- *     nothing
+ * @param positions the positions of the erased records, by the id of their step
+ * @param words the values to blank in the texts of a run or step, by its id
+ * @param sparedRuns the runs in which the value is also the key of a record that stays, so that a mention of it may be
+ *     about that record
  */
 public record ErasureRule(
         @Nullable String attribute,
@@ -51,12 +51,12 @@ public record ErasureRule(
         Set<UUID> sparedRuns) {
     private static final Pattern SKIP_WARNING = Pattern.compile("Skipped record (\\d{1,18}) in ");
 
-    /** Its letter would seem to be the start of the word that follows. */
+    /** A line break or tab as JSON escapes it. Its letter would otherwise seem to be part of the next word. */
     private static final Pattern JSON_BLANK = Pattern.compile("\\\\[nrt]");
 
     private static final Pattern FILE_AND_LINE = Pattern.compile(".*:\\d+");
 
-    /** Whose a text is: a run's, or that of a step in it. */
+    /** The run or step that a text belongs to. */
     public record Owner(UUID runId, UUID id) {
         static Owner of(Source source) {
             return new Owner(source.runId(), source.id());
@@ -75,7 +75,7 @@ public record ErasureRule(
         return phase == Phase.READ && key != null && FILE_AND_LINE.matcher(key).matches();
     }
 
-    /** The entry without what is erased: the same one if that is nothing, and null if it is all. */
+    /** Returns the entry without its erased parts: an equal entry if nothing is erased, and null if everything is. */
     public @Nullable Entry apply(Entry entry) {
         if (entry instanceof RecordsEntry records) {
             return records(records);
@@ -99,13 +99,15 @@ public record ErasureRule(
     }
 
     /**
-     * A rejected record's error is about that record. Any other may have been given the error that failed its chunk.
+     * Cleans the error of a record that stays. A rejected record's error is about that record, so only the value itself
+     * is blanked. Any other record may carry the error that failed its whole chunk, which may be about the erased
+     * record.
      */
     public String errorOfOtherRecord(Owner step, Outcome outcome, String error) {
         return outcome == Outcome.REJECTED ? withoutValue(step, error) : text(step, error);
     }
 
-    /** Null if the whole event is to go. */
+    /** Cleans an event's message. Returns null if the whole event must be deleted. */
     public @Nullable String message(Owner owner, String event, int dataCode, String message) {
         if (event.equals(EventEntry.PROGRESS) || event.equals(EventEntry.POST_EXECUTE)) {
             return message;
@@ -117,14 +119,17 @@ public record ErasureRule(
         return text(owner, message);
     }
 
-    /** A run's parameters or attributes, or the form of a file with its header. */
+    /** Cleans named values: a run's parameters or attributes, or a file's form with its header. */
     public Map<String, String> values(Owner run, Map<String, String> named, Predicate<String> isText) {
         Map<String, String> cleaned = new LinkedHashMap<>(named);
         cleaned.replaceAll((name, value) -> isText.test(name) ? withoutValue(run, value) : value);
         return cleaned;
     }
 
-    /** Whether another record, such as an unreadable line, loses its kept input. Half an input must never be loaded. */
+    /**
+     * Whether another record's kept input, such as an unreadable line, mentions the value. It is then deleted whole,
+     * because a partly blanked input must never be loaded.
+     */
     public boolean dropsInput(Owner step, String content) {
         return distinctiveSpellings(step)
                 .anyMatch(value -> Mentions.names(content, value)
@@ -162,7 +167,8 @@ public record ErasureRule(
     }
 
     /**
-     * A journal also has rows that the store never got or has purged, such as those of a chunk that was tried again.
+     * Also matches by value, because a journal has rows that the store never got or has purged, such as those of a
+     * retried chunk.
      */
     private boolean isErased(Owner step, RecordRow row) {
         RecordRow.Rejection why = row.rejection();

@@ -11,8 +11,8 @@ public interface ErasureStore {
     long reached(UUID journal);
 
     /**
-     * Finds what is to go, has it taken out of the journals, and only then deletes it. An erasure that is cut short can
-     * therefore be repeated, and nothing that was deleted can be delivered again.
+     * Finds what to erase, has it removed from the journals, and only then deletes it from the store. An interrupted
+     * erasure can therefore be repeated, and nothing that was deleted can be delivered again.
      *
      * @param inJournals returns how many segments it has rewritten; a dry run does not call it
      */

@@ -12,7 +12,10 @@ public final class Mentions {
 
     private static final String STARTS = "(?<![\\p{L}\\p{N}_])(?<![\\p{L}\\p{N}][-.@])";
     private static final String ENDS = "(?![\\p{L}\\p{N}_])(?![-@][\\p{L}\\p{N}])(?!\\.\\p{N})";
-    /** As in an address with a longer domain. After a digit, it would be the ending of a file's name. */
+    /**
+     * Refuses a value that goes on after a dot, as in an address with a longer domain. It is not used after a digit,
+     * where the dot may start a file's extension.
+     */
     private static final String NO_FURTHER_WORD = "(?!\\.\\p{L})";
 
     private static final String NO_PLACE = "(?<!\\d[:,/])(?<!\\.\\p{L}{2,5}:)(?<![Ll]ine[ :=]{1,2})";

@@ -26,7 +26,7 @@ public interface Store extends LogProvider {
     }
 
     /**
-     * Checks the schedules at once, and has delivery store them as soon as it reaches the database.
+     * Validates the schedules now, and has them stored as soon as delivery reaches the database.
      *
      * @throws io.etltrail.EtlTrailException for a wrong cron expression
      */
@@ -35,10 +35,13 @@ public interface Store extends LogProvider {
     /** Notes, on the database's clock, that the journal's process counts as alive for that much longer. */
     void heartbeat(UUID journal, Duration validFor) throws Exception;
 
-    /** Stores the run if delivery has not yet, and returns its master id, unless the connection leads elsewhere. */
+    /**
+     * Returns the run's master id, and stores the run first if delivery has not yet. Throws if the connection is not to
+     * the store's database.
+     */
     int masterId(UUID journal, RunEntry run, Connection procedureConnection);
 
-    /** Why a detail that plain SQL has written under the master id has failed, if one has. */
+    /** The error of a failed detail row that plain SQL has written under the master id, if there is one. */
     Optional<String> failedDetail(int masterId);
 
     /** When the job's latest successful run ended. */
@@ -52,7 +55,10 @@ public interface Store extends LogProvider {
 
     WatermarkStore watermarks();
 
-    /** Notes that the journal's lock was free, and that the store has all of it. The delivery thread calls it. */
+    /**
+     * Records that the journal's process is dead, as its free lock proves, and that the store has the whole journal.
+     * The delivery thread calls it.
+     */
     void noteDeath(UUID journal) throws Exception;
 
     CrashStore crashes();

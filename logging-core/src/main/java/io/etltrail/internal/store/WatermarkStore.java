@@ -12,8 +12,8 @@ public interface WatermarkStore {
     boolean has(String name);
 
     /**
-     * The watermark as it is now. One that is new is made with the first value. That, the overlap and the zone are
-     * kept, to tell where the next load starts.
+     * Returns the watermark, and creates it with its first value if it is new. The first value, the overlap and the
+     * zone are stored too, so that readers can tell where the next load starts.
      */
     Mark current(Watermark<?> watermark, String kind);
 
@@ -39,8 +39,8 @@ public interface WatermarkStore {
         OPEN,
         ADVANCED,
         /**
-         * Its run succeeded, and the watermark already had the next mark. It keeps its version, so it is in no run's
-         * way.
+         * Its run succeeded, and the watermark already had the next mark. It keeps its version, so it causes no
+         * conflict for another run.
          */
         UNCHANGED,
         /** Its run succeeded, but some rows must be read again. */

@@ -26,12 +26,18 @@ public final class AppliedTemplates {
         return logs.get(name);
     }
 
-    /** As {@link #log}, but only once: a second log of the name is a mistake, as it is without a template. */
+    /**
+     * Returns the template's log and forgets it, so that a second log of that name is an error, as it is without a
+     * template.
+     */
     public @Nullable LogDefinition override(String name) {
         return logs.remove(name);
     }
 
-    /** This waits for the opening, because a template may choose a log that the application adds after it. */
+    /**
+     * Throws if a template sends events to an unknown log. It is called only on opening, because the application may
+     * add that log after the template.
+     */
     public void checkChosenLogs(TrailSettings settings) {
         firstUnknownLog(settings).ifPresent(mistake -> {
             throw new EtlTrailException(mistake);

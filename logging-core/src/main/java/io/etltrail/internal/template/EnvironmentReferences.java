@@ -33,7 +33,7 @@ public final class EnvironmentReferences {
         return literal.replace("${env:", "$${env:");
     }
 
-    /** What the text says by itself. */
+    /** The text without its references. */
     static String without(String text) {
         return REFERENCE.matcher(text).replaceAll(found -> found.group(1) == null ? "\\$" : "");
     }

@@ -111,7 +111,7 @@ final class RuleReader {
                 .orElse(EnumSet.allOf(EventProperty.class));
     }
 
-    /** Each dot of a path costs a level of the stack. */
+    /** Limits the length of a property path, because each dot in it costs a level of recursion. */
     private static String property(XmlElement records, String path) {
         if (path.length() > Text.NAME_LIMIT) {
             throw records.mistake("The name of a property cannot be longer than " + Text.NAME_LIMIT + " characters.");

@@ -69,7 +69,7 @@ final class RuleWriter {
                 .set("watch", list(rule.givenWatches()));
     }
 
-    /** A rule does not remember its level, so this takes the one that leaves the least to be said. */
+    /** A rule does not remember its level, so this chooses the level that needs the fewest extra elements. */
     private XmlElement shortest(EventRule.Selection selection) {
         List<XmlElement> ways = new ArrayList<>();
         for (EventLevel level : EventLevel.values()) {

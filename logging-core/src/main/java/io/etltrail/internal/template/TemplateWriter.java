@@ -114,7 +114,10 @@ public final class TemplateWriter {
         return EnvironmentReferences.of(variable);
     }
 
-    /** The store's are those that the command line reads. No other starts with ETLTRAIL_, which Spring would bind. */
+    /**
+     * The environment variable for a setting. The store's variables are those that the command line reads. The others
+     * must not start with ETLTRAIL_, which Spring would bind.
+     */
     static String variable(String log, String setting) {
         String name = log.equals(LogFactory.STORE) ? "ETLTRAIL_JDBC_" + setting : "ETL_LOG_" + log + "_" + setting;
         return name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");

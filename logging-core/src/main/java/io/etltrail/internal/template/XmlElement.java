@@ -101,7 +101,7 @@ public final class XmlElement {
         }
     }
 
-    /** Gives this place to a mistake that the work finds. */
+    /** Runs the work, and adds this element's file and line to the message of an {@link EtlTrailException} from it. */
     <T> T here(Supplier<T> work) {
         try {
             return work.get();
