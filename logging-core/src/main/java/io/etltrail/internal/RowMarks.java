@@ -61,6 +61,15 @@ public final class RowMarks {
         return row.outcome().isFailure() || row.attributes().containsKey(REPAIR_OF);
     }
 
+    /** How many of the rows are full records, and not {@linkplain #onlyCounted only counted}. */
+    public static int countFullRows(List<RecordRow> rows) {
+        int full = 0;
+        for (RecordRow row : rows) {
+            full += isOnlyCounted(row) ? 0 : 1;
+        }
+        return full;
+    }
+
     public static List<RecordRow> withoutCounted(List<RecordRow> rows) {
         return rows.stream().anyMatch(RowMarks::isOnlyCounted)
                 ? rows.stream().filter(row -> !isOnlyCounted(row)).toList()

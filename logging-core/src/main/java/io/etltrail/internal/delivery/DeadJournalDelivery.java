@@ -31,7 +31,7 @@ final class DeadJournalDelivery {
     private final Supplier<List<Path>> otherJournals;
     private final DeadJournalLocks dead;
     private final Redactor redactor;
-    private final Map<Path, Other> others = new TreeMap<>();
+    private final Map<Path, OtherJournal> others = new TreeMap<>();
     private final AtomicInteger scansAsked = new AtomicInteger(1);
 
     private @Nullable Current current;
@@ -41,7 +41,7 @@ final class DeadJournalDelivery {
     private volatile @Nullable String fault;
 
     /** Another process's journal, and how our attempts at it have gone. */
-    private static final class Other {
+    private static final class OtherJournal {
 
         final Path path;
         final BatchSize batchSize = new BatchSize();
@@ -55,7 +55,7 @@ final class DeadJournalDelivery {
         @Nullable
         String fault;
 
-        Other(Path path) {
+        OtherJournal(Path path) {
             this.path = path;
         }
 
@@ -68,7 +68,7 @@ final class DeadJournalDelivery {
         }
     }
 
-    private record Current(Other other, DeadJournalLocks.Adopted journal, JournalPump pump) {}
+    private record Current(OtherJournal other, DeadJournalLocks.Adopted journal, JournalPump pump) {}
 
     DeadJournalDelivery(NamedLog log, Supplier<List<Path>> otherJournals, DeadJournalLocks dead, Redactor redactor) {
         this.log = log;
@@ -99,7 +99,7 @@ final class DeadJournalDelivery {
      */
     boolean advance() {
         scanIfDue();
-        Other other = current != null ? current.other() : firstDue();
+        OtherJournal other = current != null ? current.other() : firstDue();
         if (other != null) {
             attempt(other);
         }
@@ -109,14 +109,14 @@ final class DeadJournalDelivery {
                 .findFirst()
                 .orElse(null);
         boolean hasMore = current != null || firstDue() != null;
-        if (!hasMore && others.values().stream().noneMatch(Other::mayRecoverSoon)) {
+        if (!hasMore && others.values().stream().noneMatch(OtherJournal::mayRecoverSoon)) {
             scansFinished = scansDone;
         }
         return hasMore;
     }
 
-    private @Nullable Other firstDue() {
-        return others.values().stream().filter(Other::isDue).findFirst().orElse(null);
+    private @Nullable OtherJournal firstDue() {
+        return others.values().stream().filter(OtherJournal::isDue).findFirst().orElse(null);
     }
 
     private void scanIfDue() {
@@ -127,7 +127,7 @@ final class DeadJournalDelivery {
         List<Path> journals = otherJournals.get();
         others.keySet().retainAll(journals);
         for (Path path : journals) {
-            Other other = others.computeIfAbsent(path, Other::new);
+            OtherJournal other = others.computeIfAbsent(path, OtherJournal::new);
             if (asked != scansDone) {
                 other.nextAttempt = System.nanoTime();
             }
@@ -136,7 +136,7 @@ final class DeadJournalDelivery {
         nextScan = System.nanoTime() + SCAN_INTERVAL;
     }
 
-    private void attempt(Other other) {
+    private void attempt(OtherJournal other) {
         try {
             if (current == null) {
                 current = adopt(other);
@@ -154,7 +154,7 @@ final class DeadJournalDelivery {
         }
     }
 
-    private @Nullable Current adopt(Other other) throws IOException {
+    private @Nullable Current adopt(OtherJournal other) throws IOException {
         // If the lock was held and its file is now gone, the writer may still be alive, and will recreate it.
         DeadJournalLocks.Adopted journal =
                 other.wasLocked && !JournalFolder.hasLockFile(other.path) ? null : dead.adopt(other.path);
@@ -184,7 +184,7 @@ final class DeadJournalDelivery {
         }
     }
 
-    private void failed(Other other, Throwable e, boolean wasOpened) {
+    private void failed(OtherJournal other, Throwable e, boolean wasOpened) {
         other.fault = "The journal " + other.path + " could not be delivered: " + redactor.rootCause(e);
         other.nextAttempt = System.nanoTime() + Delivery.backoff(++other.failures);
         if (other.failures == 1 && wasOpened) {

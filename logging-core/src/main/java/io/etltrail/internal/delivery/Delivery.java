@@ -214,7 +214,7 @@ final class Delivery {
             boolean caughtUp = pump.advance(end);
             if (caughtUp) {
                 caughtUpAt = attemptStarted;
-                losses.tellOfLostEntries();
+                losses.reportLostEntries();
                 directWrites.afterCatchingUp(pump);
             }
             if (fault != null && failuresInARow > 1) {

@@ -50,7 +50,7 @@ public final class DeliveryPipeline implements FrameSink {
     private final HomeRepair homeRepair;
     private final DeliveryWaiter waiter = new DeliveryWaiter();
     private final Redactor redactor;
-    private final Thread upkeep;
+    private final Thread maintenance;
     private final AtomicBoolean providerHasLogged = new AtomicBoolean();
     private volatile boolean closed;
 
@@ -76,7 +76,7 @@ public final class DeliveryPipeline implements FrameSink {
                 .toList();
         quota = new JournalQuota(journal, deliveries, quotaBytes, options.strict());
         deliveries.forEach(Delivery::start);
-        upkeep = Jvm.startDaemon("etltrail-journal", this::keepUp);
+        maintenance = Jvm.startDaemon("etltrail-journal", this::maintainJournal);
     }
 
     /** Opens the journal and starts delivery. A problem with the disk or a log is reported, and never thrown. */
@@ -217,11 +217,7 @@ public final class DeliveryPipeline implements FrameSink {
         waiter.awaitPosition(deliveries, journal.end());
     }
 
-    @Override
-    public void flushWithDeadJournals() {
-        flush();
-        awaitDeadJournals();
-    }
+    
 
     @Override
     public void awaitDeadJournals() {
@@ -257,7 +253,7 @@ public final class DeliveryPipeline implements FrameSink {
         waiter.awaitDeadJournals(deliveries);
         Quietly.close(journal);
         closed = true;
-        LockSupport.unpark(upkeep);
+        LockSupport.unpark(maintenance);
         deliveries.forEach(Delivery::stop);
         waiter.awaitStop(deliveries);
         deliveries.forEach(delivery -> Quietly.run("finish " + delivery.log(), () -> finish(delivery)));
@@ -286,7 +282,7 @@ public final class DeliveryPipeline implements FrameSink {
         return behind;
     }
 
-    private void keepUp() {
+    private void maintainJournal() {
         boolean warned = false;
         while (!closed) {
             LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));

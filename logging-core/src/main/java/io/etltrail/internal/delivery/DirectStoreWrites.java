@@ -44,7 +44,7 @@ final class DirectStoreWrites implements DirectWrites {
     public void afterCatchingUp(JournalPump pump) throws Exception {
         UnjournaledEntries.States states = unjournaled.forStore();
         if (states != null) {
-            pump.deliverBeside(states.entries());
+            pump.deliverUnjournaled(states.entries());
             unjournaled.stored(states);
         }
     }

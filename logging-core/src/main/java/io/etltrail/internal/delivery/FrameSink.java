@@ -52,8 +52,7 @@ public interface FrameSink {
     /** Waits, while they make progress, until the logs have all that was appended. */
     default void flush() {}
 
-    /** Also waits, for a limited time, until the store has what dead processes have left in this home. */
-    default void flushWithDeadJournals() {}
+    
     /** Waits, for a limited time, until the store has what dead processes left in the home. */
     default void awaitDeadJournals() {}
 

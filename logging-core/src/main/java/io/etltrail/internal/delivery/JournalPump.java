@@ -130,7 +130,7 @@ final class JournalPump implements Closeable {
      * Writes runs and steps that are not in the journal, without moving the cursor. Use it only for the store, which
      * tolerates getting the same state twice.
      */
-    void deliverBeside(List<Entry> states) throws Exception {
+    void deliverUnjournaled(List<Entry> states) throws Exception {
         provider.write(new Batch(folder.id(), cursor, cursor, states));
     }
 
@@ -192,7 +192,7 @@ final class JournalPump implements Closeable {
         cursor = batch.to();
         records += batch.entries().stream()
                 .mapToLong(entry -> entry instanceof RecordsEntry rows
-                        ? RowMarks.withoutCounted(rows.rows()).size()
+                        ? RowMarks.countFullRows(rows.rows())
                         : 0)
                 .sum();
         if (!providerKeepsCursor && !provider.isBestEffort()) {

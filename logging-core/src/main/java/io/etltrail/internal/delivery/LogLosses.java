@@ -13,7 +13,7 @@ final class LogLosses {
     private final DeletionNotes deletions;
     private volatile int timesReplaced;
     private volatile int timesReplacedAtResume;
-    private long toldAsLost;
+    private long reportedAsLost;
 
     LogLosses(NamedLog log, JournalPump pump, DeletionNotes deletions) {
         this.log = log;
@@ -53,10 +53,10 @@ final class LogLosses {
         return wentBack;
     }
 
-    void tellOfLostEntries() {
-        long more = pump.lostByLog() - toldAsLost;
+    void reportLostEntries() {
+        long more = pump.lostByLog() - reportedAsLost;
         if (more > 0) {
-            toldAsLost += more;
+            reportedAsLost += more;
             Notices.warn(more + " records and events of this process are lost from " + log
                     + ", because the journal no longer had them.");
         }

@@ -14,9 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Delivers, on the caller's thread, what dead processes left in a home. */
 public final class Replay {
+    private static final int ATTEMPTS = 3;
+
 
     private final BiFunction<Manifest, Manifest.Log, LogProvider> providers;
-    private static final int ATTEMPTS = 3;
+    
 
     private final Redactor redactor;
 

@@ -51,7 +51,7 @@ public final class EntryCodec {
         long count = 0;
         for (Entry entry : entries) {
             count += entry instanceof RecordsEntry records
-                    ? RowMarks.withoutCounted(records.rows()).size()
+                    ? RowMarks.countFullRows(records.rows())
                     : entry instanceof EventEntry ? 1 : 0;
         }
         return count;

@@ -1,5 +1,6 @@
 package io.etltrail.internal.scope;
 
+import io.etltrail.internal.Jvm;
 import io.etltrail.internal.Notices;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -34,15 +35,11 @@ final class FileHasher {
 
     private final Semaphore handles = new Semaphore(MOST_OPEN);
     private final ThreadPoolExecutor thread =
-            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), FileHasher::daemon);
+            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Jvm.daemon("etltrail-checksums", work));
     private volatile boolean used;
     private volatile boolean closed;
 
-    private static Thread daemon(Runnable work) {
-        Thread thread = new Thread(work, "etltrail-checksums");
-        thread.setDaemon(true);
-        return thread;
-    }
+    
 
     /**
      * Queues the file for hashing. It is opened now, so that the job may move or delete it, which a FileChannel allows

@@ -24,7 +24,8 @@ public final class RepairStep {
 
     /** Waits until the store has this step, and what dead processes of this home have done. */
     public void awaitJournals() {
-        step.runtime.sink().flushWithDeadJournals();
+        step.runtime.sink().flush();
+        step.runtime.sink().awaitDeadJournals();
     }
 
     /** As {@link Rows#record}. */

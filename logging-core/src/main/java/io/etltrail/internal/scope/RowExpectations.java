@@ -92,18 +92,18 @@ final class RowExpectations {
                         flow, ofFlow, matching(steps, step -> step.within().contains(flow)), step -> true));
     }
 
-    private void judgeRows(@Nullable String name, ExpectRule rule, List<StepRows> steps, Predicate<StepRows> isMeant) {
+    private void judgeRows(@Nullable String name, ExpectRule rule, List<StepRows> steps, Predicate<StepRows> isIncluded) {
         Long least = rule.givenMinRows();
-        if (least == null || RowTally.of(matching(steps, isMeant)).rows() >= least) {
+        if (least == null || RowTally.of(matching(steps, isIncluded)).rows() >= least) {
             return;
         }
         RunHistory.Answer<List<StepRows>> earlier = scope.run().history().earlierSteps();
-        RowTally tally = tally(earlier.found(), steps, isMeant, false);
+        RowTally tally = tally(earlier.found(), steps, isIncluded, false);
         if (rule.minRowsIsForAllJobs() && !tally.countsReads() && earlier.doubt() == null) {
             return;
         }
         if (tally.rows() >= least) {
-            if (tally(earlier.found(), steps, isMeant, true).rows() < least) {
+            if (tally(earlier.found(), steps, isIncluded, true).rows() < least) {
                 breaches.couldNotCheck(
                         name,
                         Breach.MIN_ROWS,
@@ -120,7 +120,7 @@ final class RowExpectations {
     }
 
     private void judgeRejects(
-            @Nullable String name, ExpectRule rule, List<StepRows> steps, Predicate<StepRows> isMeant) {
+            @Nullable String name, ExpectRule rule, List<StepRows> steps, Predicate<StepRows> isIncluded) {
         BigDecimal most = rule.givenMaxRejectPercent();
         if (most == null) {
             return;
@@ -130,7 +130,7 @@ final class RowExpectations {
             breaches.couldNotCheck(name, Breach.MAX_REJECT_PERCENT, rule, "this is a restart and " + earlier.doubt());
             return;
         }
-        RowTally tally = tally(earlier.found(), steps, isMeant, false);
+        RowTally tally = tally(earlier.found(), steps, isIncluded, false);
         BigDecimal rows = BigDecimal.valueOf(tally.rows());
         BigDecimal hundredfold = BigDecimal.valueOf(tally.rejected()).movePointRight(2);
         if (tally.rows() >= Objects.requireNonNullElse(rule.givenPercentFromRows(), 1L)
@@ -151,11 +151,11 @@ final class RowExpectations {
      * continue after an interrupted attempt, and to start over after a finished one.
      */
     private RowTally tally(
-            List<StepRows> earlier, List<StepRows> steps, Predicate<StepRows> isMeant, boolean unsureStartOver) {
-        return RowTally.of(matching(earlier, isMeant), matching(steps, isMeant), before -> {
+            List<StepRows> earlier, List<StepRows> steps, Predicate<StepRows> isIncluded, boolean assumeUnsureStartsOver) {
+        return RowTally.of(matching(earlier, isIncluded), matching(steps, isIncluded), before -> {
             ReaderStart start = scope.run().readerStarts().get(before.name());
             return start == ReaderStart.FIRST_ROW
-                    || (start == ReaderStart.UNSURE && unsureStartOver)
+                    || (start == ReaderStart.UNSURE && assumeUnsureStartsOver)
                     || (start != ReaderStart.SAVED_PLACE && before.reachedItsEnd());
         });
     }
@@ -186,8 +186,8 @@ final class RowExpectations {
         return step.name().equals(name) || step.within().contains(name);
     }
 
-    private static List<StepRows> matching(List<StepRows> steps, Predicate<StepRows> isMeant) {
-        return steps.stream().filter(isMeant).toList();
+    private static List<StepRows> matching(List<StepRows> steps, Predicate<StepRows> isIncluded) {
+        return steps.stream().filter(isIncluded).toList();
     }
 
     private static String rows(long rows) {

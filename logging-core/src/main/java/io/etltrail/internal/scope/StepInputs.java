@@ -118,7 +118,7 @@ public final class StepInputs {
      * On Windows, waits until the step's files are no longer open for hashing. Until then the job could neither replace
      * them nor delete their folder.
      */
-    void letGoOfFiles() {
+    void awaitClosingOfFiles() {
         if (Jvm.IS_ON_WINDOWS) {
             List<FileFingerprint> files = bySource.values().stream()
                     .map(input -> input.fingerprint)

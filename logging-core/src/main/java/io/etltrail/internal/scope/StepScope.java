@@ -278,8 +278,12 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         if (wantsNewInput() && !newInput.hasFiles() && positions.get() > 0) {
             newInput.couldNotCheck("it has read no file that we know of. Name its files with Step.input");
         }
-        boolean takesRowsFromSql = positions.get() == 0 && !StepTables.hasReport(counts());
-        rowExpectations.judge(rows(takesRowsFromSql ? counts().plus(sql.counts()) : counts(), true));
+        rowExpectations.judge(rows(takesCountsFromSql() ? counts().plus(sql.counts()) : counts(), true));
+    }
+
+    /** A step that has reported no records and no outcomes gets the row counts of its watched SQL. */
+    private boolean takesCountsFromSql() {
+        return positions.get() == 0 && !StepTables.hasReport(counts());
     }
 
     private StepRows rows(Counts counted, boolean reachedItsEnd) {
@@ -365,7 +369,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         excused = excused.plus(more);
     }
 
-    private synchronized void tellWindows() {
+    private synchronized void reportToWatermarks() {
         WatermarkWindows windows = run().windows();
         long lost = unexcused(Count.LOST);
         long rolledBack = unexcused(Count.ROLLED_BACK);
@@ -441,7 +445,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         }
         spans().tell(span -> span.counted(more));
         if (status().hasEnded()) {
-            tellWindows();
+            reportToWatermarks();
         }
     }
 
@@ -508,7 +512,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
     @Override
     @Nullable
     String beforeEnd(boolean succeeded) {
-        inputs.letGoOfFiles();
+        inputs.awaitClosingOfFiles();
         Counts known = counts();
         long unaccounted = known.orZero(Count.READ) - known.outcomes();
         if (known.isKnown(Count.READ) && known.isKnown(Count.WRITTEN) && unaccounted != 0) {
@@ -524,7 +528,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         // This comes after the check above: rows of tables need not match the rows that were read.
         sql.end();
         capturedLines.reportLeftOut();
-        if (positions.get() == 0 && !StepTables.hasReport(counts())) {
+        if (takesCountsFromSql()) {
             count(sql.counts());
         }
         long lost = counts().orZero(Count.LOST);
@@ -558,7 +562,7 @@ public final class StepScope extends ContainerScope implements TrackedStep, Rows
         if (repairs.get()) {
             runtime.repairEnded(this);
         }
-        tellWindows();
+        reportToWatermarks();
         spans().tell(span -> span.end(state(), counts()));
         parent.innerEnded(this, trouble);
     }

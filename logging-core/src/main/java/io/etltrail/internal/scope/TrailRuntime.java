@@ -50,8 +50,8 @@ public final class TrailRuntime {
     private final Store store;
     private final Options options;
     private final FileHasher hasher = new FileHasher();
-    private final Thread exitHook = new Thread(this::exit, OtherHooks.OWN_NAME);
-    private final OtherHooks otherHooks = new OtherHooks();
+    private final Thread exitHook = new Thread(this::exit, OtherShutdownHooks.OWN_NAME);
+    private final OtherShutdownHooks otherHooks = new OtherShutdownHooks();
 
     private final Object closing = new Object();
     private final Set<StepScope> openRepairs = ConcurrentHashMap.newKeySet();
@@ -215,7 +215,7 @@ public final class TrailRuntime {
         exitBeganAt = start;
         abandonRuns();
         if (notifier != null) {
-            tellOfOpenRuns(notifier, start);
+            notifyOfOpenRuns(notifier, start);
         }
     }
 
@@ -224,7 +224,7 @@ public final class TrailRuntime {
      * since a graceful shutdown may still let those runs end. If that takes too long, it sends nothing, and other
      * processes report such a run once its heartbeats have stopped.
      */
-    private void tellOfOpenRuns(Notifier notifier, long start) {
+    private void notifyOfOpenRuns(Notifier notifier, long start) {
         boolean isLastHook = otherHooks.awaitEnd(start + FOR_OTHER_HOOKS.toNanos());
         if (askToClose()) {
             shutDown();

@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  * in what an earlier one extracted. A step reports its reasons to hold a watermark when it ends, and they apply only to
  * the windows that are open by then.
  */
-public final class WatermarkWindows {
+final class WatermarkWindows {
 
-    private static final String WAY_OUT = ", and the watermark was not made with passingRejects()";
+    private static final String PASSING_REJECTS_HINT = ", and the watermark was not made with passingRejects()";
 
     private final RunScope run;
     private final WatermarkLookup lookup;
@@ -59,12 +59,12 @@ public final class WatermarkWindows {
     }
 
     /** Names the last run that stored windows, which need not be the run just before this one. */
-    public synchronized void inheritFrom(@Nullable UUID runId) {
+    synchronized void inheritFrom(@Nullable UUID runId) {
         toResume = runId;
     }
 
     /** Takes over the windows of the run that this one resumes, also those of steps that will not run again. */
-    public synchronized void resume() {
+    synchronized void resume() {
         if (toResume == null) {
             return;
         }
@@ -86,7 +86,7 @@ public final class WatermarkWindows {
             return earlier.heldBecause();
         }
         if (earlier.result() == Result.OPEN && !earlier.passesRejects()) {
-            return "run " + earlier.runId() + " died and may have rejected rows" + WAY_OUT;
+            return "run " + earlier.runId() + " died and may have rejected rows" + PASSING_REJECTS_HINT;
         }
         // A window that was stored under schema 1 may end at any time that the source had.
         return SourceClock.isInTheFuture(
@@ -134,13 +134,13 @@ public final class WatermarkWindows {
     }
 
     /** Keeps the watermarks of the open windows where they are, because some of their rows may have been missed. */
-    public void hold(String because) {
+    void hold(String because) {
         note(Doubt.MISSED, because);
     }
 
     /** Records that a step has rejected rows and gone on. */
-    public void rejected(String step, long rows) {
-        note(Doubt.REJECTED, "the step '" + step + "' rejected " + rows + " of its rows" + WAY_OUT);
+    void rejected(String step, long rows) {
+        note(Doubt.REJECTED, "the step '" + step + "' rejected " + rows + " of its rows" + PASSING_REJECTS_HINT);
     }
 
     /** Records a reason to hold the watermarks, also in the calling run, whose windows a child run may be loading. */
@@ -153,7 +153,7 @@ public final class WatermarkWindows {
     }
 
     /** Tells the listener each time that this run has stored windows. */
-    public synchronized void onOpen(Runnable listener) {
+    synchronized void onOpen(Runnable listener) {
         onOpen = listener;
     }
 

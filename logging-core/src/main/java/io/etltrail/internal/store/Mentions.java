@@ -18,8 +18,8 @@ public final class Mentions {
      */
     private static final String NO_FURTHER_WORD = "(?!\\.\\p{L})";
 
-    private static final String NO_PLACE = "(?<!\\d[:,/])(?<!\\.\\p{L}{2,5}:)(?<![Ll]ine[ :=]{1,2})";
-    private static final String NO_AMOUNT = "(?![:/]\\d|,\\d{3}\\b| ?%| (of|more|rows?|records?|items?|lines?|ms)\\b)";
+    private static final String NOT_A_POSITION = "(?<!\\d[:,/])(?<!\\.\\p{L}{2,5}:)(?<![Ll]ine[ :=]{1,2})";
+    private static final String NOT_A_QUANTITY = "(?![:/]\\d|,\\d{3}\\b| ?%| (of|more|rows?|records?|items?|lines?|ms)\\b)";
 
     private Mentions() {}
 
@@ -47,6 +47,6 @@ public final class Mentions {
                 + (Character.isLetterOrDigit(last) ? ENDS : "")
                 + (Character.isLetter(last) ? NO_FURTHER_WORD : "");
         boolean isSmallNumber = NUMBER.matcher(value).matches() && !isDistinctive(value);
-        return Pattern.compile(isSmallNumber ? NO_PLACE + regex + NO_AMOUNT : regex);
+        return Pattern.compile(isSmallNumber ? NOT_A_POSITION + regex + NOT_A_QUANTITY : regex);
     }
 }

@@ -38,7 +38,7 @@ public final class TemplateWriter {
         store();
         settings.logs.forEach(this::log);
         containers();
-        noteTheRest();
+        noteUnsavedSettings();
         return root;
     }
 
@@ -123,7 +123,7 @@ public final class TemplateWriter {
         return name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_");
     }
 
-    private void noteTheRest() {
+    private void noteUnsavedSettings() {
         TrailSettings defaults = new TrailSettings();
         Map<String, Function<TrailSettings, @Nullable Object>> others = new LinkedHashMap<>();
         others.put("enabled", of -> of.enabled);

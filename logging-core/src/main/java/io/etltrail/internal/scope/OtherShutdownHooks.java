@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  * they are recognised by thread id. Ids grow as threads are created, and a hook is a thread that was created before the
  * exit but not started until then.
  */
-final class OtherHooks {
+final class OtherShutdownHooks {
 
     static final String OWN_NAME = "etltrail-exit";
 
@@ -50,14 +50,14 @@ final class OtherHooks {
         do {
             // The pause comes first, as the JVM starts its hooks one by one.
             LockSupport.parkNanos(POLL.toNanos());
-            if (alive().stream().noneMatch(this::isOne)) {
+            if (alive().stream().noneMatch(this::isHook)) {
                 return true;
             }
         } while (System.nanoTime() - deadline < 0);
         return false;
     }
 
-    private boolean isOne(Thread thread) {
+    private boolean isHook(Thread thread) {
         return thread.getId() < beforeExit.nextId()
                 && !beforeExit.started().contains(thread.getId())
                 && !thread.getName().equals(OWN_NAME);
