@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -215,6 +216,23 @@ class TemplateTest {
                 .contains(
                         "'mine' is a provider", "key of the step 's' of the job 'j' is a function", "The operation of")
                 .contains("not saved: heartbeat.", "'a,b'", "XML cannot hold");
+    }
+
+    @Test
+    void aDataSourceNoticesRecoveryAndUnwatchedSqlAreReportedAsNotSaved() {
+        DataSource dataSource = (DataSource) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {DataSource.class}, (self, method, values) -> null);
+
+        Template template = Template.of(EtlTrail.builder()
+                .dataSource("log", dataSource)
+                .observeSql(false)
+                .batchRecover(true)
+                .notices(notices -> notices.listener("mine", notice -> {})));
+
+        assertThat(template.notes())
+                .singleElement()
+                .asString()
+                .endsWith("not saved: dataSource, observeSql, batchRecover, notices.");
     }
 
     private static void change(EventSettings events, Random random) {

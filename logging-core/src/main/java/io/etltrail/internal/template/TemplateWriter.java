@@ -137,6 +137,10 @@ public final class TemplateWriter {
         others.put("secretsIn", of -> of.secrets);
         others.put("observer", of -> of.observers);
         others.put("clock", of -> of.clock);
+        others.put("dataSource", of -> of.dataSource != null);
+        others.put("observeSql", of -> of.observeSql);
+        others.put("batchRecover", of -> of.batchRecover);
+        others.put("notices", of -> of.notices.isEmpty());
         others.values().removeIf(value -> Objects.equals(value.apply(settings), value.apply(defaults)));
         if (!others.isEmpty()) {
             notes.add("A template has no place for these settings, which are not saved: "
