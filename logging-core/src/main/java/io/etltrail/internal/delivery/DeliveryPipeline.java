@@ -217,8 +217,6 @@ public final class DeliveryPipeline implements FrameSink {
         waiter.awaitPosition(deliveries, journal.end());
     }
 
-    
-
     @Override
     public void awaitDeadJournals() {
         waiter.awaitDeadJournals(deliveries.subList(0, 1));

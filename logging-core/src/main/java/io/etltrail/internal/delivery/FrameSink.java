@@ -52,7 +52,6 @@ public interface FrameSink {
     /** Waits, while they make progress, until the logs have all that was appended. */
     default void flush() {}
 
-    
     /** Waits, for a limited time, until the store has what dead processes left in the home. */
     default void awaitDeadJournals() {}
 

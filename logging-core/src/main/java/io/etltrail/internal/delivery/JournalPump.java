@@ -191,9 +191,7 @@ final class JournalPump implements Closeable {
         redelivery.delivered(batch);
         cursor = batch.to();
         records += batch.entries().stream()
-                .mapToLong(entry -> entry instanceof RecordsEntry rows
-                        ? RowMarks.countFullRows(rows.rows())
-                        : 0)
+                .mapToLong(entry -> entry instanceof RecordsEntry rows ? RowMarks.countFullRows(rows.rows()) : 0)
                 .sum();
         if (!providerKeepsCursor && !provider.isBestEffort()) {
             folder.restoreIfDeleted();

@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Replay {
     private static final int ATTEMPTS = 3;
 
-
     private final BiFunction<Manifest, Manifest.Log, LogProvider> providers;
-    
 
     private final Redactor redactor;
 

@@ -125,8 +125,7 @@ public final class SegmentThinning {
             if (entry instanceof RecordsEntry records) {
                 lose(
                         records.source(),
-                        RowMarks.countFullRows(records.rows())
-                                - kept(records).size(),
+                        RowMarks.countFullRows(records.rows()) - kept(records).size(),
                         at);
             } else if (entry instanceof EventEntry event && drops(event)) {
                 lose(event.source(), 1, at);

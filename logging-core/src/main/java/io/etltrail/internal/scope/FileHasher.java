@@ -34,12 +34,10 @@ final class FileHasher {
     private static final int PATIENCE_SECONDS = 10;
 
     private final Semaphore handles = new Semaphore(MOST_OPEN);
-    private final ThreadPoolExecutor thread =
-            new ThreadPoolExecutor(0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Jvm.daemon("etltrail-checksums", work));
+    private final ThreadPoolExecutor thread = new ThreadPoolExecutor(
+            0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), work -> Jvm.daemon("etltrail-checksums", work));
     private volatile boolean used;
     private volatile boolean closed;
-
-    
 
     /**
      * Queues the file for hashing. It is opened now, so that the job may move or delete it, which a FileChannel allows

@@ -92,7 +92,8 @@ final class RowExpectations {
                         flow, ofFlow, matching(steps, step -> step.within().contains(flow)), step -> true));
     }
 
-    private void judgeRows(@Nullable String name, ExpectRule rule, List<StepRows> steps, Predicate<StepRows> isIncluded) {
+    private void judgeRows(
+            @Nullable String name, ExpectRule rule, List<StepRows> steps, Predicate<StepRows> isIncluded) {
         Long least = rule.givenMinRows();
         if (least == null || RowTally.of(matching(steps, isIncluded)).rows() >= least) {
             return;
@@ -151,7 +152,10 @@ final class RowExpectations {
      * continue after an interrupted attempt, and to start over after a finished one.
      */
     private RowTally tally(
-            List<StepRows> earlier, List<StepRows> steps, Predicate<StepRows> isIncluded, boolean assumeUnsureStartsOver) {
+            List<StepRows> earlier,
+            List<StepRows> steps,
+            Predicate<StepRows> isIncluded,
+            boolean assumeUnsureStartsOver) {
         return RowTally.of(matching(earlier, isIncluded), matching(steps, isIncluded), before -> {
             ReaderStart start = scope.run().readerStarts().get(before.name());
             return start == ReaderStart.FIRST_ROW

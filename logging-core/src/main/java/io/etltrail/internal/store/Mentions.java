@@ -19,7 +19,8 @@ public final class Mentions {
     private static final String NO_FURTHER_WORD = "(?!\\.\\p{L})";
 
     private static final String NOT_A_POSITION = "(?<!\\d[:,/])(?<!\\.\\p{L}{2,5}:)(?<![Ll]ine[ :=]{1,2})";
-    private static final String NOT_A_QUANTITY = "(?![:/]\\d|,\\d{3}\\b| ?%| (of|more|rows?|records?|items?|lines?|ms)\\b)";
+    private static final String NOT_A_QUANTITY =
+            "(?![:/]\\d|,\\d{3}\\b| ?%| (of|more|rows?|records?|items?|lines?|ms)\\b)";
 
     private Mentions() {}
 
