@@ -30,14 +30,15 @@ final class AbandonCommand extends StoreCommand {
     public Integer call() {
         return reading(log -> {
             RunInfo chosen = log.run(run);
-            // A remote worker can die under a run that has ended.
+            // Check the steps too, because a remote worker can die after its run has ended.
             List<Status> open = Stream.concat(
                             Stream.of(chosen.progress()),
                             log.steps(chosen).stream().map(StepInfo::progress))
                     .map(progress -> progress.status())
                     .filter(status -> !status.hasEnded())
                     .toList();
-            // One that has ended may still need the operator's word for workers that never reported.
+            // A run that has ended may still have workers that never reported, which only the operator can declare
+            // dead.
             Status ending = chosen.progress().status();
             boolean mayAwaitRestart =
                     ending == Status.ABANDONED || (force && (ending == Status.FAILED || ending == Status.STOPPED));

@@ -37,7 +37,10 @@ final class Launcher {
         loader.loadClass(Main.class.getName()).getMethod("main", String[].class).invoke(null, (Object) arguments);
     }
 
-    /** It loads our own classes anew, since a driver among them must see the libraries that it logs in with. */
+    /**
+     * Loads our own classes again, together with the extra jars. A bundled JDBC driver must be able to see the
+     * authentication libraries among them.
+     */
     private static final class WithLibraries extends URLClassLoader {
 
         static {

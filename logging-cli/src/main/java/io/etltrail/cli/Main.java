@@ -28,7 +28,7 @@ import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.TypeConversionException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Results go to standard output and all else to standard error. Exit codes: 0 done, 1 failed, 2 wrongly typed. */
+/** Results go to standard output and all else to standard error. Exit codes: 0 done, 1 failed, 2 usage error. */
 @Command(
         name = "etltrail",
         description = "Answers questions about batch and ETL jobs from their log.",

@@ -43,7 +43,8 @@ final class ServeCommand extends StoreCommand {
         InetSocketAddress address = address();
         String password = System.getenv(PASSWORD);
         if (password != null && password.isBlank()) {
-            // Most often a secret that failed to reach the environment, so the user expects a password to be asked.
+            // This is most often a secret that failed to reach the environment. Ignoring it would serve without a
+            // password.
             throw mistake(PASSWORD + " is set but blank. Give it a password, or unset it to serve without one.");
         }
         if (password == null && !address.getAddress().isLoopbackAddress()) {
@@ -55,7 +56,7 @@ final class ServeCommand extends StoreCommand {
     }
 
     private void serve(LogReader log, InetSocketAddress address, AccessControl access, ServedNotices notices) {
-        log.requireStore(); // A wrong store is better told now than on every page.
+        log.requireStore(); // Report a wrong store now, and not on every page.
         try (Dashboard dashboard = Dashboard.start(address, log, access, this::note)) {
             boolean watches = notices.start(dashboard.url());
             out().println(dashboard.url());

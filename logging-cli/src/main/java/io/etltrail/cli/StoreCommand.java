@@ -70,7 +70,10 @@ abstract class StoreCommand implements Callable<Integer> {
         return new HomeAdmin(settings().store());
     }
 
-    /** The store, unless the home knows that it would give stale answers. What it may lack is said once. */
+    /**
+     * Returns the store, and throws if the home shows that it would give stale answers. Warnings of entries that it may
+     * lack are printed once.
+     */
     StoreAdmin storeAdmin() {
         StoreAdmin store = uncheckedStoreAdmin();
         if (!homeIsChecked) {
@@ -94,7 +97,7 @@ abstract class StoreCommand implements Callable<Integer> {
         return LogReader.builder().store(settings().store()).open();
     }
 
-    /** Returns the exit code for success. */
+    /** Runs the work with an open reader, and returns the exit code for success. */
     int reading(Consumer<LogReader> work) {
         try (LogReader log = reader()) {
             work.accept(log);
@@ -106,7 +109,7 @@ abstract class StoreCommand implements Callable<Integer> {
         return spec.commandLine().getOut();
     }
 
-    /** Says something that is not a result. */
+    /** Prints a message to standard error, which keeps it out of the results. */
     void note(String message) {
         out().flush();
         spec.commandLine().getErr().println(Display.safe(message));

@@ -63,7 +63,7 @@ final class WatermarkCommand extends ListCommand {
         return ExitCode.OK;
     }
 
-    /** Only the value's form can tell its kind, so it is read strictly. */
+    /** Parses strictly, because the format alone decides the type of the new watermark. */
     private Object asListed(String value) {
         try {
             if (value.matches("-?\\d+")) {

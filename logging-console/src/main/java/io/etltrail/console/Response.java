@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to one request.
  *
- * @param headers the content's type among them; all text is UTF-8
+ * @param headers the HTTP headers, including Content-Type. Pages are in UTF-8.
  * @param fault why the store could not be read, for the server's own logging. Null if it could be read, or if the same
  *     fault was given in the last minute.
  */
@@ -22,18 +22,24 @@ public record Response(
     private static final String POLICY = "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self';"
             + " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-    /** A download reads the store while it is written. If it throws, cut the connection, so that half does not look whole. */
+    /**
+     * Writes the response's content. A download reads the store while it is written. If this throws, the server must
+     * abort the connection, so that a partial file does not look complete.
+     */
     public interface Body {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    /** A text of that media type, with the headers that keep a browser from running, guessing or caching anything. */
+    /**
+     * Creates a text response of that media type, with headers that forbid inline scripts, content sniffing and
+     * caching.
+     */
     public static Response of(int status, String type, String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         return of(status, type + "; charset=utf-8", out -> out.write(bytes));
     }
 
-    /** The same for content that is made as it is sent. */
+    /** Creates a response with the same headers, for content that is produced while it is sent. */
     public static Response of(int status, String contentType, Body body) {
         return new Response(
                 status,

@@ -37,17 +37,17 @@ public final class MicrometerObserver implements Observer {
         gauges = new Gauges(meters);
     }
 
-    /** Meters alone. */
+    /** Publishes meters, and no spans. */
     public static MicrometerObserver of(MeterRegistry meters) {
         return of(meters, ObservationRegistry.NOOP);
     }
 
-    /** Spans alone. */
+    /** Publishes spans, and no meters. */
     public static MicrometerObserver spansOnly(ObservationRegistry observations) {
         return of(NO_METERS, observations);
     }
 
-    /** Meters and spans. A run keeps its trace id as the attribute {@code trace_id}. */
+    /** Publishes meters and spans. Each run stores its trace id in the attribute {@code trace_id}. */
     public static MicrometerObserver of(MeterRegistry meters, ObservationRegistry observations) {
         return new MicrometerObserver(meters, observations);
     }

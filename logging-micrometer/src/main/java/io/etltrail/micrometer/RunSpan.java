@@ -20,7 +20,7 @@ final class RunSpan implements Observer.Span {
     private final String runId;
     private final Trace trace;
 
-    /** Unlike the run's totals, without the rows of child runs, which count under their own job. */
+    /** The counts of this run's own steps. They exclude child runs, which count under their own job. */
     private Counts own = Counts.UNKNOWN;
 
     RunSpan(JobMeters meters, Gauges gauges, OwnRuns runs, String runId, Trace trace) {

@@ -12,8 +12,8 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Attaches the listener to jobs and steps that are beans, to jobs that are built at run time and given to a launcher
- * bean, and, through the repository, to any other job at the level of runs and steps.
+ * Attaches the listener to jobs and steps that are beans, and to jobs that are built at run time and passed to a
+ * launcher bean. Any other job is detected through the job repository, and only its run and steps are logged.
  */
 final class AttachingPostProcessor implements BeanPostProcessor, SmartInitializingSingleton {
 
@@ -23,7 +23,7 @@ final class AttachingPostProcessor implements BeanPostProcessor, SmartInitializi
             ? new io.etltrail.batch.internal.batch6.BatchBinding()
             : new io.etltrail.batch5.internal.BatchBinding();
 
-    // Not before it is needed: a bean that a post-processor asks for too early misses the other post-processors.
+    // Created lazily, because a bean that a post-processor requests too early misses the other post-processors.
     private final SingletonSupplier<JobTracker> tracker =
             SingletonSupplier.of((Supplier<JobTracker>) this::createTracker);
 
@@ -50,7 +50,10 @@ final class AttachingPostProcessor implements BeanPostProcessor, SmartInitializi
         return bean;
     }
 
-    /** This comes before any runner. A wrong setting stops the start, rather than a job whose first steps have committed. */
+    /**
+     * Spring calls this before any runner, so a wrong setting stops the application's start. Otherwise it would fail a
+     * job whose first steps have already committed.
+     */
     @Override
     public void afterSingletonsInstantiated() {
         if (hasDeltaLoads()) {

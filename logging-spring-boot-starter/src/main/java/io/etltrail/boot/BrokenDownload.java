@@ -7,7 +7,10 @@ import org.springframework.core.Ordered;
 import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.ModelAndView;
 
-/** The store has failed in the middle of a download. The container must hear of it, and cut the connection. */
+/**
+ * Thrown when the store fails in the middle of a download. It must reach the servlet container, which then aborts the
+ * connection.
+ */
 final class BrokenDownload extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -15,7 +18,10 @@ final class BrokenDownload extends RuntimeException {
         super("A download from the console was cut short.", cause);
     }
 
-    /** An exception handler of the application would end the response in good order, and half a file would look whole. */
+    /**
+     * Keeps the exception from the application's exception handlers. They would end the response normally, and a
+     * partial file would look complete.
+     */
     static final class Rethrower implements HandlerExceptionResolver, Ordered {
         @Override
         public @Nullable ModelAndView resolveException(

@@ -20,7 +20,7 @@ import org.springframework.web.servlet.HandlerExceptionResolver;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.ServerResponse;
 
-/** Serves the dashboard inside the application, if that is asked for. */
+/** Serves the dashboard inside the application if {@code etltrail.console.enabled} is set. */
 @AutoConfiguration
 @PropertySource("classpath:io/etltrail/boot/defaults.properties")
 class ConsoleAutoConfiguration {
@@ -49,7 +49,10 @@ class ConsoleAutoConfiguration {
         }
     }
 
-    /** A route, and no servlet or handler mapping of our own, so that the application's interceptors apply to it. */
+    /**
+     * Uses a router function instead of a servlet or handler mapping of our own, so that the application's interceptors
+     * apply to it.
+     */
     @Configuration(proxyBeanMethods = false)
     @Conditional(IsEnabled.class)
     @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)

@@ -41,7 +41,8 @@ final class ConsoleHandler {
             return Response.of(405, "text/plain", "The console is read-only.\n").withHeader("Allow", "GET, HEAD");
         }
         if (page.isEmpty()) {
-            // The links need the slash. A relative address is right behind any proxy, whatever headers it sends.
+            // Relative links need the trailing slash. A relative redirect works behind any proxy, whatever headers it
+            // sends.
             String folder = settings.path().substring(settings.path().lastIndexOf('/') + 1) + "/";
             return Response.of(302, "text/plain", "").withHeader("Location", folder);
         }
@@ -53,8 +54,9 @@ final class ConsoleHandler {
     }
 
     /**
-     * Only the request itself shows whether a login stood before it: a filter chain may miss the path, ignore it, or
-     * permit all. Spring Security and the containers alike give no principal to an anonymous user.
+     * Returns why the request is refused, or null. It checks the request's principal, because the mere presence of
+     * Spring Security proves nothing: a filter chain may miss the path, ignore it, or permit all. Neither Spring
+     * Security nor a container gives an anonymous user a principal.
      */
     private @Nullable String refusal(HttpServletRequest request) {
         if (settings.allowAnonymous()) {

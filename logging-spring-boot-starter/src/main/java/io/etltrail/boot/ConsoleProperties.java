@@ -12,7 +12,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  * @param enabled Whether to serve the dashboard.
  * @param path Its path, below the context path and the servlet path.
  * @param role Role that a user needs. By default, any user who has logged in and whom the application's rules admit.
- * @param allowAnonymous Whether to show it without a login, to all whom the application lets through.
+ * @param allowAnonymous Whether to show it without a login, to anyone who can reach the path.
  */
 record ConsoleProperties(
         @DefaultValue("false") boolean enabled,
@@ -26,7 +26,7 @@ record ConsoleProperties(
             throw new EtlTrailException(
                     "etltrail.console.path must be a plain path below the root, such as /etltrail.");
         }
-        // Most often a placeholder that found no value, so the user expects a role to be asked for.
+        // A blank role is most often a placeholder without a value. Ignoring it would admit users who lack the role.
         if (role != null && role.isBlank()) {
             throw new EtlTrailException("etltrail.console.role is set but blank. Name a role, or leave it out.");
         }

@@ -11,7 +11,10 @@ import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.core.InfrastructureProxy;
 import org.springframework.util.ReflectionUtils;
 
-/** What the wrapper of a data source bean does: it passes each call on, and watches the connections of steps. */
+/**
+ * Intercepts the calls of a wrapped data source bean: it passes each call on, and watches the connections that steps
+ * get.
+ */
 final class DataSourceAdvice implements MethodInterceptor {
 
     private final Object bean;
@@ -29,7 +32,7 @@ final class DataSourceAdvice implements MethodInterceptor {
         Integration.beforeDataSourceCall(call.getArguments());
         Object result = call.proceed();
         if (!hasConnected && result instanceof Connection && call instanceof ProxyMethodInvocation invocation) {
-            // A pool starts at its first connection.
+            // A pool starts at its first connection, which changes its fields.
             copyFieldsTo(invocation.getProxy());
             hasConnected = true;
         }
@@ -37,8 +40,8 @@ final class DataSourceAdvice implements MethodInterceptor {
     }
 
     /**
-     * Gives a wrapper that is a subclass the bean's fields. It never uses them itself, but Boot reads HikariCP's private
-     * field for the pool to count its connections.
+     * Copies the bean's fields into a wrapper that is a subclass. The wrapper never uses them, but Boot's pool metrics
+     * read HikariCP's private field for the pool.
      */
     void copyFieldsTo(Object wrapper) {
         if (wrapper.getClass().getSuperclass() == bean.getClass()) {

@@ -22,13 +22,14 @@ import org.springframework.scheduling.annotation.Scheduled;
 
 /**
  * Wraps each data source bean, so that a step's SQL is watched. The wrapper is a subclass, so the bean can still be
- * injected by its class. It comes after the bean's initialization, so binding and closing act on the bean itself.
+ * injected by its class. The bean is wrapped after its initialization, so property binding and closing act on the bean
+ * itself.
  */
 final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostProcessor {
 
     /**
-     * Marks a wrapper. Spring keeps an infrastructure proxy's transactions under the object that it wraps, so code that
-     * still holds the bare data source shares them.
+     * Marks a wrapper. Spring binds the transactions of an infrastructure proxy to the object that it wraps, so code
+     * that still has the unwrapped data source takes part in the same transactions.
      */
     public interface Wrapper extends InfrastructureProxy, RawTargetAccess {
         /** Declared again here, since Spring would otherwise return the proxy in the place of its target. */
@@ -72,7 +73,8 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
         boolean byInterfaces = Proxy.isProxyClass(type) || (isHidden && type.getSuperclass() == Object.class);
         DataSourceAdvice advice = new DataSourceAdvice(bean);
         try {
-            // A transaction manager goes past this proxy to its target, so only a wrapper there sees the commits.
+            // A transaction manager bypasses this proxy and uses its target, so the target must be wrapped to see the
+            // commits.
             if (bean instanceof TransactionAwareDataSourceProxy aware) {
                 DataSource target = aware.getTargetDataSource();
                 if (target != null && !(target instanceof Wrapper)) {
@@ -100,7 +102,10 @@ final class DataSourcePostProcessor implements SmartInstantiationAwareBeanPostPr
         }
     }
 
-    /** A final method would run on the wrapper, whose fields are not kept up to date. */
+    /**
+     * Returns why the class cannot be wrapped in a subclass, or null. A final method, for example, would run on the
+     * wrapper, whose fields are not kept up to date.
+     */
     private static @Nullable String obstacleToSubclass(Class<?> type) {
         if (Modifier.isFinal(type.getModifiers())) {
             return "its class is final";

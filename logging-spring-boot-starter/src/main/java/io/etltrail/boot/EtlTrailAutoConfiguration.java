@@ -27,12 +27,15 @@ import org.springframework.core.env.PropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.io.ResourceLoader;
 
-/** Adds the trail and the post-processors that attach it, and no DataSource or transaction manager. */
+/**
+ * Adds the {@code EtlTrail} bean and the post-processors that attach it. It adds no DataSource or transaction manager.
+ */
 @AutoConfiguration
 @EnableConfigurationProperties(EtlTrailProperties.class)
 class EtlTrailAutoConfiguration {
 
-    // Boot takes its bridge from java.util.logging away before it closes the trail, which then has most to say.
+    // Send our warnings through Commons Logging. Boot removes its java.util.logging bridge before it closes the trail,
+    // and closing is when most warnings are given.
     static {
         Log log = LogFactory.getLog(Notices.LOGGER);
         Notices.sendTo((level, message) -> {
@@ -65,7 +68,7 @@ class EtlTrailAutoConfiguration {
             beans.registerDependentBean(ofStore, "etlTrail"); // So the trail is closed first.
         }
         beans.getBeansOfType(LogProvider.class).forEach(builder::log);
-        // By name, since getBeansOfType would pass over a listener that needs the trail without a word.
+        // Look them up by name, because getBeansOfType would silently skip a listener that depends on the trail.
         for (String name : beans.getBeanNamesForType(NoticeListener.class)) {
             builder.notices(notices -> notices.listener(name, beans.getBean(name, NoticeListener.class)));
         }
@@ -73,7 +76,7 @@ class EtlTrailAutoConfiguration {
         return builder.open();
     }
 
-    /** It makes no connection until its first question. */
+    /** The reader does not connect until its first query. */
     @Bean
     @ConditionalOnMissingBean
     LogReader etlTrailLogReader(EtlTrail trail) {
@@ -103,7 +106,7 @@ class EtlTrailAutoConfiguration {
                 .strip();
     }
 
-    /** The core reads the process's environment itself. */
+    /** Returns all properties except the environment variables, which the core reads itself. */
     private static Map<String, String> valuesOf(ConfigurableEnvironment environment) {
         Map<String, String> values = new HashMap<>();
         for (PropertySource<?> source : environment.getPropertySources()) {

@@ -19,8 +19,8 @@ import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.WebEndpoint;
 
 /**
- * How the jobs stand, with the fields that {@code etltrail check} and {@code etltrail runs} print. Those include
- * parameters and errors, so exposing all endpoints does not open this one.
+ * Shows the state of the jobs, with the fields that {@code etltrail check} and {@code etltrail runs} print. Those
+ * include parameters and errors, so access is off by default, even when all endpoints are exposed.
  */
 @WebEndpoint(id = "etltrail", defaultAccess = Access.NONE)
 class EtlTrailEndpoint {
@@ -68,7 +68,7 @@ class EtlTrailEndpoint {
         return new WebEndpointResponse<>(Map.of("reason", String.valueOf(e.getMessage())), status);
     }
 
-    /** Times are text, since the application's mapper may write them in any form. */
+    /** Converts times to strings, so that their format does not depend on the application's JSON mapper. */
     private static <T> Map<String, @Nullable Object> row(List<Field<T>> fields, T row) {
         Map<String, @Nullable Object> values = Field.valuesOf(fields, row);
         values.replaceAll(

@@ -34,13 +34,13 @@ import org.springframework.util.unit.DataSize;
  * @param home Folder for the journal and the embedded store. Defaults to .etltrail in the working folder.
  * @param template XML template to start from, as a file or a classpath: location. Properties override it.
  * @param strict Whether a job fails rather than go on unlogged, as on a full disk.
- * @param quota Most disk space for the journal. Defaults to the lesser of 4GB and a quarter of the free space.
+ * @param quota Maximum disk space for the journal. Defaults to the lesser of 4GB and a quarter of the free space.
  * @param heartbeat How often a process with open runs tells the store that it is alive. Defaults to 5s.
  * @param keepRowData Whether to keep the raw line of a parse error and the row in a driver's error.
  * @param storeFailuresOnly Whether the store only counts written and filtered records, while the other logs get them.
- * @param observeSql Whether to watch what each step's statements do, through every DataSource bean.
+ * @param observeSql Whether to watch the SQL that steps run through any DataSource bean.
  * @param capture Level from which the application's own log lines are kept as events of their step. Defaults to off.
- * @param notices Who is told how jobs stand.
+ * @param notices Where to send notices of failed, dead, late and stuck jobs.
  * @param jobs Settings for single jobs, by name.
  * @param steps Settings for the step of that name in every job.
  * @param logs Further logs by name, each with a type and its settings.
@@ -86,7 +86,7 @@ record EtlTrailProperties(
      * @param url JDBC URL of the store. Defaults to the embedded store in the home.
      * @param username User of the store's own connections.
      * @param password Password of that user.
-     * @param dataSource Name of a DataSource bean for the store alone, in place of the URL and the login.
+     * @param dataSource Name of a DataSource bean that only the store uses, in place of the URL and the login.
      * @param schema Schema for the tables. Defaults to the connection's.
      * @param schemaMode Whether to make and migrate the tables, or only to check them.
      */
@@ -123,11 +123,11 @@ record EtlTrailProperties(
     }
 
     /**
-     * The ages at which things are purged. A bare number is days.
+     * How long the log is kept. A bare number is days.
      *
-     * @param records Age for written and filtered records.
-     * @param rejects Age for rejected, rolled-back, lost and in-doubt records.
-     * @param runs Age for runs with all that they hold.
+     * @param records How long to keep written and filtered records.
+     * @param rejects How long to keep rejected, rolled-back, lost and in-doubt records.
+     * @param runs How long to keep runs, with their steps, events and records.
      */
     record Ages(
             @DurationUnit(ChronoUnit.DAYS) @Nullable Duration records,
@@ -138,7 +138,8 @@ record EtlTrailProperties(
      * The settings of one job.
      *
      * @param expectedInterval How often the job is expected to run. A bare number is minutes.
-     * @param due Cron expression, such as "0 0 6 * * MON-FRI": by each such time a new success is due. "-" withdraws it.
+     * @param due Cron expression, such as "0 0 6 * * MON-FRI", for the deadlines by which the job must have succeeded
+     *     again. "-" removes the deadline.
      * @param dueZone Time zone of that expression. Defaults to the JVM's.
      * @param steps Settings for the job's flows and steps, by name.
      */
@@ -181,7 +182,7 @@ record EtlTrailProperties(
         }
     }
 
-    /** Calls the builder only for what is set, so that the template's settings stand otherwise. */
+    /** Calls the builder only for properties that are set, so that the template's other settings remain. */
     void applyTo(EtlTrailBuilder builder, Environment environment, ResourceLoader resources) {
         if (isSet(template)) {
             load(template.strip(), resources)

@@ -5,12 +5,12 @@ import io.etltrail.OnBreach;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a good run or step looks like.
+ * The expectations that a run or step must meet.
  *
- * @param minRows Least rows that the run, or the step if it is set for one, must read.
- * @param maxRejectPercent Greatest share of a step's rows that may be rejected, from 0 to 100.
- * @param percentFromRows Least rows of a step for that share to be judged. Defaults to 1.
- * @param newInput Whether each file must differ from all that a successful run of the job has loaded.
+ * @param minRows Minimum number of rows that the run must read, or the step if it is set for a step.
+ * @param maxRejectPercent Maximum percentage of a step's rows that may be rejected, from 0 to 100.
+ * @param percentFromRows Minimum number of rows in a step for max-reject-percent to apply. Defaults to 1.
+ * @param newInput Whether each input file must differ from every file that a successful run of the job has loaded.
  * @param onBreach Whether a breach flags the run as COMPLETED_WITH_ERRORS or fails the step. Defaults to flag.
  */
 record ExpectProperties(

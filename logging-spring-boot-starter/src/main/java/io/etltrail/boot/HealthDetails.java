@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the health indicator shows. The doctor examines the store in the background, so a probe never hangs on it. The
- * answer says when that was, and calls nothing sound on the strength of old findings.
+ * The details that the health indicator shows. The store is examined in the background, so a probe never hangs on it.
+ * The answer includes the time of the last examination, and reports "unknown" in place of healthy if that is too old.
  */
 final class HealthDetails {
 

@@ -13,7 +13,8 @@ import org.springframework.context.annotation.Bean;
 @ConditionalOnClass({MeterRegistry.class, MicrometerObserver.class})
 class MicrometerAutoConfiguration {
 
-    // Providers and not conditions: Boot 3.5 and 4 define the registries in classes of different names.
+    // ObjectProviders are used instead of bean conditions, which would have to be ordered after the registries'
+    // auto-configurations. Those have different names in Boot 3.5 and 4.
     @Bean
     EtlTrailCustomizer etlTrailMicrometer(
             ObjectProvider<MeterRegistry> meterBeans, ObjectProvider<ObservationRegistry> observationBeans) {

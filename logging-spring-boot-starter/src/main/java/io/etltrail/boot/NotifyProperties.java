@@ -7,12 +7,12 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.boot.convert.DurationUnit;
 
 /**
- * Who is told how jobs stand.
+ * Where to send notices of failed, dead, late and stuck jobs.
  *
  * @param webhook URL to which each notice is posted as JSON. It is a secret.
  * @param ping URL of an outside monitor, which is called after each success. It is a secret.
  * @param dashboardUrl Address of the dashboard, for the links in notices.
- * @param interval How often the store is looked at. Defaults to 5s.
+ * @param interval How often the store is checked for new notices. Defaults to 5s.
  */
 record NotifyProperties(
         @Nullable String webhook,
@@ -21,7 +21,7 @@ record NotifyProperties(
         @DurationUnit(ChronoUnit.SECONDS) @Nullable Duration interval) {
 
     /**
-     * The part that is set for one job.
+     * The notice settings of one job.
      *
      * @param ping URL of this job's own monitor, which is called after each of its successes. It is a secret.
      */

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param totals Numeric properties of the items to sum by outcome, exactly.
  * @param operation What every write does, where that cannot be worked out.
  * @param failuresOnly Whether written and filtered records are only counted.
- * @param transactional Whether a writer that cannot be watched rolls back with the step. By default the evidence decides.
+ * @param transactional Whether a writer whose SQL cannot be watched rolls back with the step. By default this is
+ *     inferred from the writer's type and statements.
  * @param keepFailed Whether the store keeps the input of failed records, unmasked.
  */
 record RecordProperties(

@@ -76,7 +76,7 @@ final class UnknownNames implements BindHandler {
         return target;
     }
 
-    /** Boot has checked the values that count. */
+    /** Ignores a value that cannot be bound, because Boot has already checked the values that take effect. */
     @Override
     public @Nullable Object onFailure(
             ConfigurationPropertyName name, Bindable<?> target, BindContext context, Exception error) {

@@ -11,7 +11,10 @@ import org.springframework.boot.diagnostics.FailureAnalysis;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
 
-/** Boot's own report of an unknown setting prints its value, which may be a password or the URL of a webhook. */
+/**
+ * Reports unknown settings without their values. Boot's own report prints each value, which may be a password or a
+ * webhook's URL.
+ */
 @Order(Ordered.HIGHEST_PRECEDENCE)
 final class UnknownNamesAnalyzer extends AbstractFailureAnalyzer<UnboundConfigurationPropertiesException> {
 

@@ -11,11 +11,13 @@ public final class CurrentStep {
     private CurrentStep() {}
 
     /**
-     * The step on this thread. Writes that are reported to it count once the current transaction commits.
+     * Returns the step that is running on this thread. Writes that are reported to it count once the current
+     * transaction commits.
      *
-     * <p>In a chunk step, the items are counted already: {@code inserted(n)} and its like say how the chunk's writes
-     * split, and {@code record(key)} gives the outcome of the chunk's item with that key. Outside a tracked step, as in
-     * a unit test, the result logs nothing.
+     * <p>In a chunk step, the items are counted already. There, {@code inserted(n)}, {@code updated(n)} and
+     * {@code deleted(n)} say how the chunk's writes divide among those operations, and {@code record(key)} sets the
+     * outcome of the chunk's item with that key. Outside a logged step, as in a unit test, it returns a step that logs
+     * nothing.
      */
     public static Step get() {
         RecordTracker tracker = Integration.currentTracker();

@@ -15,8 +15,9 @@ import org.springframework.batch.infrastructure.item.ItemStreamException;
 import org.springframework.batch.infrastructure.item.ItemStreamReader;
 
 /**
- * Gives a step of Spring Batch 6 the unresolved records of a {@link Repair}, for the job's own processor and writer. It
- * saves no state: a restart takes what is unresolved then. Threads and partitions may share one.
+ * An item reader for Spring Batch 6 that returns the unresolved records of a {@link Repair}, so that the job's own
+ * processor and writer load them again. It saves no position: a restart reads the records that are unresolved at that
+ * time. Threads and partitions may share one reader.
  */
 public final class RepairReader<T> implements ItemStreamReader<T> {
     private static final String NOT_FOLLOWED =
@@ -38,7 +39,7 @@ public final class RepairReader<T> implements ItemStreamReader<T> {
             throw new EtlTrailException("A RepairReader works only in a step that is logged.");
         }
         if (faults.containsKey(tracker)) {
-            return null; // The step has skipped the fault, and would skip it for ever.
+            return null; // The step skipped the exception. If we threw it again, it would skip for ever.
         }
         try {
             requireFollowed(tracker);
@@ -56,7 +57,10 @@ public final class RepairReader<T> implements ItemStreamReader<T> {
         }
     }
 
-    /** It comes before each commit, so what it throws rolls the chunk back, whatever the step skips. */
+    /**
+     * Throws if an earlier read failed. Spring Batch calls this before each commit, so the exception rolls the chunk
+     * back whatever the step's skip policy is.
+     */
     @Override
     public void update(ExecutionContext context) {
         RecordTracker tracker = Integration.currentTracker();

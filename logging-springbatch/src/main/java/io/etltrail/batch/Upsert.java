@@ -24,10 +24,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 /**
  * An item writer for upserts that logs which items were inserted and which updated: {@code .writer(upsert::write)}.
  *
- * <p>It updates a chunk by key in one batch and inserts the rest in a second. The counts of a plain UPDATE are exact on
- * every database, while those of MERGE and ON CONFLICT cannot tell the two apart. Where a connection gives no counts, it
- * looks up each key. If another transaction inserts the same key in between, the write fails on the duplicate key and can
- * be retried.
+ * <p>It updates a chunk by key in one JDBC batch, and inserts the rows that were not found in a second. It uses a plain
+ * UPDATE because its update counts are exact on every database, while those of MERGE and ON CONFLICT do not tell an
+ * insert from an update. If the connection returns no update counts, it looks up each key. If another transaction
+ * inserts the same key between the two batches, the write fails on the duplicate key and can be retried.
  */
 public final class Upsert {
 
@@ -41,7 +41,7 @@ public final class Upsert {
     private record Column(String name, ItemProperty exact, ItemProperty withoutUnderscores) {}
 
     /**
-     * What depends on the table, which is looked at in the first write.
+     * The statements that depend on the table's column types, which are read during the first write.
      *
      * @param keyParameters for each parameter of the WHERE clause, the index of its column
      */
@@ -87,7 +87,7 @@ public final class Upsert {
             columns.forEach(column -> values.add(value(column, item)));
             LooseKey key = LooseKey.of(values.subList(columns.size() - keyCount, columns.size()));
             Row row = new Row(item, parameters(values));
-            // A key that may come again must see the row that its first item has inserted.
+            // If the key may equal an earlier one, write the earlier rows first, so that this item finds its row.
             if (!keys.add(key)) {
                 operations.addAll(upsert(distinct));
                 distinct.clear();
@@ -182,7 +182,10 @@ public final class Upsert {
         return operations;
     }
 
-    /** Tells the log whose statements they are, whatever the step's record key. */
+    /**
+     * Runs one JDBC batch. It first tells the record tracker which item each statement is for, so that this does not
+     * depend on the step's record key.
+     */
     private int[] batch(String sql, List<Row> rows, Function<Row, @Nullable Object[]> parameters) {
         RecordTracker tracker = rows.isEmpty() ? null : Integration.currentTracker();
         if (tracker != null) {

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bar for each run or span of time, the newest at the right. Places are percentages, so that it fits any width.
+ * A bar for each run or span of time, the newest at the right. Coordinates are percentages, so that the chart fits any
+ * width.
  *
  * @param top the value at the top edge, in words
  */
@@ -38,7 +39,7 @@ record Chart(
 
     private static final double WIDEST_BAR = 0.06;
 
-    /** So that the smallest run can still be seen and chosen. */
+    /** The minimum height of a bar, so that the smallest run can still be seen and clicked. */
     private static final double LEAST_HEIGHT = 0.04;
 
     private static final double HEIGHT_OF_NOTHING = 0.01;
@@ -47,7 +48,7 @@ record Chart(
 
     record Line(String y, String label) {}
 
-    /** What a bar shows. One without a link only keeps its place. */
+    /** The data of one bar. A point without a link is not drawn, and leaves a gap. */
     record Point(
             @Nullable Long value,
             String tone,
@@ -55,7 +56,7 @@ record Chart(
             @Nullable String link,
             String summary) {}
 
-    /** Nothing if there are no runs. */
+    /** Returns an empty list if there are no runs. */
     static List<Chart> ofRuns(List<MeasuredRun> newestFirst) {
         if (newestFirst.isEmpty()) {
             return List.of();

@@ -20,10 +20,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Two runs, step by step. Unless the first is chosen, it is the usual run of the second's job. */
+/** Compares two runs step by step. If no first run is given, the usual run of the second's job is taken. */
 final class ComparePage {
     private static final int RUNS_OFFERED = 40;
-    /** Of more steps than this, only the most telling are shown. */
+    /** With more steps than this, only the most relevant are shown. */
     private static final int ALL_STEPS_UP_TO = 50;
 
     private static final int STEPS_OF_EACH_SORT = 12;
@@ -80,7 +80,10 @@ final class ComparePage {
                 .withList("pairs", rows);
     }
 
-    /** The usual run, then the job's runs before the second, and the first if it is none of those. */
+    /**
+     * The runs that can be chosen as the first: the usual run, the job's runs before the second, and the current choice
+     * if it is not among those.
+     */
     private static List<Choice> choices(LogReader log, RunInfo first, RunInfo second, @Nullable RunInfo usual) {
         List<RunInfo> runs = new ArrayList<>(Stream.ofNullable(usual).toList());
         RunFilter before = RunFilter.ofJob(second.job())
@@ -96,7 +99,10 @@ final class ComparePage {
                 .toList();
     }
 
-    /** The explanation, the outer steps, the failed and the most changed, each with the steps around it. */
+    /**
+     * Selects the step that explains the difference, the top-level steps, the failed steps and those that changed most,
+     * each with the steps that contain it.
+     */
     private static List<StepPair> mostTelling(Comparison comparison) {
         List<StepPair> pairs = comparison.steps();
         Set<Integer> kept = Stream.<Predicate<StepPair>>of(
@@ -112,7 +118,7 @@ final class ComparePage {
                         .limit(STEPS_OF_EACH_SORT))
                 .collect(Collectors.toSet());
         List<StepPair> shown = new ArrayList<>();
-        // Going backwards, the next step that is less deep is the one around the step just kept.
+        // Going backwards, the next step with a smaller depth is the parent of the step that was just kept.
         int depth = 0;
         for (int i = pairs.size() - 1; i >= 0; i--) {
             if (kept.contains(i) || pairs.get(i).depth() < depth) {

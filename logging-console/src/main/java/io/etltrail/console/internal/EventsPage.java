@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A run's events, the newest first, of any kind, step and text. */
+/** A run's events, filtered by kind, step and text. */
 final class EventsPage {
     private static final int KINDS_SHOWN = 16;
     private static final List<String> GRAVEST_LAST =
@@ -74,7 +74,7 @@ final class EventsPage {
         return RunPage.following(run, page);
     }
 
-    /** Adds the events, and a tab with the count of each kind that the rest of the filter leaves. */
+    /** Adds the events, and a tab for each kind with the number of its events that match the rest of the filter. */
     static void add(PageModel page, LogReader log, EventFilter filter, List<EventInfo> events, StepOutline outline) {
         EventFilter anyKind = filter.withKind(null);
         Map<String, Long> counts = log.countEvents(anyKind);

@@ -7,7 +7,7 @@ import io.etltrail.query.internal.format.Display;
 import io.etltrail.query.internal.format.Phrases;
 import org.jspecify.annotations.Nullable;
 
-/** What a run or step shows, in words. */
+/** The status, times and counts of a run or step, formatted for a page. */
 record Figures(Progress progress) {
 
     static @Nullable Figures of(@Nullable Progress progress) {
@@ -18,7 +18,7 @@ record Figures(Progress progress) {
         return progress.status();
     }
 
-    /** The class that colours it. */
+    /** The CSS class that colours it. */
     String tone() {
         return toneOf(progress.status());
     }

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How a job stands, its charts and its grid of steps over a period, and its runs. */
+/** A job's state, its charts and its grid of steps over a period, and its runs. */
 final class JobPage {
 
     /** The runs in the grid, and in the charts when no start is chosen. {@link JobHealth#recent} has as many. */
@@ -49,7 +49,7 @@ final class JobPage {
                 ? health.recent()
                 : log.measure(log.runs(period).first(since == null ? RECENT : Chart.MOST_BARS + 1));
         if (since != null && runs.size() > Chart.MOST_BARS) {
-            // Up to the newest run, which may be ahead of this clock.
+            // End the period after the newest run, whose machine's clock may be ahead of this one.
             Instant newest = Objects.requireNonNull(runs.get(0).run().progress().startedAt());
             Instant end = Stream.of(now, newest.plusMillis(1))
                     .max(Comparator.naturalOrder())

@@ -70,7 +70,7 @@ record JobView(
         return run == null ? null : RunView.of(run);
     }
 
-    /** That run's own status, where it says as much as the job's state. */
+    /** The status to show: that of the explaining run, unless the job's state says more, as OVERDUE does. */
     String label() {
         RunInfo run = info.run();
         if (saysMoreThanItsRun()) {
@@ -106,7 +106,10 @@ record JobView(
         return info.due();
     }
 
-    /** Null also for a job that has never succeeded, and so has been overdue for all time. */
+    /**
+     * The next deadline. It is also null for a job with an expected interval that has never succeeded, whose computed
+     * deadline lies in 1970.
+     */
     @Nullable
     Moment deadline() {
         Instant deadline = info.deadline();

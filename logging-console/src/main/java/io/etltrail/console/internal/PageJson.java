@@ -32,11 +32,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A page's data as JSON. A row of the log has the fields that the commands print. Any other record is an object of its
- * components, except that a view which only wraps one value stands for that value.
+ * Writes a page's data as JSON. A row of the log has the same fields as in the command line's output. Any other Java
+ * record becomes an object of its components, except that a record with one component becomes that component's value.
  */
 final class PageJson {
-    /** A view's component of this name is the row that it shows, and its fields become the view's own. */
+    /** A component of this name is the row that the view shows. Its fields are merged into the view's JSON object. */
     private static final String ROW = "info";
 
     private static final List<Field<Counts>> COUNTS = Stream.of(Count.values())

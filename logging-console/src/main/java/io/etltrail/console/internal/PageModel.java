@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a page has gathered: its data, for the template and the JSON alike, and what only the template needs. */
+/** The values of one page. Some go to both the HTML template and the JSON, and others only to the template. */
 final class PageModel {
 
     /** How many rows a list shows at a time. */
@@ -26,19 +26,22 @@ final class PageModel {
         values.put("title", title);
     }
 
-    /** For the template and the JSON. A list is given to the template as {@link #withList} does. */
+    /** Adds a value for both the template and the JSON. A list is given to the template as by {@link #withList}. */
     PageModel data(String name, @Nullable Object value) {
         data.put(name, value);
         return value instanceof List<?> list ? withList(name, list) : with(name, value);
     }
 
-    /** For the template alone. */
+    /** Adds a value for the template only. */
     PageModel with(String name, @Nullable Object value) {
         values.put(name, value);
         return this;
     }
 
-    /** The list, and beside it whether it has anything, which a template cannot ask. */
+    /**
+     * Adds a list for the template, and a flag {@code <name>Any} that says whether it has elements, which Mustache
+     * cannot test.
+     */
     PageModel withList(String name, List<?> list) {
         return with(name, list).with(name + "Any", !list.isEmpty());
     }
@@ -48,13 +51,19 @@ final class PageModel {
         return with("live", seconds);
     }
 
-    /** Adds the links between pages. The function makes the address of the page at a start, or of the first for null. */
+    /**
+     * Adds the links between pages. The function returns the address of the page that begins at the given start, or of
+     * the first page for null.
+     */
     PageModel paged(Page<?> page, @Nullable String start, Function<@Nullable String, String> link) {
         paging = new Paging(start, page.next(), link);
         return this;
     }
 
-    /** Reads a page and adds its links. A shared page of which a purge has left nothing gives way to the first. */
+    /**
+     * Reads a page and adds its links. If a purge has emptied the page, as can happen with an old link, the first page
+     * is returned.
+     */
     <T> Page<T> pageOf(Results<T> results, @Nullable String start, Function<@Nullable String, String> link) {
         Page<T> page = results.page(ROWS, start);
         if (start != null && page.items().isEmpty()) {

@@ -10,14 +10,17 @@ import org.jspecify.annotations.Nullable;
  * of the pages on the way here.
  *
  * @param start where this page starts, or null for the first
- * @param link makes the address of the page at a start, or of the first for null
+ * @param link returns the address of the page that begins at the given start, or of the first page for null
  */
 record Paging(@Nullable String start, @Nullable String next, Function<@Nullable String, String> link) {
 
-    /** Keeps an address short. Beyond these, the way back is the first page. */
+    /** Limits the length of an address. After going back this many pages, only the link to the first page remains. */
     private static final int STEPS_BACK = 20;
 
-    /** Stands for the start of the first page. No bookmark has this text, or a dot. */
+    /**
+     * Stands for the start of the first page. No real start equals this text, and none contains the dot that separates
+     * them.
+     */
     private static final String FIRST = "first";
 
     void addLinks(PageModel page, QueryString query) {

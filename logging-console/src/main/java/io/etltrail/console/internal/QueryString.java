@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The parameters of an address. An empty one is absent. */
+/** The query parameters of an address. An empty parameter counts as absent. */
 final class QueryString {
     private final Map<String, List<String>> values;
     private final Set<String> asked = new TreeSet<>();
@@ -69,7 +69,10 @@ final class QueryString {
         return values.getOrDefault(name, List.of());
     }
 
-    /** A filter that was silently ignored would make a page look like the answer to another question. */
+    /**
+     * Throws for a parameter that the page never read. Silently ignoring a misspelt filter would show unfiltered
+     * results as if they were filtered.
+     */
     void refuseUnknown() {
         for (String name : values.keySet()) {
             if (!asked.contains(name)) {

@@ -16,18 +16,18 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What happened to one key in every run: a story for each kind, newest first. */
+/** What happened to one key in every run: a history for each kind of record, newest first. */
 final class RecordPage {
 
-    /** Of each history, where a page has several. */
+    /** The number of rows in each history, on a page that has several. */
     private static final int FEW_ROWS = 20;
 
     private static final int NEAR_KEYS = 10;
 
     /**
-     * One outcome in a story.
+     * One outcome in a history.
      *
-     * @param tables those that its step wrote, if it was written
+     * @param tables the tables that its step wrote, if the record was written
      * @param unresolved whether it is a failure that still needs work
      */
     record Entry(RecordView info, @HtmlOnly String stepPath, List<String> tables, boolean unresolved) {

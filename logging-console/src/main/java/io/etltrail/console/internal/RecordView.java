@@ -51,7 +51,7 @@ record RecordView(RecordInfo info) {
         return Phrases.origin(info);
     }
 
-    /** The failure that this is a repair's attempt for, or null. */
+    /** The original failure, if this outcome comes from a repair run, and otherwise null. */
     @Nullable
     RecordView repairOf() {
         return info.repairOf() == null ? null : new RecordView(info.repairOf());
@@ -77,7 +77,7 @@ record RecordView(RecordInfo info) {
                 .collect(Collectors.joining("\n"));
     }
 
-    /** What stands in for a reason, or an empty text. */
+    /** Explains an outcome that has no error message. It is empty for outcomes that need no explanation. */
     String meaningOfOutcome() {
         return switch (info.outcome()) {
             case ROLLED_BACK -> "Undone with its chunk, through no fault of its own.";

@@ -39,7 +39,10 @@ final class RejectDownloads {
                 .withHeader("Content-Disposition", attachment("rejects", log, run, cause, "csv"));
     }
 
-    /** The only answer that has kept inputs. It is bytes for the browser to save, whatever the encoding. */
+    /**
+     * The only response that contains kept inputs. It is sent as bytes for the browser to save, since the file may be
+     * in any encoding.
+     */
     static Response download(LogReader log, QueryString query, Function<RejectFile, RejectFile.Content> form) {
         RunInfo run = log.run(query.require("run"));
         RejectFile.Content content =

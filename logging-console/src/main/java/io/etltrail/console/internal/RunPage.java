@@ -102,7 +102,7 @@ final class RunPage {
         return following(run, page);
     }
 
-    /** Keeps a page about the run up to date until it ends. */
+    /** Makes a page about the run refresh itself until the run ends. */
     static PageModel following(RunInfo run, PageModel page) {
         return run.status().hasEnded() ? page : page.live(2);
     }

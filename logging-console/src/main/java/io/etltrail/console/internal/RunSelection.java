@@ -45,7 +45,7 @@ record RunSelection(
     }
 
     private static RunSelection read(QueryString query, boolean ofOneJob, @Nullable String job) {
-        // Links that were shared from the first version have "show".
+        // The first release called this parameter "show", and links with it must still work.
         String status = String.join(
                 ",",
                 Stream.concat(query.all("status").stream(), query.all("show").stream())
@@ -121,12 +121,12 @@ record RunSelection(
         return equals(none) ? null : none.listLink(null);
     }
 
-    /** To the top of the page. */
+    /** The link to the top of the page. */
     String link() {
         return link(null);
     }
 
-    /** To the list itself, which on a job's page is far down. */
+    /** The link to the list of runs, which on a job's page is far down. */
     String listLink(@Nullable String after) {
         return link(after) + (ofOneJob ? "#runs" : "");
     }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A list of runs under its filter: on a page of its own, or at the end of a job's. */
 final class RunsPage {
 
-    /** No index has parameters, so one request searches no more runs than these, and links to the next ones. */
+    /** Parameters are not indexed, so one request searches at most this many runs, and links to the older ones. */
     private static final int SEARCHED_AT_ONCE = 10_000;
 
     /** A run in the list, with its last heartbeat if it is unresponsive. */
@@ -42,7 +42,7 @@ final class RunsPage {
                 log.runs(searchedSince == null ? filter : filter.startedBetween(searchedSince, filter.until())),
                 start,
                 selection::listLink);
-        // Only runs of one job that follow each other can be measured together.
+        // Unusual runs can be marked only in a list of consecutive runs of one job.
         List<RunView> runs = filter.job() != null && filter.statuses().isEmpty() && filter.parameter() == null
                 ? log.measure(found.items()).stream().map(RunView::of).toList()
                 : found.items().stream().map(RunView::of).toList();

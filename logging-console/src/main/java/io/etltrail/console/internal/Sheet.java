@@ -6,19 +6,19 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A table in the columns that the commands print too. A long one scrolls, and a very long one is cut. */
+/** A table with the same columns as the command line prints. A long one scrolls, and a very long one is truncated. */
 record Sheet(String id, String heading, List<Column<?>> columns, List<Line> lines, boolean hasBars, boolean isCut) {
     static final int MOST_LINES = 300;
 
     record Cell(String label, String text, boolean right, boolean first) {
 
-        /** A phone leaves such a cell out. */
+        /** On a narrow screen, a blank cell is hidden. */
         boolean isBlank() {
             return text.isEmpty() || text.equals(Display.UNKNOWN);
         }
     }
 
-    /** A part of a bar, whose name is also its class. */
+    /** A part of a bar, whose name is also its CSS class. */
     record Segment(String name, String x, String width) {}
 
     record Line(List<Cell> cells, List<Segment> segments) {}

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's steps by its runs, the newest run at the right.
+ * A grid with a row for each step of a job and a column for each run, the newest run at the right.
  *
  * @param stepsLeftOut how many more names there are than rows
  */
@@ -95,12 +95,15 @@ record StepGrid(List<RunView> runs, List<Row> steps, int stepsLeftOut) {
                         all.size() - kept.size());
     }
 
-    /** The first run's order. A name that it lacks goes behind the one that it follows in its own run. */
+    /**
+     * Orders the step names as in the first of the runs. A name that this run lacks is placed after the name that
+     * precedes it in its own run.
+     */
     private static List<String> namesInOrder(List<Set<String>> ofEachRun) {
         Map<String, String> successors = new HashMap<>();
         Set<String> placed = new HashSet<>();
         for (Set<String> names : ofEachRun) {
-            String before = null; // It stands for the top.
+            String before = null; // Null stands for the start of the list.
             for (String name : names) {
                 if (placed.add(name)) {
                     successors.put(name, successors.put(before, name));

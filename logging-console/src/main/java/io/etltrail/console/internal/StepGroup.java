@@ -24,7 +24,10 @@ record StepGroup(List<StepInfo> steps) {
                 .toList();
     }
 
-    /** It lasts from the first start to the last end, and has the worst status once none is running. */
+    /**
+     * The group's total. It lasts from the first start to the last end, and has the worst status once no step is
+     * running.
+     */
     Progress total(StepOutline outline) {
         Extent extent = Extent.of(steps.stream().map(StepInfo::progress)).orElse(null);
         Tally tally = tally();

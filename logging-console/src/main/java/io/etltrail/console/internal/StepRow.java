@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param figures null for the steps that are left out
  * @param total what the row is the total of; null for one step
- * @param reason its error or exit, where the page does not tell that elsewhere
+ * @param reason its error or exit status, unless the page shows that elsewhere
  */
 record StepRow(
         String name,
@@ -26,7 +26,7 @@ record StepRow(
         return indentOf(depth);
     }
 
-    /** The class that indents a step. */
+    /** The CSS class that indents a step. */
     static String indentOf(int depth) {
         return "depth" + Math.min(depth, 4);
     }

@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of a run's steps, and folds them so that a run of any size fits on a page. */
 final class StepTable {
-    /** So many of a step's partitions are shown that have succeeded, and as many that have not. */
+    /** At most this many successful partitions of a step are shown, and as many unsuccessful ones. */
     private static final int PARTITIONS_SHOWN = 5;
 
     private static final int INNER_TOTALS_SHOWN = 5;
 
-    /** Of a longer table, the first and last rows stay, and as many between them that have not succeeded. */
+    /** A long table keeps this many rows at each end, and up to as many unsuccessful rows between them. */
     private static final int ROWS_AT_EACH_END = 25;
 
     private record Worker(@Nullable String parentStepId, String name) {}

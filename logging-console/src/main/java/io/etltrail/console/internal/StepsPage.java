@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a run's page folds away: all its steps, those in which an error arose, or the partitions of one step. */
+/**
+ * Lists the steps that a run's page has no room for: all steps, those in which an error arose, or the partitions of one
+ * step.
+ */
 final class StepsPage {
     private static final int ROWS = 2 * PageModel.ROWS;
 

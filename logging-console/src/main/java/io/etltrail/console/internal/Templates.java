@@ -57,7 +57,7 @@ final class Templates {
                 .execute(page.values);
     }
 
-    /** Controls that would hide or reverse text are spelt out, as in the terminal. */
+    /** Replaces control characters that would hide or reverse text with visible escapes, as the command line does. */
     private static String visible(Object value) {
         return value.toString().replace("\t", "    ").lines().map(Display::safe).collect(Collectors.joining("\n"));
     }

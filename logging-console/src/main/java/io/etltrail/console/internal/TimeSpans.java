@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 record TimeSpans(String unit, List<Instant> times) {
 
-    /** A length of time, and how to go back from the start of a day to the start of one. */
+    /** A length of span. {@code start} moves the start of a day back to the start of its week, month or year. */
     private record Unit(String words, int amount, ChronoUnit of, UnaryOperator<ZonedDateTime> start) {
 
         Duration length() {

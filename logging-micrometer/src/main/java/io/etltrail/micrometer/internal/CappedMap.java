@@ -4,7 +4,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** One value for each name, up to a limit. Names that hold an id would else fill the memory and the monitoring system. */
+/**
+ * Keeps one value for each name up to a limit, beyond which all new names share one value. Otherwise, names that
+ * contain an id would fill the memory and the monitoring system.
+ */
 final class CappedMap<T> {
 
     private static final String OTHER = "(other)";

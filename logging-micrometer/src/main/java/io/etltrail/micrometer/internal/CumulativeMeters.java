@@ -7,7 +7,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 /** The meters that only grow: timers and counters, by job and step. */
 public final class CumulativeMeters {
 
-    /** Prometheus keeps plain "job" for itself. */
+    /** The tag is not plain "job", because Prometheus reserves that label. */
     static final String JOB = "job.name";
 
     private static final int MOST_JOBS = 1_000;

@@ -18,7 +18,10 @@ import java.util.function.DoubleSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The meters that tell how things stand now. Alerts rest on them, since they are right from the first scrape. */
+/**
+ * The meters that show the current state. The alerts use these, because unlike counters they are correct from the first
+ * scrape.
+ */
 public final class Gauges {
 
     public static final String SECONDS = "seconds";
@@ -40,7 +43,7 @@ public final class Gauges {
         ofJob(job, "etl.run.last.success", SECONDS, endedAt.toEpochMilli() / 1000.0);
     }
 
-    /** The job's latest run that has ended. */
+    /** Sets the gauges of the job's latest run that has ended. */
     public synchronized void lastRun(String job, Status status, @Nullable Long elapsedMs, Counts own) {
         Tags tags = Tags.of(CumulativeMeters.JOB, job);
         Stream.of(Status.values())
@@ -68,7 +71,7 @@ public final class Gauges {
         set(name, unit, Tags.of(CumulativeMeters.JOB, job), () -> value);
     }
 
-    /** In seconds. With null, the gauge is removed. */
+    /** Sets a gauge in seconds from a value in milliseconds, or removes the gauge if the value is null. */
     void ofJobIfKnown(String job, String name, @Nullable Long ms) {
         if (ms == null) {
             remove(new Key(name, Tags.of(CumulativeMeters.JOB, job)));
@@ -83,7 +86,10 @@ public final class Gauges {
                 .forEach(this::remove);
     }
 
-    /** The store may know of runs in other processes too, and its gauge then stays. */
+    /**
+     * Sets the gauge of active runs unless it exists. One that was set from the store is better, since it also counts
+     * runs in other processes.
+     */
     public void activeUnlessSet(String job, DoubleSupplier runs) {
         if (!values.containsKey(new Key("etl.run.active", Tags.of(CumulativeMeters.JOB, job)))) {
             active(job, runs);

@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What this process knows of its runs before the store does. An older answer of the store must not undo it. */
+/**
+ * The starts and ends of this process's runs, which it knows before the store does. It keeps a stale answer from the
+ * store from overwriting their gauges.
+ */
 public final class OwnRuns {
     /** Runs that have ended are remembered for as long as the store may still have them as running. */
     private static final int MOST_ENDED = 1_000;

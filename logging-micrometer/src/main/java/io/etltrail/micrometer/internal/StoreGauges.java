@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Works the gauges of every job out from the store, for a job's own process and for the dashboard alike. */
+/** Computes the gauges of every job from the store. Both a job's own process and {@code etltrail serve} use it. */
 public final class StoreGauges {
     private final Gauges gauges;
     private final OwnRuns own;
@@ -80,7 +80,7 @@ public final class StoreGauges {
                         .findFirst());
     }
 
-    /** Child runs count under their own job. */
+    /** Subtracts the counts of child runs, which count under their own job. */
     public static Counts without(Counts counts, List<RunInfo> children) {
         Counts rest = Counts.UNKNOWN;
         for (Count count : Count.values()) {

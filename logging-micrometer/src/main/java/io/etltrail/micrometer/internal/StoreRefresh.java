@@ -7,18 +7,30 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Refreshes the store's gauges in the background, so that no scrape waits for the store, and tells how old they are. */
+/**
+ * Refreshes the store's gauges in the background, so that no scrape waits for the store. The gauge
+ * {@code etl.store.age} shows how old they are.
+ */
 public final class StoreRefresh {
-    /** A short job that nobody scrapes is over before this, and so never pays for a refresh. */
+    /**
+     * Refreshing starts at the first scrape, or after this time. A short job that nobody scrapes therefore never pays
+     * for a refresh.
+     */
     private static final long UNASKED_AFTER_MS = 60_000;
 
-    /** The pauses double from this, as a start first has to deliver what a killed process has left. */
+    /**
+     * The pause starts at this and doubles. The store changes soon after a start, when the journal of a killed process
+     * is delivered.
+     */
     private static final long FIRST_PAUSE_MS = 1_000;
 
     private static final long USUAL_PAUSE_MS = 15_000;
     private static final long LONGEST_PAUSE_MS = 120_000;
 
-    /** On a large store, refreshing takes a twentieth of the time. */
+    /**
+     * The pause is this many times as long as the last refresh, so that a large store is queried for only a twentieth
+     * of the time.
+     */
     private static final int PAUSE_FOR_EACH_REFRESH = 20;
 
     private final CountDownLatch askedOrClosed = new CountDownLatch(1);
@@ -66,7 +78,7 @@ public final class StoreRefresh {
             refreshedAt = start;
             return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         } catch (RuntimeException unreadable) {
-            return 0; // The age says so, and delivery reports why.
+            return 0; // The age gauge keeps growing, and delivery reports the store's fault.
         }
     }
 

@@ -15,7 +15,7 @@ public final class Content {
 
     private Content() {}
 
-    /** For a log that can take every kind, and does by default. */
+    /** Reads the setting for a log that accepts every kind of entry. By default, all kinds are chosen. */
     public static Set<String> anyOf(SettingsReader reader) {
         return reader.choices("content", List.of("runs", "steps", EVENTS, RECORDS));
     }

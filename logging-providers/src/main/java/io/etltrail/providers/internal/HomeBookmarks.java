@@ -19,8 +19,9 @@ import java.util.UUID;
 import java.util.stream.Stream;
 
 /**
- * What a log on the network remembers of each journal, in one small file in the home. A copy in memory stands in for a
- * file that is deleted or cannot be written, since the log would otherwise send the same entries again.
+ * Remembers how much of each journal a remote log has received, in one small file for each journal in the home. A copy
+ * in memory is used if the file is deleted or cannot be written, since the log would otherwise send the same entries
+ * again.
  */
 public final class HomeBookmarks {
     /** A live process restores a journal that somebody has deleted, so a missing one may come back. */
@@ -45,7 +46,8 @@ public final class HomeBookmarks {
     public Optional<byte[]> read(UUID journal) throws IOException {
         Path file = folder.resolve(journal.toString());
         Copy copy = copies.get(journal);
-        // The file may be newer than a saved copy, since processes can take turns at a dead journal.
+        // The file may be newer than a saved copy, since several processes can take turns to deliver a dead process's
+        // journal.
         return (copy == null || copy.isSaved()) && Files.exists(file)
                 ? Optional.of(Files.readAllBytes(file))
                 : Optional.ofNullable(copy).map(Copy::bookmark);
@@ -65,7 +67,7 @@ public final class HomeBookmarks {
         }
     }
 
-    /** The file is replaced whole or not at all, also by a loss of power. */
+    /** Replaces the file atomically, so that even a power loss leaves the old or the new content. */
     private void write(UUID journal, byte[] bookmark) throws IOException {
         OwnerOnly.createDirectories(folder);
         if (!isTidy) {

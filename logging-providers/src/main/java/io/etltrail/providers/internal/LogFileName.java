@@ -3,9 +3,9 @@ package io.etltrail.providers.internal;
 import java.nio.file.Path;
 
 /**
- * The path that a log's files are named after. Each has its own part between the stem and the extension.
+ * The base path of a log's files. Each file's name has its own part between the stem and the extension.
  *
- * @param shown relative if it is in the home, so that a home can be moved
+ * @param shown the path as it is displayed, which is relative if it is in the home, so that a home can be moved
  */
 public record LogFileName(Path folder, String stem, String extension, String shown) {
 

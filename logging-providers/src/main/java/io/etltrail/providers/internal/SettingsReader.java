@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a log's settings as people type them. A blank value is no value. */
+/** Parses a log's settings, such as sizes and ages, from text. A blank value counts as not set. */
 public record SettingsReader(LogSettings log) {
 
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,12}(?:\\.\\d+)?)\\s*(?:([kmg])(?:i?b)?|b|bytes)?");

@@ -13,14 +13,17 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.util.ClassUtils;
 
-/** One major version of Spring Batch, for the starter, which is compiled against none. */
+/** Hides the major version of Spring Batch from the starter, which is not compiled against Spring Batch. */
 public interface BatchIntegration {
     /** Version 6 moved the job into a package of its own. */
     static boolean isBatch6(@Nullable ClassLoader loader) {
         return ClassUtils.isPresent("org.springframework.batch.core.job.Job", loader);
     }
 
-    /** A new proxy is a subclass, so that the bean can still be injected by its class. */
+    /**
+     * Adds the advice to the bean if it is a Spring proxy, and otherwise wraps it in a proxy. That proxy is a subclass,
+     * so that the bean can still be injected by its class. A bean that cannot be subclassed is returned unchanged.
+     */
     static Object advised(Object bean, MethodInterceptor advice) {
         if (bean instanceof Advised proxy && !proxy.isFrozen()) {
             proxy.addAdvice(0, advice);
@@ -43,20 +46,22 @@ public interface BatchIntegration {
 
     JobTracker trackerOf(EtlTrail trail);
 
-    /** Follows jobs for one trail. */
+    /** Tracks the jobs of one {@code EtlTrail}. */
     interface JobTracker {
         void attach(Object jobOrStep);
 
-        /** Puts right what dead processes left of the jobs that are attached. */
+        /** Runs crash recovery for every attached job. */
         void recoverJobs();
 
-        /** Goes around each call of a launcher or operator. */
+        /** Intercepts each call of a launcher or operator. */
         @Nullable
         Object launch(MethodInvocation call) throws Throwable;
 
         void addDeltaLoads(Supplier<List<DeltaLoad<?>>> loads);
 
-        /** Catches the start of a job that nothing has attached us to, as its repository hears of it. */
+        /**
+         * Called after each update of the job repository. This detects the start of a job that has no listener of ours.
+         */
         void repositoryUpdated(Object entity, Object repository);
     }
 }

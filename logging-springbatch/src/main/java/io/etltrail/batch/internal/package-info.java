@@ -1,4 +1,7 @@
-/** What the starter and the public classes use of the tracking, whichever version of Spring Batch is present. */
+/**
+ * The interface through which the starter and the public classes use the tracking, whichever version of Spring Batch is
+ * present.
+ */
 @NullMarked
 package io.etltrail.batch.internal;
 

@@ -36,14 +36,14 @@ final class BatchVersion {
         return bean instanceof JobLauncher;
     }
 
-    /** The repository of this version has no such query, though its DAO has. */
+    /** The {@code JobRepository} of 5.2 has no query for running executions, so this asks its DAO. */
     static Collection<JobExecution> running(JobRepository repository, String job) {
         return PrivateField.REPOSITORY_EXECUTIONS.of(Delegates.targetOf(repository)) instanceof JobExecutionDao dao
                 ? dao.findRunningJobExecutions(job)
                 : List.of();
     }
 
-    /** None if the repository has no such execution. */
+    /** Returns an empty collection if the repository has no such execution. */
     static Collection<StepExecution> stepsOf(JobRepository repository, String job, long instanceId, long executionId) {
         return repository.findJobExecutions(new JobInstance(instanceId, job)).stream()
                 .filter(execution -> execution.getId() == executionId)

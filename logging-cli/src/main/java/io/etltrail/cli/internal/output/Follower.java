@@ -9,7 +9,7 @@ import io.etltrail.query.internal.format.Phrases;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Tells how a run is getting on, a line at a time, which suits a scheduler's log as well as a terminal. */
+/** Prints a run's progress one line at a time, which suits a scheduler's log as well as a terminal. */
 public final class Follower {
 
     private static final long POLL_MS = 1_000;

@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The view of each thing that is worked out, and is no row of the store. */
+/** The views of computed results: job health, causes of rejects, comparisons and trends. */
 public final class InsightViews {
 
     private static final int BAR = 20;

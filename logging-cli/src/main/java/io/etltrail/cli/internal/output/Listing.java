@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Rows on their way out. JSON and CSV are streamed, so they may be any number. */
+/** Prints rows as a table, JSON or CSV. JSON and CSV are streamed, so they can have any number of rows. */
 public final class Listing<T> implements AutoCloseable {
 
     private final Consumer<T> add;

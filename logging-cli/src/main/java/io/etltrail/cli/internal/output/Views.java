@@ -29,7 +29,10 @@ public final class Views {
 
     private static final Set<Count> ALWAYS_SHOWN = Set.of(Count.READ, Count.WRITTEN, Count.REJECTED);
 
-    /** A view that adds fields of its own puts them before the exit fields, so that its CSV keeps the order of its columns. */
+    /**
+     * The run's fields without the exit code and description. A view that adds fields puts them between these and the
+     * exit fields, so that existing CSV columns keep their positions.
+     */
     static final View<RunInfo> RUNS_WITHOUT_EXIT = new View<>(
             Fields.join(
                     List.of(

@@ -25,8 +25,9 @@ public final class AccessControl {
     }
 
     /**
-     * Another site can point its own name at this machine and so read the dashboard through a visitor's browser. It
-     * cannot do that with a bare address. The port is free, for tunnels.
+     * Checks the Host header against DNS rebinding, by which another site points its own name at this machine and reads
+     * the dashboard through a visitor's browser. That cannot be done with an IP address, so those are always allowed.
+     * Any port is allowed, for tunnels.
      */
     boolean knows(@Nullable String hostHeader) {
         String host = hostHeader == null ? "" : withoutPort(hostHeader);

@@ -17,7 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
-/** The server. It lets in only what its access control allows, and only to read. */
+/** The HTTP server of {@code etltrail serve}. It answers only GET and HEAD requests that pass the access control. */
 public final class Dashboard implements AutoCloseable {
     /** Each has one connection to the store while it works. */
     private static final int THREADS = 8;
@@ -41,7 +41,7 @@ public final class Dashboard implements AutoCloseable {
         metrics = new StoreMetrics(guarded);
     }
 
-    /** The faults of the store are also told to {@code faults}. */
+    /** Starts the server. Errors in reading the store are passed to {@code faults}, as well as shown on the page. */
     public static Dashboard start(
             InetSocketAddress address, LogReader log, AccessControl access, Consumer<String> faults) {
         // The JDK's defaults delay each answer by 40 ms, and let a client that sends nothing keep a thread.

@@ -26,7 +26,10 @@ import java.util.stream.Stream;
  */
 final class RunCounter {
 
-    /** It starts with this many runs, and looks back as far for one whose id was given out before its commit. */
+    /**
+     * The first scrape counts this many of the latest runs. Later scrapes look back as far, because runs can be
+     * committed in another order than that of their ids.
+     */
     private static final int LOOK_BACK = 200;
 
     private final CumulativeMeters totals;
@@ -59,7 +62,8 @@ final class RunCounter {
         Map<StepInfo, Counts> own = new HashMap<>();
         steps.forEach(step -> own.put(step, step.progress().counts()));
         for (RunInfo child : children) {
-            // The store does not say which step launched it: the last to start before it that holds its totals.
+            // The store does not say which step launched the child. Assume the last step that started before it and
+            // whose counts are at least the child's.
             steps.stream()
                     .filter(step -> startsNoLater(step.progress(), child.progress())
                             && holds(

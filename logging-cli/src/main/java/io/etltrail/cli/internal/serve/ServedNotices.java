@@ -13,7 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The notices of {@code serve}. Their settings come from the environment, since other users can read its arguments. */
+/**
+ * Sends notices from {@code etltrail serve}. The settings come from environment variables, because other users of the
+ * machine can read a process's arguments.
+ */
 public final class ServedNotices {
     public static final String WEBHOOK = "ETLTRAIL_NOTIFY_WEBHOOK";
 
@@ -22,7 +25,7 @@ public final class ServedNotices {
     /** It throws for a wrong setting. */
     public ServedNotices(TrailSettings settings, Map<String, String> environment) {
         this.settings = settings;
-        // Spring Boot takes both spellings, so one file of variables serves both.
+        // Accept both spellings, as Spring Boot does, so that the job and this command can share their variables.
         Function<String, Optional<String>> variable = name -> Stream.of(name, name.replace("_URL", "URL"))
                 .map(each -> environment.getOrDefault(each, ""))
                 .filter(value -> !value.isBlank())
@@ -45,7 +48,9 @@ public final class ServedNotices {
         };
     }
 
-    /** Watches until the process ends, and tells whether it does. With no webhook it does not touch the store. */
+    /**
+     * Starts sending notices until the process ends. Without a webhook, it returns false and does not touch the store.
+     */
     public boolean start(String dashboardUrl) {
         if (settings.notices.isEmpty()) {
             return false;
@@ -60,7 +65,7 @@ public final class ServedNotices {
                                 settings.clock,
                                 TrailSetup.redactor(settings)),
                         event -> {});
-        // A notice that is under way would else be sent again when its lease has run out.
+        // Let a notice that is being sent finish. Otherwise it would be sent again when its lease expires.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> notifier.close(Duration.ofSeconds(5))));
         return true;
     }

@@ -8,7 +8,10 @@ import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 
-/** The meters of a job's own process, worked out from the store for jobs that exit before any scrape. */
+/**
+ * Computes from the store the same meters that a job's own process publishes, for jobs that exit before they are
+ * scraped.
+ */
 final class StoreMetrics {
 
     private final PrometheusMeterRegistry growing = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);

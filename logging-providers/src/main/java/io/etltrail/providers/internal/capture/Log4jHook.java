@@ -17,8 +17,9 @@ import org.apache.logging.log4j.core.config.LoggerConfig;
 import org.apache.logging.log4j.core.filter.AbstractFilter;
 
 /**
- * A neutral filter on each logger at which lines end: the root, and those that are not additive. An appender would not
- * do, since an asynchronous logger calls it on another thread than the step's.
+ * Captures lines with a neutral filter on the root logger and on each logger that is not additive, so that every line
+ * passes exactly one. An appender would not work, since an asynchronous logger calls it on another thread than the
+ * step's.
  */
 final class Log4jHook extends AbstractFilter implements LoggingHook {
     private final LoggerContext context;
@@ -31,7 +32,7 @@ final class Log4jHook extends AbstractFilter implements LoggingHook {
         this.listener = listener;
     }
 
-    /** With an asynchronous context, not even a filter runs on the thread that logs. */
+    /** Returns empty for an asynchronous logger context, in which not even a filter runs on the thread that logs. */
     static Optional<LoggingHook> ifInUse(Listener listener) {
         return LogManager.getContext(false) instanceof LoggerContext context && !(context instanceof AsyncLoggerContext)
                 ? Optional.of(new Log4jHook(context, listener))

@@ -14,7 +14,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** An appender on each logger at which lines end: the root, and those that are not additive. */
+/**
+ * Captures lines with an appender on the root logger and on each logger that is not additive, so that every line
+ * reaches exactly one.
+ */
 final class LogbackHook extends UnsynchronizedAppenderBase<ILoggingEvent>
         implements LoggingHook, LoggerContextListener {
     private final LoggerContext loggers;
@@ -68,7 +71,7 @@ final class LogbackHook extends UnsynchronizedAppenderBase<ILoggingEvent>
         }
     }
 
-    /** A new configuration begins by taking away every appender. */
+    /** Logback removes every appender when it is reconfigured, so ours is added again. */
     @Override
     public void onReset(LoggerContext unused) {
         addToLoggers();

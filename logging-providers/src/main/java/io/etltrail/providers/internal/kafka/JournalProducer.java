@@ -19,8 +19,9 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one journal's batches, each in a transaction that also commits the journal's position. The position is the offset
- * of a consumer group of the journal's own, which is the one thing besides messages that a transaction can contain.
+ * Sends one journal's batches, each in a Kafka transaction that also commits the position in the journal. The position
+ * is stored as the offset of a consumer group that belongs to the journal, because offsets are the only thing besides
+ * messages that a transaction can contain.
  */
 final class JournalProducer implements AutoCloseable {
     private final KafkaProducer<String, byte[]> producer;
@@ -61,7 +62,7 @@ final class JournalProducer implements AutoCloseable {
         AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
         for (ProducerRecord<String, byte[]> message : messages) {
             producer.send(message, (stored, e) -> failure.compareAndSet(null, e));
-            // A send that finds no broker waits and does not throw, so each of the rest would wait as long.
+            // Stop at the first failure. Without a broker, each send blocks until its timeout and does not throw.
             if (failure.get() != null) {
                 throw new KafkaException(failure.get());
             }

@@ -29,9 +29,12 @@ import java.util.UUID;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the lines of JSON Lines to a topic, each once for a consumer that reads committed data. */
+/**
+ * Sends entries to a topic in the format of the JSON Lines log. A consumer with {@code isolation.level=read_committed}
+ * sees each one once.
+ */
 final class KafkaLog implements LogProvider {
-    /** This process's journal, and the dead one that is being delivered. */
+    /** One for this process's journal, and one for a dead process's journal that is being delivered. */
     private static final int MOST_PRODUCERS = 2;
 
     private final KafkaSettings settings;
@@ -113,7 +116,7 @@ final class KafkaLog implements LogProvider {
         return messages;
     }
 
-    /** The first colon ends the kind. */
+    /** The message key is "kind:key", with colons in the kind escaped. A record without a key uses its run's id. */
     private static String keyOf(RecordRow row, Source step, Map<UUID, String> usualKinds) {
         String kind = Objects.requireNonNullElseGet(row.kind(), () -> usualKinds.getOrDefault(step.id(), step.name()));
         return row.key() == null

@@ -7,7 +7,7 @@ import io.etltrail.spi.LogSettings;
 import io.etltrail.spi.LogType;
 import java.util.Set;
 
-/** The type {@code kafka}. It names no class of Kafka's, so it loads without them. */
+/** The type {@code kafka}. It refers to no Kafka class, so it loads even if the Kafka client is absent. */
 public final class KafkaLogType implements LogType {
     @Override
     public String name() {

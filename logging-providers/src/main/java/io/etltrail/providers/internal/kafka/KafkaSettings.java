@@ -14,7 +14,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Where a Kafka log sends, and its client's properties. Those are in a file, so the journal has only its path. */
+/**
+ * The servers, topic and client properties of a Kafka log. The properties come from a file, so that the journal
+ * contains only its path and no credentials.
+ */
 final class KafkaSettings {
     private static final String SERVER = "(\\w+://)?([\\w.-]+|\\[[\\p{XDigit}:.]+]):\\d{1,5}";
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}]+");
@@ -60,7 +63,7 @@ final class KafkaSettings {
                 Files.newBufferedReader(reader.log().store().home().resolve(reader.text("client-config", "")))) {
             properties.load(file);
         } catch (IOException | IllegalArgumentException unreadable) {
-            // The value is not quoted, in case it is the properties themselves.
+            // The message leaves out the value, in case the user put the properties themselves there, with a password.
             throw reader.log()
                     .mistake("needs a client-config that is the path of a readable properties file in UTF-8,"
                             + " absolute or from the home ("

@@ -37,7 +37,7 @@ final class Datasets {
 
     record Name(String namespace, String name) {}
 
-    /** The namespace is for an input that is neither a file nor an address. */
+    /** The namespace is used for an input that is neither a file nor a URL. */
     Datasets(StepEntry step, String namespace) {
         // A dead process's last commit may be missing from its numbers.
         boolean isCounted = step.state().status() != Status.ABANDONED;
@@ -66,7 +66,10 @@ final class Datasets {
         }
     }
 
-    /** Two uses can have one name, as addresses that differ in their query do. Then neither's numbers are the dataset's. */
+    /**
+     * Two inputs can map to one name, such as URLs that differ only in their query. The dataset then gets no
+     * statistics, since neither input's numbers describe it.
+     */
     private static void add(Map<Name, Map<String, Object>> datasets, Name name, Map<String, Object> statistics) {
         datasets.merge(name, statistics, (one, other) -> Map.of());
     }
@@ -121,7 +124,9 @@ final class Datasets {
         return new Name(product.scheme() + "://" + hosts, table.name());
     }
 
-    /** A named instance of SQL Server has no usual port. */
+    /**
+     * Adds the default port to a host without one, except to a named instance of SQL Server, which has no default port.
+     */
     private static String withPort(String host, int usual) {
         if (host.matches(".*:\\d+")) {
             return host.replaceFirst("\\\\[^:]*", "");

@@ -16,7 +16,7 @@ final class Facets {
         return of("https://openlineage.io/spec/facets/" + version + "/" + type + ".json#/$defs/" + type, fields);
     }
 
-    /** The schema that all facets of a run share allows any fields. */
+    /** Makes a custom run facet. It refers to the base schema of run facets, which allows any fields. */
     static Map<String, @Nullable Object> ownOfRun(Map<String, @Nullable Object> fields) {
         return of(DEFINITIONS + "RunFacet", fields);
     }

@@ -13,7 +13,10 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 
-/** Posts events. No failure quotes the server's answer, and no redirect takes the key elsewhere. */
+/**
+ * Posts events to the server. Error messages never quote the server's response, and redirects are not followed, so that
+ * the API key cannot leak.
+ */
 final class LineageServer {
     private static final Duration TIMEOUT = Duration.ofSeconds(25);
     private static final Set<Integer> REFUSALS = Set.of(400, 413, 422);
@@ -44,7 +47,9 @@ final class LineageServer {
         }
     }
 
-    /** The URL names the log in the journal and in messages, so it may have no part that could be a secret. */
+    /**
+     * The URL appears in the journal and in messages, so a login or query, which could contain a secret, is refused.
+     */
     private static URI endpoint(SettingsReader settings) {
         String given = settings.log().required("url").strip();
         try {
@@ -87,7 +92,7 @@ final class LineageServer {
 
     private static int send(HttpRequest request) throws IOException, InterruptedException {
         try {
-            // The timeout ends with the headers, so the body is not waited for.
+            // The request's timeout covers only the headers, so the body is not read.
             HttpResponse<InputStream> answer = Lazy.CLIENT.send(request, HttpResponse.BodyHandlers.ofInputStream());
             answer.body().close();
             return answer.statusCode();
@@ -97,7 +102,7 @@ final class LineageServer {
         }
     }
 
-    /** Setting up TLS is slow, so the log's own thread does it. */
+    /** Creates the client on first use, on the log's delivery thread, because setting up TLS is slow. */
     private static final class Lazy {
         static final HttpClient CLIENT =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();

@@ -58,7 +58,7 @@ final class OpenLineageLog implements LogProvider {
             }
             progress.moveTo(batch.to());
         } finally {
-            // After a failure too, so that the next attempt leaves out what the server has taken.
+            // Save after a failure too, so that the next attempt leaves out the events that the server has accepted.
             bookmarks.save(batch.journal(), progress.bytes());
         }
     }
@@ -70,12 +70,13 @@ final class OpenLineageLog implements LogProvider {
             server.post(event.start());
             progress.noteTold(source, Status.RUNNING);
         }
-        // A real end after an ABORT is a second end. As OTHER, it would leave the run running for ever in Marquez.
+        // If the real end arrives after an ABORT, it is sent as a second end event. Sent as OTHER, it would leave the
+        // run running for ever in Marquez.
         if (progress.isNews(source, state)) {
             try {
                 server.post(event.end());
             } catch (LineageServer.Refusal refusal) {
-                // Otherwise one event would keep all later ones from the server.
+                // Send a minimal end event, since one refused event would otherwise block all later ones.
                 server.post(event.bareEnd());
                 Notices.warn("The end of '" + source.name() + "' went to " + server.url()
                         + " without its datasets and details, which the server refused. " + refusal.getMessage());

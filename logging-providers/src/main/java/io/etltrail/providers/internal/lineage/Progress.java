@@ -18,14 +18,18 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the server has been told of one journal, and the tables and files that its open steps have used so far. It is
- * saved with the position, so that a step's end lists them all whichever process sends it.
+ * The events that have been sent for one journal, and the tables and files that its open steps have used so far. It is
+ * saved with the position in the journal, so that a step's end event lists all its datasets, whichever process sends
+ * it.
  */
 final class Progress {
-    /** A step's entry can come again after its end, and a failed batch does, so the latest ends are remembered. */
+    /**
+     * The latest ends are remembered so that none is sent twice. A step's entry can be repeated after its end, and a
+     * failed batch is delivered again.
+     */
     private static final int ENDS_REMEMBERED = 2_000;
 
-    /** A bookmark has the index. Any end but ABANDONED is final, and is noted as the last of these. */
+    /** A bookmark stores the index into this list. Every end except ABANDONED is final, and is stored as SUCCEEDED. */
     private static final List<Status> STAGES = List.of(Status.RUNNING, Status.ABANDONED, Status.SUCCEEDED);
 
     private final Map<UUID, Status> told = new LinkedHashMap<>();
@@ -72,13 +76,16 @@ final class Progress {
         steps.computeIfAbsent(step.source().id(), id -> new NewestStep(step)).add(step);
     }
 
-    /** An added step, with the tables and inputs of all its entries. */
+    /** Returns a step that was passed to {@link #add}, with the tables and inputs of all its entries. */
     StepEntry whole(StepEntry step) {
         return bounded(
                 steps.getOrDefault(step.source().id(), new NewestStep(step)).entry());
     }
 
-    /** One input more than an event lists shows that it leaves some out. */
+    /**
+     * Limits the step's inputs. It keeps one more than an event lists, so that the event can say that some are left
+     * out.
+     */
     private static StepEntry bounded(StepEntry step) {
         StepDetails all = step.details();
         return step.with(

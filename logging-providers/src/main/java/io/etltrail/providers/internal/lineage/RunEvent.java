@@ -94,7 +94,10 @@ record RunEvent(
         return event;
     }
 
-    /** A child job gets none: Marquez would rename it, and invent a second run for its steps to belong to. */
+    /**
+     * Only steps get a parent facet. With one on a child job, Marquez would rename that job and create a second run for
+     * its steps.
+     */
     private Map<String, Object> parentFacet() {
         Map<String, Object> facets = new LinkedHashMap<>();
         if (source.stepId() != null) {

@@ -51,7 +51,7 @@ final class Slf4jLog extends ForwardingLog {
         }
     }
 
-    /** So that a line of a user's text cannot pass for a line of the log. */
+    /** Indents continuation lines, so that a user's text cannot be mistaken for a line of the application's logging. */
     private static String indented(String text) {
         return LINE_BREAK.matcher(text).replaceAll("\n\t");
     }

@@ -14,7 +14,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Sends events to a syslog server: one a datagram, or on TCP each after its length, so that line breaks do no harm. */
+/**
+ * Sends events to a syslog server. On UDP each event is one datagram. On TCP each is prefixed with its length, so that
+ * it may contain line breaks.
+ */
 final class Syslog extends ForwardingLog {
 
     private static final int CONNECT_TIMEOUT_MS = 5_000;

@@ -48,7 +48,7 @@ final class SyslogFormat {
         application = headerField(reader.log().application(), 48);
     }
 
-    /** Cut to the size limit, between two characters. */
+    /** Returns the message, truncated to the size limit at a character boundary. */
     byte[] of(EventEntry event) {
         String header = String.join(
                 " ",
@@ -70,7 +70,8 @@ final class SyslogFormat {
     /** Leaves out a parameter that has no room, since a cut inside the brackets would break the message. */
     private static String structuredData(EventEntry event, int roomBytes) {
         Map<String, @Nullable Object> fields = EntryFields.of(event);
-        fields.keySet().removeAll(List.of("computer", "ended_at", "message")); // They have places of their own.
+        // They are in the header or the message body.
+        fields.keySet().removeAll(List.of("computer", "ended_at", "message"));
         StringBuilder data = new StringBuilder("[" + DATA_ID);
         fields.forEach((name, value) -> {
             if (value != null) {

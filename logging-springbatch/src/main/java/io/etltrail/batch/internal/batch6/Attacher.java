@@ -49,7 +49,7 @@ final class Attacher {
         new Walk().visit(node, null);
     }
 
-    /** Done as the job starts, when its flows are complete. */
+    /** Called when the job starts, because only then are its flows complete. */
     synchronized void attachStepsOf(AbstractJob job) {
         startedJobs.add(job);
         Walk walk = new Walk();
@@ -74,7 +74,7 @@ final class Attacher {
                 .toList();
     }
 
-    /** The steps of a job that has not started may be unknown. */
+    /** Until every job has started, {@link #stepNames} may be incomplete. */
     synchronized boolean allJobsHaveStarted() {
         return startedJobs.containsAll(jobs);
     }
@@ -141,7 +141,7 @@ final class Attacher {
         }
     }
 
-    /** Tells whether the step's items can now be followed. */
+    /** Returns whether the item listener could be registered on the step. */
     @SuppressWarnings({"removal", "deprecation"}) // Version 6 deprecates the tasklet engine.
     private boolean registerItemListeners(AbstractStep step) {
         if (!(step instanceof TaskletStep tasklets)) {
@@ -158,7 +158,10 @@ final class Attacher {
         return false;
     }
 
-    /** Making a scoped bean early could break it: its definition may read what an earlier step has yet to store. */
+    /**
+     * Attaches the proxy's target when it is first executed. Creating a scoped bean earlier could break it, because its
+     * definition may read a value that an earlier step has yet to store.
+     */
     private void visitWhenCalled(Advised proxy, @Nullable StepLocation location) {
         boolean advised = List.of(proxy.getAdvisors()).stream()
                 .anyMatch(advisor -> advisor.getAdvice() instanceof Lazy lazy

@@ -11,7 +11,7 @@ import org.springframework.batch.core.launch.JobOperator;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.Step;
 
-/** The starter's way to this version of Spring Batch, and the check that the version is one we know. */
+/** Connects the starter to this version of Spring Batch, and warns if the version is one that we have not tested. */
 public final class BatchBinding implements BatchIntegration {
     @Override
     public boolean isJobOrStep(Object bean) {

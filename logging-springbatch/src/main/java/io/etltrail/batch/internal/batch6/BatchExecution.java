@@ -33,16 +33,17 @@ abstract class BatchExecution {
 
     abstract ExecutionContext context();
 
-    /** Fails it from a listener, before Batch saves its end. */
+    /** Marks the execution as failed. Call it from a listener, before Batch saves the execution's end. */
     abstract void fail(RuntimeException error);
 
     /**
-     * Runs the action when Batch lets go of the execution. That is after every listener has had its say on the status,
-     * and it happens even when a listener throws or the repository is down. Tells whether it could be arranged.
+     * Runs the action when Batch releases the execution's scope context. By then every listener has had its chance to
+     * change the status, and it happens even when a listener throws or the repository is down. Returns whether the
+     * action could be registered.
      */
     abstract boolean onRelease(Runnable action);
 
-    /** Batch's UNKNOWN is a failure. */
+    /** Maps Batch's status to ours. UNKNOWN counts as a failure. */
     Status endStatus() {
         return switch (batchStatus()) {
             case COMPLETED -> Status.SUCCEEDED;
@@ -51,7 +52,7 @@ abstract class BatchExecution {
         };
     }
 
-    /** For an end that has no exception to explain it. */
+    /** The reason to log when no exception explains the end. */
     String endReason() {
         return "Spring Batch ended it as " + batchStatus() + " with the exit code "
                 + exitStatus().getExitCode() + ".";
@@ -64,8 +65,9 @@ abstract class BatchExecution {
     }
 
     /**
-     * Batch also releases the context of an execution that is still running: when another execution with the same id
-     * ends, and when {@code JobOperator.stop} borrows the context, having set an end time itself.
+     * Wraps the action so that it runs only when the execution has really ended. Batch also releases the context of a
+     * running execution in two cases: when another execution with the same id ends, and when {@code JobOperator.stop}
+     * uses the context after it has set an end time.
      */
     Runnable onlyAtTheEnd(Runnable action) {
         Thread owner = Thread.currentThread();

@@ -11,12 +11,15 @@ import java.util.stream.IntStream;
 import org.springframework.batch.core.BatchStatus;
 
 /**
- * Lets a breach fail an execution in Batch's own eyes, and keeps it in the execution's context. A restart inherits that
- * context, so it knows of the breach even if it has nothing left to read and the store is down.
+ * Marks a Batch execution as failed when an expectation is breached, and stores the breach in the execution's context.
+ * A restart inherits that context, so it knows of the breach even if it has nothing left to read and the store is down.
  */
 final class BatchExpectations {
 
-    /** With a number after it. Each is text, which every serializer of contexts takes. */
+    /**
+     * The prefix of the context's keys, which are numbered from 0. The values are strings, because every context
+     * serializer supports those.
+     */
     private static final String KEY = "etltrail.breach.";
 
     private static final String SEPARATOR = "\u001f";
@@ -31,9 +34,10 @@ final class BatchExpectations {
     }
 
     /**
-     * Call it while Batch can still be told. Tells whether the context has changed.
+     * Checks the expectations, and fails a completed execution that breaches one. Call it before Batch saves the
+     * execution's end. Returns whether the context has changed.
      *
-     * @param settle logs what is left, so that all is counted
+     * @param settle logs the outstanding counts, so that the check sees them all
      */
     static boolean enforce(BatchExecution execution, TrackedScope scope, Runnable settle) {
         if (!scope.hasExpectations()) {
@@ -51,7 +55,10 @@ final class BatchExpectations {
         return !scope.breaches().isEmpty() && keep(execution, scope.breaches());
     }
 
-    /** One for each expectation is enough. */
+    /**
+     * Replaces the breaches in the context, keeping the first for each step and expectation. Returns whether the
+     * context has changed.
+     */
     private static boolean keep(BatchExecution execution, List<Breach> breaches) {
         List<String> earlier = keysIn(execution);
         earlier.forEach(execution.context()::remove);

@@ -28,7 +28,7 @@ final class BatchJob extends BatchExecution {
         return List.copyOf(raw.getStepExecutions()).stream().map(BatchStep::new).toList();
     }
 
-    /** A step as the repository has it, which for a remote worker is more than this process knows. */
+    /** Reads a step from the repository, which has newer counts for a remote worker than this process has. */
     @Nullable
     BatchStep reload(JobRepository repository, String stepName) {
         StepExecution step = repository.getLastStepExecution(raw.getJobInstance(), stepName);

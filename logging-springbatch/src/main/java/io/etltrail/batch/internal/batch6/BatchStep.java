@@ -49,7 +49,7 @@ final class BatchStep extends BatchExecution {
         return isNamedLikeAPartition() ? name().substring(0, name().indexOf(':')) : name();
     }
 
-    /** Whether a partition manager of its job was at work when it started. */
+    /** Whether a partition manager of the same job was running when this step started. */
     boolean startedUnderAManager() {
         Instant started = Objects.requireNonNullElseGet(startTime(), Instant::now);
         return job().steps().stream()
@@ -63,7 +63,7 @@ final class BatchStep extends BatchExecution {
         return start != null && !start.isAfter(time) && (end == null || end.isAfter(time));
     }
 
-    /** Batch notes the class of a step in its context once it runs. */
+    /** Reads the step's class from its context, where Batch stores it when the step starts. */
     boolean isOfType(@Nullable Class<?> type) {
         return type != null && type.getName().equals(context().get(STEP_TYPE));
     }
@@ -74,7 +74,7 @@ final class BatchStep extends BatchExecution {
                 || ChunkOrientedTasklet.class.getName().equals(context().get(TaskletStep.TASKLET_TYPE_KEY));
     }
 
-    /** Its counts, if any, are sums over other steps. */
+    /** Whether the step runs other steps. Its counts, if it has any, are then sums over those. */
     boolean containsSteps() {
         return isOfType(PartitionStep.class) || isOfType(FlowStep.class) || isOfType(JobStep.class);
     }
@@ -85,10 +85,11 @@ final class BatchStep extends BatchExecution {
     }
 
     /**
-     * Batch's own counts, for a step whose items we could not follow. A tasklet that reports nothing has zeros, which
-     * are left unknown.
+     * Returns Batch's own counts, for a step whose items we could not track. Batch has zeros for a tasklet that reports
+     * nothing, and those are returned as unknown.
      *
-     * @param withWrites whether to take the writes and transactions too, which we could not follow either
+     * @param withWrites whether to include writes, commits and rollbacks, for a step whose transactions we could not
+     *     track either
      */
     Counts counts(boolean withWrites) {
         Counts counts = plus(Counts.UNKNOWN, Count.READ, raw.getReadCount() + raw.getReadSkipCount());
@@ -102,7 +103,7 @@ final class BatchStep extends BatchExecution {
         }
         long rollbacks = Math.max(0, raw.getRollbackCount());
         counts = counts.plus(Count.COMMITS, Math.max(0, raw.getCommitCount())).plus(Count.ROLLBACKS, rollbacks);
-        // A tasklet's write count keeps what was rolled back.
+        // A tasklet's write count includes writes that were rolled back.
         return isChunkOriented() || rollbacks == 0 ? plus(counts, Count.WRITTEN, raw.getWriteCount()) : counts;
     }
 

@@ -23,7 +23,7 @@ import org.springframework.core.retry.Retryable;
 import org.springframework.dao.EmptyResultDataAccessException;
 import org.springframework.util.ClassUtils;
 
-/** What Spring Batch 6 does differently from 5.2, in more than the name of a package. */
+/** The calls that differ between Spring Batch 6 and 5.2 in more than a package name. */
 @SuppressWarnings({"removal", "deprecation"}) // Version 6 deprecates the launcher and the tasklet engine's callback.
 final class BatchVersion {
     static final String TESTED_MAJOR = "6";
@@ -34,7 +34,10 @@ final class BatchVersion {
         return ChunkOrientedStep.class;
     }
 
-    /** It is in an optional module in 6.0, and in the core from 6.1. */
+    /**
+     * Returns the class of the local-chunking writer, or null if it is absent. It is in an optional module in 6.0, and
+     * in the core from 6.1.
+     */
     static @Nullable Class<?> localChunkingWriter() {
         ClassLoader loader = ChunkOrientedStep.class.getClassLoader();
         return Stream.of("core.step.item", "integration.chunk")
@@ -53,7 +56,7 @@ final class BatchVersion {
         return repository.findRunningJobExecutions(job);
     }
 
-    /** None if the repository has no such execution. */
+    /** Returns an empty collection if the repository has no such execution. */
     static Collection<StepExecution> stepsOf(JobRepository repository, String job, long instanceId, long executionId) {
         try {
             JobExecution execution = repository.getJobExecution(executionId);
@@ -69,7 +72,10 @@ final class BatchVersion {
         return values;
     }
 
-    /** Returns false for a step that is not on the chunk engine, whose retries happen inside one transaction. */
+    /**
+     * Registers the listeners on a step of the chunk engine, and returns false for any other step. That engine retries
+     * inside one transaction, so only a retry listener can see its retries.
+     */
     @SuppressWarnings("unchecked")
     static boolean listenToChunkEngine(AbstractStep step, ItemListener items, Runnable onRetry) {
         if (!(step instanceof ChunkOrientedStep<?, ?>)) {

@@ -2,7 +2,10 @@ package io.etltrail.batch.internal.batch6;
 
 import java.util.function.Predicate;
 
-/** Asks the stack which part of Spring Batch has led to the current call. That takes microseconds, so callers cache it. */
+/**
+ * Finds out from the stack which part of Spring Batch made the current call. A stack walk takes microseconds, so
+ * callers cache the result.
+ */
 final class CallStack {
     private static final String CORE = "org.springframework.batch.core.";
 
@@ -21,7 +24,7 @@ final class CallStack {
         return anyInThisStep(frame -> frame.getClassName().startsWith(CORE + "repository."));
     }
 
-    /** The frames below the innermost step are those of whoever launched its job. */
+    /** Stops at the innermost step, because the frames below it belong to the code that launched the job. */
     private static boolean anyInThisStep(Predicate<StackWalker.StackFrame> wanted) {
         return StackWalker.getInstance()
                 .walk(frames -> frames.takeWhile(frame -> !frame.getClassName().equals(CORE + "step.AbstractStep"))

@@ -11,10 +11,12 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.dao.OptimisticLockingFailureException;
 
 /**
- * Names a step's chunks so that the repository shows which of them committed. Both engines update the step execution's
- * row in each chunk's transaction, and the sum of its commit and write counts grows with each chunk. So that sum is the
- * chunk's number. It costs no statement, and a restart does not inherit it, which an entry in the context could not
- * offer: the tasklet engine saves the context only if it has changed.
+ * Gives each chunk of a step an id from which the job repository can show, after a crash, whether the chunk committed.
+ *
+ * <p>Both engines update the step execution's row in each chunk's transaction, and the sum of its commit count and
+ * write count grows with each chunk. That sum is therefore the chunk's number. It costs no extra statement, and a
+ * restart does not inherit it. An entry in the execution context would have both drawbacks, since the tasklet engine
+ * saves the context only if it has changed.
  */
 final class ChunkIds {
 
@@ -32,7 +34,11 @@ final class ChunkIds {
         numberAtBegin = numberOf(step);
     }
 
-    /** Just before the commit, when Batch has saved the counts. The start time tells one repository's ids from another's. */
+    /**
+     * Returns the current chunk's id, or null if Batch has not counted the chunk. Call it just before the commit, when
+     * Batch has saved the counts. The id includes the step's start time, because different repositories use the same
+     * execution ids.
+     */
     @Nullable
     String current() {
         long number = numberOf(step);
@@ -43,7 +49,7 @@ final class ChunkIds {
                 + step.getJobExecution().getId() + " " + step.getId() + " " + step.getStartTime() + " " + number;
     }
 
-    /** What became of a chunk whose process is dead. It waits for a commit that the database is still working on. */
+    /** Finds out whether a dead process's chunk committed. If the database is still committing it, this waits. */
     static End endOf(String chunkId, String job, JobRepository repository) {
         String[] parts = chunkId.split(" ", -1);
         long number = Long.parseLong(parts[4]);
@@ -55,7 +61,8 @@ final class ChunkIds {
                             .findFirst()
                             .orElse(null);
             if (stored == null || numberOf(stored) > number) {
-                return End.UNKNOWN; // It is another repository's, or a power loss has cut off the journal's end.
+                // The chunk belongs to another repository, or a power loss has cut off the journal's end.
+                return End.UNKNOWN;
             }
             if (numberOf(stored) == number) {
                 return End.COMMITTED;
@@ -68,8 +75,9 @@ final class ChunkIds {
     }
 
     /**
-     * The dead process's transaction locks the row until it ends. An update waits for that, and fails on the row's
-     * version if the chunk has committed meanwhile. Whoever has ended the step since has waited in the same way.
+     * The dead process's transaction locks the step's row until it ends. An update waits for that lock, and fails on
+     * the row's version if the chunk has committed meanwhile. A step that is no longer running needs no such check,
+     * because the update that ended it waited for the same lock.
      */
     private static boolean isUnchangedUnderLock(StepExecution stored, JobRepository repository) {
         try {
@@ -80,9 +88,12 @@ final class ChunkIds {
         }
     }
 
-    /** For a job that is stopping, version 6 would take over a newer version of the row and overwrite its counts. */
+    /**
+     * Updates the step's row, and throws if its version has changed. The job's status is set first because, for a job
+     * that is stopping, Batch 6 would adopt the newer version and overwrite its counts.
+     */
     static void updateIfUnchanged(StepExecution stored, JobRepository repository) {
-        stored.getJobExecution().setStatus(BatchStatus.FAILED); // In this copy only.
+        stored.getJobExecution().setStatus(BatchStatus.FAILED); // This changes only the copy in memory.
         repository.update(stored);
     }
 

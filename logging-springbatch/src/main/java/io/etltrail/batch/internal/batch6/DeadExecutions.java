@@ -16,15 +16,21 @@ import org.springframework.batch.core.job.parameters.JobParameters;
 import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.dao.OptimisticLockingFailureException;
 
-/** One job in one repository: finds the executions that block its restart, and fails those that are proven dead. */
+/**
+ * Finds the executions that block the restart of one job in one repository, and marks those that are proven dead as
+ * failed.
+ */
 record DeadExecutions(String job, JobRepository repository) {
 
     private static final int ATTEMPTS = 3;
 
-    /** An execution that Batch takes for running, and the run that logged it. */
+    /** An execution that Batch considers to be running, and the run that logged it. */
     record Blocking(UUID runId, BatchJob execution) {}
 
-    /** With the parameters of a launch, it also finds an execution that has ended and left steps running. */
+    /**
+     * Returns the job's blocking executions. Given the parameters of a launch, it also finds an execution of that
+     * instance that has ended but still has steps marked as running.
+     */
     List<Blocking> blocking(@Nullable JobParameters launched) {
         List<JobParameters> instances = new ArrayList<>();
         BatchVersion.running(repository, job).forEach(execution -> instances.add(execution.getJobParameters()));
@@ -40,8 +46,8 @@ record DeadExecutions(String job, JobRepository repository) {
 
     /** Ids repeat across repositories, so only the reference in an execution's own context ties it to a run. */
     private @Nullable Blocking blockingOf(JobParameters instance) {
-        // The proxy would read in a serializable transaction, which on MySQL locks a live job's rows and waits for
-        // them.
+        // Bypass the proxy, which would read in a serializable transaction. On MySQL, that locks the rows of a live job
+        // and waits for them.
         JobRepository plain = Delegates.targetOf(repository) instanceof JobRepository target ? target : repository;
         JobExecution last = plain.getLastJobExecution(job, instance);
         if (last == null) {
@@ -61,7 +67,7 @@ record DeadExecutions(String job, JobRepository repository) {
     void recover(Blocking found, Recovery recovery) {
         Recovery.Death death = recovery.deathOf(found.runId());
         for (int attempt = 1; death != null && attempt <= ATTEMPTS; attempt++) {
-            // Read after the proof: the execution may have ended by itself until then.
+            // Read the execution again, since it may have ended normally before its process died.
             Blocking now = blockingOf(found.execution().raw().getJobParameters());
             if (now == null
                     || !now.runId().equals(found.runId())
@@ -78,14 +84,15 @@ record DeadExecutions(String job, JobRepository repository) {
                 Notices.warn(subject + " is dead. It is now marked as failed, and can be restarted.");
                 return;
             } catch (OptimisticLockingFailureException changed) {
-                // Its last commit has landed, or another start is doing the same.
+                // The dead process's last commit has completed, or another process is recovering the same execution.
             }
         }
     }
 
     /**
-     * The steps come first, so that a crash in between leaves an execution that is found again. Version 6's own {@code
-     * recover} is not used: it marks the context, which a restart inherits, and then ignores that restart's crash.
+     * Marks the steps as failed before the job, so that after a crash in between, the execution is found again. Batch
+     * 6's own {@code recover} is not used: it puts a flag into the context, which a restart inherits, and it then
+     * refuses to recover that restart.
      */
     private void fail(BatchJob execution) {
         ExitStatus exit = ExitStatus.FAILED.addExitDescription("EtlTrail marked it as failed, as its process is dead.");

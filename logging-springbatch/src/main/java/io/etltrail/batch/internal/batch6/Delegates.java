@@ -13,7 +13,10 @@ import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.util.ReflectionUtils;
 
-/** Finds the readers or writers that one wraps, in Batch's wrappers and the user's own alike, by the values of fields. */
+/**
+ * Finds the readers or writers that are nested in a wrapper, whether it is Batch's or the user's, by reading its
+ * fields.
+ */
 final class Delegates {
     private static final int MOST = 1_000;
 
@@ -32,7 +35,7 @@ final class Delegates {
 
     private Delegates() {}
 
-    /** The outermost one, followed by all of that type inside it. */
+    /** Returns the outermost object, followed by every object of the given type inside it. */
     static List<Object> of(@Nullable Object outermost, Class<?> type) {
         List<Object> found = new ArrayList<>();
         add(outermost, found);
@@ -51,7 +54,7 @@ final class Delegates {
         return found;
     }
 
-    /** What a scoped or advised proxy stands for at this moment. */
+    /** Returns the current target of a scoped or advised proxy, or the bean itself if it is no proxy. */
     static @Nullable Object targetOf(@Nullable Object bean) {
         if (bean instanceof ScopedObject scoped) {
             return targetOf(scoped.getTargetObject());
@@ -67,7 +70,10 @@ final class Delegates {
         }
     }
 
-    /** Only the JDK's collections are opened: another kind, such as a lazy one of JPA, may do work when it is read. */
+    /**
+     * Only the JDK's collections are iterated, because reading another kind, such as a lazy JPA collection, may have
+     * side effects.
+     */
     private static Stream<?> elementsOf(@Nullable Object value) {
         Object elements = value instanceof Map<?, ?> map && isOfJdk(map) ? map.values() : value;
         if (elements instanceof Collection<?> many && isOfJdk(many)) {

@@ -12,7 +12,9 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The delta loads that the application has declared. It finds those of a step, and warns of those that find no step. */
+/**
+ * The delta loads that the application has declared. It finds those of a step, and warns of those that match no step.
+ */
 final class DeltaLoads {
 
     private final Attacher attacher;
@@ -35,7 +37,10 @@ final class DeltaLoads {
         return loads;
     }
 
-    /** For a job's end. A restart has the windows of the steps that it did not run again in its context. */
+    /**
+     * Called when a job ends. A load counts as used if its window is in the job's context, which also covers the steps
+     * that a restart did not run again.
+     */
     void warnOfUnused(BatchJob job, TrackedRun run) {
         all().filter(load -> job.context().get(load.watermark().name() + ".from") == null)
                 .forEach(load -> {
@@ -49,7 +54,7 @@ final class DeltaLoads {
                 });
     }
 
-    /** Null if it may be meant for another job, or for a step that the job did not come to. */
+    /** Returns null if the load may be meant for another job, or for a step that the job did not reach. */
     private @Nullable String whyUnused(DeltaLoad<?> load, BatchJob job) {
         String step = load.step();
         List<String> ran = job.steps().stream()

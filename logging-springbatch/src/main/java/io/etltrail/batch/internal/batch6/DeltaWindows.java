@@ -16,20 +16,27 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.database.JdbcPagingItemReader;
 
 /**
- * Opens the windows of a job's delta loads, carries them over a restart, and holds them when a row may have been missed.
- * Any step that runs while a window is open may be reading it, also one of a child job.
+ * Opens the windows of a job's delta loads, carries them over to a restart, and holds their watermarks when a row may
+ * have been missed. Every step that runs while a window is open is checked, including those of child jobs, because any
+ * of them may be reading that window.
  */
 final class DeltaWindows {
 
-    /** In the job's context: the last run that has stored its windows. */
+    /** The key, in the job's context, of the last run that has stored its windows. */
     private static final String STORED_BY = "etltrail.windows";
 
-    /** In the job's context: the steps that have failed and not succeeded since, each on a line after its run and a blank. */
+    /**
+     * The key, in the job's context, of the steps that have failed and not succeeded since. The value has one line for
+     * each: the run's id, a space and the step's name.
+     */
     private static final String UNFINISHED = "etltrail.unfinished";
 
     private static final String POSITION = ".read.count";
 
-    /** How many items of a chunk the tasklet engine had committed one by one. A restart passes over as many. */
+    /**
+     * The key under which the tasklet engine saves how many items of a chunk it has committed one by one. A restart
+     * skips that many.
+     */
     private static final String OFFSET_IN_CHUNK = "ChunkMonitor.OFFSET";
 
     private final BatchJob job;
@@ -50,7 +57,7 @@ final class DeltaWindows {
         run.inheritWindowsFrom(storedBy);
         run.onWindowsStored(() -> {
             if (job.context().get(STORED_BY) == null && ofCaller == null) {
-                job.context().remove(UNFINISHED); // They ended before there was any window.
+                job.context().remove(UNFINISHED); // Those steps failed before any window was open.
             }
             job.context().put(STORED_BY, run.id().toString());
             saveContext.run();
@@ -83,7 +90,7 @@ final class DeltaWindows {
         if (hasSavedItsPlacePastOpenRows(step)) {
             hold("the reader of '" + execution.name() + "' saved its place past rows that were not written");
         }
-        // Of remote partitions and remote chunks, this process knows only Batch's sums.
+        // For remote partitions and remote chunks, this process has only Batch's totals.
         if (execution.raw().getSkipCount() > 0) {
             run.noteRejects(execution.name(), execution.raw().getSkipCount());
         }
@@ -95,7 +102,10 @@ final class DeltaWindows {
         noteEnd(execution, step.scope().status());
     }
 
-    /** For a step that no listener of ours was on. Batch has saved the job's context already. */
+    /**
+     * Called for a step that had no listener of ours. Batch has already saved the job's context, so a change must be
+     * saved here.
+     */
     synchronized void lateStepEnded(BatchStep step) {
         if (step.isChunkOriented()) {
             checkUnseenReader(step);
@@ -105,7 +115,10 @@ final class DeltaWindows {
         }
     }
 
-    /** A restart may have no step left to run. If resuming fails, the watermark stays, which is safe. */
+    /**
+     * Also resumes the inherited windows, because a restart may have had no step left to run. If that fails, the
+     * watermark does not advance, which is safe.
+     */
     synchronized void jobEnds(boolean completed) {
         // Batch does not run a step again whose failure was routed to another step.
         if (completed && !unfinished().isEmpty()) {
@@ -125,7 +138,9 @@ final class DeltaWindows {
         }
     }
 
-    /** Batch 6.0.0 and 6.0.1 save it after a chunk that has failed, so that the restart passes over that chunk. */
+    /**
+     * Batch 6.0.0 and 6.0.1 save the reader's position even after a chunk has failed, so the restart skips that chunk.
+     */
     private boolean hasSavedItsPlacePastOpenRows(StepTracker step) {
         Long start = positionsAtStart.remove(step);
         Counts counts = step.scope().counts();
@@ -151,7 +166,7 @@ final class DeltaWindows {
         }
     }
 
-    /** Tells whether the job's context has changed. */
+    /** Updates the list of unfinished steps, and returns whether the job's context has changed. */
     private boolean noteEnd(BatchStep step, Status status) {
         List<String> unfinished = unfinished();
         boolean changed = unfinished.removeIf(
@@ -185,8 +200,10 @@ final class DeltaWindows {
     }
 
     /**
-     * A row that changes leaves the window, and every row after it moves up by one. Only a paging reader that stopped
-     * between two pages resumes by key, and only on one thread is that key sure to be before all that was rolled back.
+     * Whether the restarted reader skips a number of rows to find its position. That can miss rows: a row that is
+     * updated leaves the window, and every later row moves up by one. Only a paging reader that stopped between two
+     * pages resumes by key instead, and only in a single-threaded step is that key certain to precede all the rows that
+     * were rolled back.
      */
     private static boolean resumesByPosition(StepTracker step) {
         long read = saved(step, POSITION);
@@ -200,7 +217,7 @@ final class DeltaWindows {
                 || read % paging.getPageSize() != 0;
     }
 
-    /** The highest number that the step's context has under a key with that ending, or 0. */
+    /** Returns the highest number in the step's context under a key with that suffix, or 0. */
     private static long saved(StepTracker step, String ending) {
         long highest = 0;
         for (Map.Entry<String, Object> entry : step.execution().context().entrySet()) {

@@ -7,13 +7,19 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.file.BufferedReaderFactory;
 
-/** Gives the same lines as the reader that it wraps, and tells each one with the line break that ended it. */
+/**
+ * Returns the same lines as the reader that it wraps, and reports each line to a listener with the line break that
+ * ended it.
+ */
 final class ExactLineReader extends BufferedReader {
 
     private final BufferedReader in;
     private final BiConsumer<String, String> listener;
 
-    /** Set for a subclass, which alone knows where its lines end. */
+    /**
+     * Set if the wrapped reader is a subclass of {@code BufferedReader}, which may split lines in its own way. Null if
+     * this class splits them.
+     */
     private final @Nullable String ownLineBreak;
 
     private final char[] buffer = new char[8_192];

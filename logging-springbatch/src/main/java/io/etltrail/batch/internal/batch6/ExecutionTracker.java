@@ -29,8 +29,8 @@ import org.springframework.batch.core.step.StepExecution;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * The open runs and steps of one trail, by the identity of their executions. Every callback may come more than once,
- * and none lets a fault of ours reach the job.
+ * Tracks the open runs and steps of one {@code EtlTrail}, keyed by the identity of their Batch executions. Every
+ * callback may be called more than once, and none lets an exception of ours reach the job.
  */
 public final class ExecutionTracker implements BatchIntegration.JobTracker {
 
@@ -45,7 +45,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
     @SuppressWarnings("ThreadLocalUsage") // Two trails may follow one job.
     private final ThreadLocal<@Nullable StepTracker> onThisThread = new ThreadLocal<>();
 
-    /** Takes back our way of finding a worker thread's step, which is listed only while a step is open. */
+    /** Unregisters the lookup that finds a worker thread's step. The lookup is registered only while a step is open. */
     private @Nullable Runnable unlist;
 
     private ExecutionTracker(Integration integration) {
@@ -75,7 +75,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
         guard(recovery::checkAll);
     }
 
-    /** Does nothing for anything but a job. */
+    /** Runs crash recovery for a job, and ignores any other object. */
     public void recover(Object job) {
         if (job instanceof Job && !(job instanceof ScopedObject)) {
             guard(() -> recovery.checkBeforeLaunch(job, null));
@@ -131,14 +131,14 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
 
     void jobStarted(BatchJob job, @Nullable JobRepository repository) {
         guard(() -> {
-            // The jobs that its steps launch are known only now, and have died with it.
+            // Child jobs are attached only now that the job starts, and they died with it, so check them too.
             if (startIfNew(job, repository).isRestart() && repository != null) {
                 recovery.checkAll();
             }
         });
     }
 
-    /** It comes without a start when the job's parameters are refused. */
+    /** Batch calls this without a preceding start if it rejects the job's parameters. */
     void jobEnded(BatchJob job) {
         guard(() -> {
             RunTracker run = startIfNew(job, null);
@@ -149,7 +149,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
         });
     }
 
-    /** Throws only what must fail the step: a watermark that cannot be read, or a loss in strict mode. */
+    /** Throws only when the step must fail: a watermark cannot be read, or strict mode has lost log entries. */
     void stepStarted(BatchStep execution, StepShape shape) {
         if (steps.containsKey(execution)) {
             return;
@@ -169,7 +169,10 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
         }
     }
 
-    /** Throws for a file that is refused. A listener may have chosen the file, so this comes after them all. */
+    /**
+     * Throws if the step's input file is not new. It runs after all {@code beforeStep} listeners, because one of them
+     * may choose the file.
+     */
     void stepIsPrepared(BatchStep execution) {
         StepTracker step = steps.get(execution);
         if (step == null) {
@@ -182,7 +185,8 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
             } catch (BreachException refused) {
                 throw refused;
             } catch (RuntimeException | Error e) {
-                // The reader cannot be made, which Batch is about to find. Else its files are checked as it reads them.
+                // Either the reader cannot be created, which Batch is about to report, or its files are checked later,
+                // as it reads them.
             }
         }
     }
@@ -199,7 +203,10 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
         });
     }
 
-    /** A step's own thread knows it for certain. Its workers have Batch's step context. */
+    /**
+     * Returns the step of the calling thread. The step's own thread has it in a thread-local, and worker threads find
+     * it through Batch's step context.
+     */
     @Nullable
     StepTracker currentStep() {
         StepTracker own = onThisThread.get();
@@ -233,7 +240,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
         return deltaLoads;
     }
 
-    /** True the first time that it is asked about a topic. */
+    /** Returns true only on the first call for a topic, so that each warning is given once. */
     boolean isNews(String topic) {
         return reported.add(topic);
     }
@@ -283,7 +290,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
     private void end(BatchJob job) {
         RunTracker run = runs.remove(job);
         if (run != null) {
-            // A step whose own end never came to us, because another listener threw first.
+            // End the steps whose afterStep never reached us, because another listener threw first.
             run.openSteps().forEach(step -> end(step.execution()));
             run.end();
             recovery.jobEnds(run.isRestart());

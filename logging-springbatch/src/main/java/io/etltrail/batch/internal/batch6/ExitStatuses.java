@@ -5,14 +5,14 @@ import io.etltrail.integration.TrackedScope;
 import java.util.regex.Pattern;
 import org.springframework.batch.core.ExitStatus;
 
-/** Keeps the exit status of a job or step, which a listener may have set apart from its status. */
+/** Logs the exit status of a job or step, which a listener may have made differ from its batch status. */
 final class ExitStatuses {
     /** A stack trace starts with the full name of a class, which a colon or the line's end follows. */
     private static final Pattern STACK_TRACE = Pattern.compile("(?:^|; )(?:[\\w$]++\\.)++[A-Z][\\w$]*+(?::|\\R)");
 
     private ExitStatuses() {}
 
-    /** To be called before the container ends. */
+    /** Call it before the run or step is ended. */
     static void log(BatchExecution execution, TrackedScope container) {
         ExitStatus exit = execution.exitStatus();
         container.exit(exit.getExitCode(), withoutStackTrace(exit.getExitDescription()));
@@ -27,8 +27,8 @@ final class ExitStatuses {
     }
 
     /**
-     * Batch adds a failure's stack trace to the description, after a semicolon. Its messages may quote rows, and the
-     * failure is logged as an error in any case.
+     * Removes the stack trace that Batch appends to the description after a semicolon. Its messages may quote row data,
+     * and the failure is logged as an error anyway.
      */
     static String withoutStackTrace(String description) {
         return STACK_TRACE.split(description, 2)[0].strip();

@@ -17,8 +17,9 @@ import org.springframework.batch.infrastructure.item.file.separator.RecordSepara
 import org.springframework.core.io.Resource;
 
 /**
- * Finds the form of the file that a reader has open. The reader is past the header by the time that a step tells of its
- * first read, so a second one with the same settings reads the start of the file again.
+ * Finds the encoding, header, line separator and columns of the file that a reader has open, so that a reject file can
+ * have the same format. The reader is already past the header when the step reports its first read, so a second reader
+ * with the same settings reads the start of the file again.
  */
 final class FileFormFinder {
 
@@ -50,7 +51,7 @@ final class FileFormFinder {
                 header = finder.header.length() > RecordInput.MOST_CHARS ? null : finder.header.toString();
             }
         } catch (IOException | RuntimeException e) {
-            // The lines are kept all the same, and the reject file says that it lacks the header.
+            // The failed lines are still kept, and the reject file comes with a warning that it lacks the header.
         }
         String lineSeparator = finder.lineSeparator.isEmpty() ? "\n" : finder.lineSeparator;
         return LineFields.of(FileLines.mapperOf(reader)).form(finder.charset, header, lineSeparator);
@@ -83,13 +84,16 @@ final class FileFormFinder {
             second.open(new ExecutionContext());
             header.append(text);
             if (linesToSkip == 0) {
-                var unused = lines.readLine(); // For its line break.
+                var unused = lines.readLine(); // Read one line to learn the line separator.
             }
         }
         addHiddenMark(resource, text);
     }
 
-    /** The decoder or the user's factory may have taken a byte-order mark, which then belongs in the reject file. */
+    /**
+     * Adds the file's byte-order mark to the header if the decoder or the user's factory removed it, so that the reject
+     * file has it too.
+     */
     private void addHiddenMark(Resource resource, StringBuilder text) throws IOException {
         try (InputStream in = resource.getInputStream()) {
             byte[] start = in.readNBytes(4);

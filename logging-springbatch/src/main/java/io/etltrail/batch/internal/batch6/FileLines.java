@@ -18,8 +18,9 @@ import org.springframework.batch.infrastructure.item.file.LineMapper;
 import org.springframework.core.io.Resource;
 
 /**
- * Finds the file and line of each item of one step. No callback has them, so it stands in front of the line mapper of
- * each flat-file reader in the step's reader, which is given the line's number on the thread that reads.
+ * Finds the file and line number of each item of one step. No Batch callback provides them, so this wraps the line
+ * mapper of each flat-file reader inside the step's reader. The mapper receives the line number on the thread that
+ * reads.
  */
 final class FileLines {
     private static final ThreadLocal<MappedLines> MAPPED = ThreadLocal.withInitial(MappedLines::new);
@@ -28,17 +29,22 @@ final class FileLines {
     private final StepShape shape;
     private final Map<Resource, String> sources = new ConcurrentHashMap<>();
 
-    /** The files that the step will have gone through if it succeeds, also those that turn out to be empty. */
+    /** The files that the step will have read if it succeeds, including those that turn out to be empty. */
     private final List<Resource> expected = new ArrayList<>();
 
     private final List<Runnable> uninstall = new ArrayList<>();
 
     private volatile Search search = Search.FIRST;
 
-    /** Whether the line that was mapped last may be another than the item's, as in a reader that reads ahead. */
+    /**
+     * Whether the last mapped line may belong to another item than the one returned, as with a reader that reads ahead.
+     */
     private volatile boolean isOutOfStep;
 
-    /** Whether to look for readers before the next read. A wrapper can make a new one, or replace its mapper. */
+    /**
+     * Whether to search for flat-file readers before the next read. One search is not enough, because a wrapper can
+     * create a new reader or replace its mapper.
+     */
     private enum Search {
         FIRST,
         AGAIN,
@@ -60,7 +66,7 @@ final class FileLines {
             @Nullable RecordInput text,
             Map<String, String> fields) {}
 
-    /** One thread's lines: the newest, and the one before it, which a reader that peeks hands out. */
+    /** The last two lines that one thread has mapped. A reader that peeks returns the item of the earlier one. */
     private static final class MappedLines {
         @Nullable
         Line newest;
@@ -97,19 +103,22 @@ final class FileLines {
         if (line != null && !line.fields().isEmpty()) {
             records.fieldsOf(error, line.fields());
         } else if (line == null && step.keepsFailedInputs() && place != null) {
-            text = RawLines.take(); // A record that never ends does not reach the mapper.
+            text = RawLines.take(); // An unterminated record never reaches the mapper.
         }
         Origin origin = line == null ? null : originOf(line);
         records.readFailed(error, place, origin, text, ReadErrors.isOfTheSource(error));
     }
 
-    /** The reader's own line mapper. */
+    /** Returns the reader's original line mapper, without our wrapper. */
     static @Nullable Object mapperOf(FlatFileItemReader<?> reader) {
         Object mapper = PrivateField.FILE_READER_MAPPER.of(reader);
         return mapper instanceof NotingMapper<?> noting ? noting.mapper() : mapper;
     }
 
-    /** Of an item that a wrapper has made from several lines, or after a peek, only the file is certain. */
+    /**
+     * Returns the item's line, or null if it is unknown. If a wrapper built the item from several lines or has peeked,
+     * only the file is certain, and the line number is 0.
+     */
     private @Nullable Line lineOf(Object item) {
         if (search == Search.NEVER) {
             return null;
@@ -196,7 +205,10 @@ final class FileLines {
         search = foundOne ? Search.NOT_NOW : search == Search.FIRST ? Search.AGAIN : Search.NEVER;
     }
 
-    /** A restart of a reader of several files goes on at the one where it stopped. */
+    /**
+     * Notes the files that the step is going to read. On a restart, a multi-resource reader continues at the file where
+     * it stopped.
+     */
     private void expect(List<Object> readers) {
         for (Object reader : readers) {
             if (PrivateField.MULTI_READER_RESOURCES.of(reader) instanceof Resource[] all

@@ -9,7 +9,10 @@ import java.util.Optional;
 import org.springframework.batch.infrastructure.item.ItemReader;
 import org.springframework.core.io.Resource;
 
-/** Finds a step's files before its reader is opened, so that one that is not new is refused with nothing done. */
+/**
+ * Finds a step's files before its reader is opened, so that a file that was loaded before is refused before any row is
+ * read.
+ */
 final class InputFiles {
 
     private static final List<PrivateField> RESOURCES = List.of(
@@ -21,7 +24,10 @@ final class InputFiles {
         return RESOURCES.stream().anyMatch(field -> field.belongsTo(reader));
     }
 
-    /** A reader of lines notes its files as it reads them. Those of the other readers are noted here. */
+    /**
+     * Throws if a file is not new. It also logs the files of XML and JSON readers as inputs, which {@link FileLines}
+     * does for flat files as they are read.
+     */
     static void requireNew(TrackedStep step, StepShape shape) {
         List<Object> readers = Delegates.of(shape.reader(), ItemReader.class);
         List<Path> files = filesOf(readers);
@@ -47,7 +53,7 @@ final class InputFiles {
         return resources.stream().flatMap(resource -> pathOf(resource).stream()).toList();
     }
 
-    /** The reader reports a file that is missing. */
+    /** Returns empty for a missing file, which the reader itself will report. */
     private static Optional<Path> pathOf(Resource resource) {
         try {
             return resource.isFile() && resource.exists()

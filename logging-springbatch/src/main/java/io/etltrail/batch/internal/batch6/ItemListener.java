@@ -17,9 +17,9 @@ import org.springframework.batch.infrastructure.item.SkipWrapper;
 import org.springframework.core.Ordered;
 
 /**
- * Passes Batch's item callbacks to the step that the calling thread works for. It comes first of the before-callbacks
- * and so last of the after-callbacks: it hears of a success only if no other listener has thrown. It is public, and has
- * one annotation, so that a step builder's {@code listener(Object)} takes it.
+ * Passes Batch's item callbacks to the step of the calling thread. It runs first among the before-callbacks and
+ * therefore last among the after-callbacks, so it sees a success only if no other listener has thrown. It is public and
+ * has one annotated method, because a step builder's {@code listener(Object)} requires both.
  */
 public final class ItemListener
         implements ItemReadListener<Object>,
@@ -100,7 +100,10 @@ public final class ItemListener
         tellRecords(records -> records.skippedInWrite(item, error));
     }
 
-    /** A writer removes an item with an exception through the chunk's iterator, which keeps it as a skip. */
+    /**
+     * Returns the items that the writer rejected by calling {@code remove(exception)} on the chunk's iterator. The
+     * chunk keeps those as skips.
+     */
     @SuppressWarnings({"removal", "deprecation"})
     private static IdentityHashMap<Object, Throwable> removedWith(Chunk<?> chunk) {
         IdentityHashMap<Object, Throwable> removed = new IdentityHashMap<>(0);
@@ -110,7 +113,7 @@ public final class ItemListener
         return removed;
     }
 
-    /** For a file that the reader has turned to only as it read. */
+    /** Refuses a file that is not new, in the case that the reader opened it only after the step had started. */
     private void refuseOldInput() {
         StepTracker step = currentStep.get();
         try {

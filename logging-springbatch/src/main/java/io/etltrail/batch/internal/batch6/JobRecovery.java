@@ -27,8 +27,8 @@ import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
 
 /**
- * Decides when to put right what a dead process left: at the start, before a launch, and as a restart begins. The caller
- * waits for the store only if the repository has an execution that may block a restart.
+ * Decides when crash recovery runs: at application start, before a launch, and when a restart begins. The caller waits
+ * for the store only if the repository has an execution that may block a restart.
  */
 final class JobRecovery {
 
@@ -45,7 +45,10 @@ final class JobRecovery {
     private final Attacher attacher;
     private final Recovery recovery;
 
-    /** By the job's name. An update that waits for a dead connection's lock must not be joined by one for each launch. */
+    /**
+     * One lock for each job name. While one recovery waits for a dead connection's row lock, further launches must not
+     * each add another waiting update.
+     */
     private final Map<String, Lock> checks = new ConcurrentHashMap<>();
 
     private volatile Recovery.Work unfinished = limit -> {};
@@ -56,12 +59,12 @@ final class JobRecovery {
         this.recovery = recovery;
     }
 
-    /** For all the jobs that are attached. */
+    /** Checks every attached job. */
     void checkAll() {
         check(attacher.jobs(), null);
     }
 
-    /** Always the first time that a job of its name comes up, and after that if it could lead to a restart. */
+    /** Checks a job the first time that its name is seen, and before every launch if {@code batch.recover} is on. */
     void checkBeforeLaunch(@Nullable Object job, @Nullable JobParameters parameters) {
         if (Delegates.targetOf(job) instanceof AbstractJob known
                 && (recovery.isEnabled() || !checks.containsKey(known.getName()))) {
@@ -69,12 +72,15 @@ final class JobRecovery {
         }
     }
 
-    /** A short application may close its repository as soon as its job has ended. Mostly a restart has a chunk to settle. */
+    /**
+     * Waits for the background recovery, because a short-lived application may close its repository as soon as its job
+     * ends. A restart waits longer, since it usually has a chunk to settle.
+     */
     void jobEnds(boolean isRestart) {
         unfinished.await(isRestart ? FOR_RESTART : FOR_OTHER_RUN);
     }
 
-    /** A call of any method of a launcher or operator. */
+    /** Intercepts every method of a launcher or operator. */
     @Nullable
     Object launch(MethodInvocation call) throws Throwable {
         AbstractJob job = argument(call, AbstractJob.class);
@@ -91,7 +97,7 @@ final class JobRecovery {
         try {
             return call.proceed();
         } catch (Exception e) {
-            // The class is in another package in each version, and an operator may wrap it.
+            // Compare by name, since the exception's package differs between versions. An operator may wrap it.
             if (CauseChain.rootFirst(e).stream()
                     .anyMatch(
                             cause -> cause.getClass().getSimpleName().equals("JobExecutionAlreadyRunningException"))) {
@@ -148,7 +154,7 @@ final class JobRecovery {
         try {
             return job.blocking(parameters);
         } catch (DataAccessException | TransactionException e) {
-            return List.of(); // The repository is down or has no tables yet, which a launch finds out for itself.
+            return List.of(); // The repository is down or has no tables yet. The launch itself will report that.
         }
     }
 
@@ -168,7 +174,7 @@ final class JobRecovery {
         }
     }
 
-    /** A resourceless repository dies with its process. */
+    /** Leaves out jobs with a resourceless repository, which keeps nothing after its process dies. */
     private static Stream<DeadExecutions> inRepositories(List<AbstractJob> jobs) {
         return jobs.stream()
                 .flatMap(job -> PrivateField.JOB_REPOSITORY.of(job) instanceof JobRepository repository

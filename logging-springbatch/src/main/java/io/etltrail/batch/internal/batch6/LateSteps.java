@@ -19,10 +19,13 @@ import org.springframework.batch.core.job.flow.FlowStep;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.repository.JobRepository;
 
-/** Logs the steps that no listener of ours was on, after the fact and with Batch's own times and counts. */
+/**
+ * Logs the steps that had no listener of ours. They are logged after they have ended, with Batch's own times and
+ * counts.
+ */
 final class LateSteps {
 
-    /** In a step's context: the run in which the step has logged itself, perhaps in another process. */
+    /** The key, in a step's context, of the run in which the step has logged itself, perhaps in another process. */
     private static final String LOGGED_IN = "etltrail.logged";
 
     private final ExecutionTracker tracker;
@@ -52,12 +55,15 @@ final class LateSteps {
         }
     }
 
-    /** Logs those of a step that contains steps, or with null all that are left. */
+    /** Logs the unlogged steps inside the given step, or all that remain if it is null. */
     void logThoseIn(@Nullable StepTracker enclosing) {
         log(job.steps(), enclosing);
     }
 
-    /** Logs all so far, unless one is still running and may be the manager of others. The open steps come innermost first. */
+    /**
+     * Logs all unlogged steps so far. It does nothing while one of them is still running, since that one may be the
+     * manager of the others. The list of open steps starts with the innermost.
+     */
     void catchUp(List<StepTracker> open) {
         List<BatchStep> steps = job.steps();
         if (steps.stream().allMatch(step -> step.endTime() != null || logged.contains(key(step)))) {
@@ -128,8 +134,9 @@ final class LateSteps {
     }
 
     /**
-     * After a restart, Batch also lists partitions that an earlier run has completed. Of one that has logged itself in
-     * another process, only its manager's expectations need to hear.
+     * Whether the step still needs to be logged. That excludes partitions that an earlier run completed, which Batch
+     * also lists after a restart. It also excludes a partition that logged itself in another process, whose counts are
+     * only passed on for its manager's expectations.
      */
     private boolean isLate(BatchStep step, @Nullable StepTracker enclosing) {
         if (step.startTime() == null || !Objects.equals(step.job().id(), job.id())) {

@@ -19,7 +19,10 @@ import org.springframework.batch.infrastructure.item.file.transform.FixedLengthT
 import org.springframework.batch.infrastructure.item.file.transform.LineTokenizer;
 import org.springframework.batch.infrastructure.item.file.transform.Range;
 
-/** What the tokenizer of Batch's default line mapper knows of a line's fields. Of any other mapper, nothing is known. */
+/**
+ * Reads a line's fields and their layout from the tokenizer of Batch's {@code DefaultLineMapper}. With any other
+ * mapper, the fields are unknown.
+ */
 record LineFields(@Nullable Object tokenizer) {
 
     static LineFields of(@Nullable Object lineMapper) {
@@ -39,7 +42,10 @@ record LineFields(@Nullable Object tokenizer) {
                         : List.of());
     }
 
-    /** Empty unless the tokenizer is Batch's own, which is safe to run again. */
+    /**
+     * Returns the line's values by field name. The result is empty unless the tokenizer is one of Batch's own, because
+     * only those are safe to run a second time.
+     */
     Map<String, String> valuesIn(String line) {
         Map<String, String> values = new HashMap<>();
         if (tokenizer instanceof LineTokenizer own
@@ -56,7 +62,7 @@ record LineFields(@Nullable Object tokenizer) {
         return values;
     }
 
-    /** A tokenizer that takes only some of the fields has names for those alone. */
+    /** Returns a name for each column of the file. A column that the tokenizer does not include gets an empty name. */
     private List<String> names() {
         Iterator<String> given = PrivateField.TOKENIZER_NAMES.of(tokenizer) instanceof String[] all
                 ? Stream.of(all).map(String::valueOf).iterator()

@@ -13,8 +13,8 @@ import org.springframework.batch.core.step.StepContribution;
 import org.springframework.core.task.TaskExecutor;
 
 /**
- * Follows the chunks that Batch 6's {@code ChunkTaskExecutorItemWriter} gives to worker threads. No callback says which
- * chunk a worker has, so this stands in for the writer's executor.
+ * Tracks the chunks that Batch 6's {@code ChunkTaskExecutorItemWriter} gives to worker threads. No callback says which
+ * chunk a worker has, so this wraps the writer's executor.
  */
 record LocalChunking(TaskExecutor executor) implements TaskExecutor {
     private static final ItemProperty CONTRIBUTION = ItemProperty.named("stepContribution");

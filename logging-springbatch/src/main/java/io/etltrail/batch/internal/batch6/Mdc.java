@@ -4,7 +4,10 @@ import io.etltrail.integration.TrackedStep;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
 
-/** The run and the step in this thread's logging context, and what was there before. */
+/**
+ * Puts the run and the step into this thread's SLF4J MDC, and remembers the previous values so that they can be
+ * restored.
+ */
 record Mdc(
         Thread thread, @Nullable String runBefore, @Nullable String stepBefore) {
 

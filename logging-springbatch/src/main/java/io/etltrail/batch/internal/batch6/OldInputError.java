@@ -2,7 +2,10 @@ package io.etltrail.batch.internal.batch6;
 
 import io.etltrail.BreachException;
 
-/** Keeps the rows of a file that is not new from the writer. A fault-tolerant step could skip an exception. */
+/**
+ * Stops the rows of a file that was loaded before from reaching the writer. It is an Error because a fault-tolerant
+ * step could skip an exception.
+ */
 final class OldInputError extends Error {
 
     private static final long serialVersionUID = 1L;

@@ -33,8 +33,8 @@ import org.springframework.batch.infrastructure.item.xml.StaxEventItemWriter;
 import org.springframework.util.ReflectionUtils;
 
 /**
- * Every private field of Spring Batch that the tracking uses. A field that a version lacks reads as null, and each
- * caller takes null for the cautious answer.
+ * Every private field of Spring Batch that the tracking uses. A field that this version lacks reads as null, and each
+ * caller then falls back to its most cautious behaviour.
  */
 @SuppressWarnings({"removal", "deprecation", "ImmutableEnumChecker"}) // Version 6 deprecates the tasklet engine.
 enum PrivateField {
@@ -99,7 +99,7 @@ enum PrivateField {
         field = found != null && found.trySetAccessible() ? found : null;
     }
 
-    /** Those that are not where they were, each as its class and name. */
+    /** Returns the fields that this version of Batch lacks, each as "Class.field". */
     static List<String> missing() {
         return Stream.of(values())
                 .flatMap(each -> each.owner != null && each.field == null
@@ -112,7 +112,7 @@ enum PrivateField {
         return owner != null && owner.isInstance(object);
     }
 
-    /** Null also for an object of another class. */
+    /** Returns the field's value, or null if the field is missing or the object is of another class. */
     @Nullable
     Object of(@Nullable Object object) {
         return field != null && belongsTo(object) ? ReflectionUtils.getField(field, object) : null;

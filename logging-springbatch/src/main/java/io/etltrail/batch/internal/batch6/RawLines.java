@@ -15,12 +15,13 @@ import org.springframework.core.io.Resource;
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Collects the file's own text of each record of one flat-file reader. The line mapper gets only what the separator
- * policy has made of it, so this stands between the reader and its file, and hears from the policy where a record ends.
+ * Collects the original text of each record of one flat-file reader. The line mapper sees a record only after the
+ * separator policy has changed it. So this class wraps the reader's input to get the text, and wraps the policy to
+ * learn where each record ends.
  */
 final class RawLines implements BufferedReaderFactory, RecordSeparatorPolicy {
 
-    /** For each thread, since steps on several threads do share a reader. */
+    /** One for each thread, because the threads of a step can share a reader. */
     private static final ThreadLocal<Collected> COLLECTED = ThreadLocal.withInitial(Collected::new);
 
     private static final AtomicInteger INSTALLED = new AtomicInteger();
@@ -45,7 +46,10 @@ final class RawLines implements BufferedReaderFactory, RecordSeparatorPolicy {
         this.policy = policy;
     }
 
-    /** Returns what takes it out again. The reader may be open already. */
+    /**
+     * Installs the wrappers in a reader, which may be open already. Returns the action that removes them, or empty if
+     * nothing was installed.
+     */
     static synchronized Optional<Runnable> install(FlatFileItemReader<?> reader) {
         if (!(PrivateField.FILE_READER_FACTORY.of(reader) instanceof BufferedReaderFactory factory)
                 || !(PrivateField.FILE_READER_POLICY.of(reader) instanceof RecordSeparatorPolicy policy)
@@ -64,12 +68,12 @@ final class RawLines implements BufferedReaderFactory, RecordSeparatorPolicy {
         return Optional.of(raw::uninstall);
     }
 
-    /** Spares the steps of an application that keeps no inputs the look at their thread. */
+    /** Lets callers skip the thread-local lookup while no step keeps inputs. */
     static boolean isInAnyReader() {
         return INSTALLED.get() > 0;
     }
 
-    /** The record that the calling thread has just read. Null if there is none, or it is taken already. */
+    /** Returns the record that the calling thread has just read, or null if there is none or it was already taken. */
     static @Nullable RecordInput take() {
         Collected collected = COLLECTED.get();
         FileForm form = collected.form;
@@ -122,7 +126,10 @@ final class RawLines implements BufferedReaderFactory, RecordSeparatorPolicy {
         return new ExactLineReader(in, factory, (line, lineBreak) -> collect(line, lineBreak, form.get()));
     }
 
-    /** A line that continues no record starts anew, which drops comments, the header and what a restart passes over. */
+    /**
+     * A line that does not continue a record replaces the collected text. That discards comments, the header and the
+     * lines that a restart skips.
+     */
     private static void collect(String line, String lineBreak, FileForm form) {
         Collected collected = COLLECTED.get();
         if (!collected.continues || collected.form == null) {

@@ -13,7 +13,7 @@ import org.springframework.batch.infrastructure.item.ReaderNotOpenException;
 import org.springframework.batch.infrastructure.item.file.FlatFileParseException;
 import org.springframework.dao.DataAccessException;
 
-/** What a reader's exception says of the record that it could not read. */
+/** Extracts from a reader's exception what it says about the record that could not be read. */
 final class ReadErrors {
 
     /** A resource describes itself as "file [/in/a.csv]" or "class path resource [a.csv]". */

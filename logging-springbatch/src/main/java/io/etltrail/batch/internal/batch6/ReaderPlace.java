@@ -15,8 +15,11 @@ import org.springframework.batch.infrastructure.item.support.AbstractItemCountin
 import org.springframework.core.io.Resource;
 
 /**
- * Where a step's reader stood when the step began. Batch's readers count the read that finds the end of their input, which
- * does no harm to a step that completes. But a breach fails it after that, and the restart would pass over a row.
+ * The saved position of a step's reader, as it was when the step began.
+ *
+ * <p>Batch's readers also count the last read, which only finds the end of the input. That is harmless if the step
+ * completes. But a breached expectation fails the step after that read, and the restart would then skip a row.
+ * {@link #rewindTo} corrects the position.
  */
 final class ReaderPlace {
 
@@ -37,8 +40,9 @@ final class ReaderPlace {
     }
 
     /**
-     * Tells a restarted step how a reader without a saved place begins. A file is read from its top. A query or a reader
-     * of the user's may leave out the rows that are done, as by a column that marks them.
+     * Tells a restarted step where its reader begins if it has no saved position. A file reader begins at the first
+     * line. A query or a custom reader may begin there too, or may leave out the finished rows by itself, for example
+     * by a status column.
      */
     void reportIfUnsaved(TrackedStep step, StepShape shape) {
         List<Object> readers = Delegates.of(shape.reader(), ItemReader.class);
@@ -62,7 +66,7 @@ final class ReaderPlace {
         return reader instanceof AbstractItemCountingItemStreamItemReader<?> counting && !counting.isSaveState();
     }
 
-    /** Puts the saved place just behind the rows that the step has read. */
+    /** Sets the saved position to just after the rows that the step has read. */
     void rewindTo(long rowsRead, StepShape shape) {
         List<Object> readers = Delegates.of(shape.reader(), ItemReader.class);
         Set<String> pastLastFile = pastLastFile(readers);
@@ -70,7 +74,8 @@ final class ReaderPlace {
             if (rowsRead == 0 && !atStart.containsKey(key)) {
                 context.remove(key);
             } else if (isAtEndOfPage(key, place, readers)) {
-                // It goes on behind its last key, and would pass over as many rows as the place is into a page.
+                // Leave it. The reader resumes after its last key, and a position inside a page would make it skip
+                // rows.
             } else if (rowsRead == 0) {
                 context.put(key, atStart.get(key));
             } else if (pastLastFile.contains(key)
@@ -82,8 +87,9 @@ final class ReaderPlace {
     }
 
     /**
-     * A reader of several files ends one file too far, and its delegate one row. The restart would find no such file, or
-     * pass over the first rows of a new one.
+     * Returns the context keys of each multi-resource reader that has finished, and of its delegates. Such a reader
+     * ends one file too far, and its delegate one row too far. The restart would find no such file, or skip the first
+     * rows of a new one.
      */
     private Set<String> pastLastFile(List<Object> readers) {
         Set<String> keys = new HashSet<>();

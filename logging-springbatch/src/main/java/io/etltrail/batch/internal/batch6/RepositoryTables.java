@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
-/** Tells the job repository's statements from the others of one step. */
+/** Distinguishes the job repository's SQL statements from the other statements of one step. */
 final class RepositoryTables {
     /** The repository's tables have a prefix of the user's choice. */
     private static final Pattern REPOSITORY_TABLE = Pattern.compile(
@@ -17,7 +17,10 @@ final class RepositoryTables {
     private final Map<String, Boolean> hasRepositoryName = new ConcurrentHashMap<>();
     private final Set<String> seenInRepository = ConcurrentHashMap.newKeySet();
 
-    /** A tasklet or a writer may itself write to the repository's tables, as one that purges them does. */
+    /**
+     * The table's name is not enough, because a tasklet or a writer may itself write to the repository's tables, for
+     * example to purge them. In that case the call stack decides.
+     */
     boolean isUsedByRepository(String table, BooleanSupplier mayBeTaskletOrWriter) {
         if (!hasRepositoryName(table)) {
             return false;

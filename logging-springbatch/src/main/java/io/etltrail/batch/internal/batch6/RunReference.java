@@ -5,8 +5,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What we keep in a job's execution context. A remote worker finds its run by it, and a restart, which inherits the
- * context, finds the run that it resumes.
+ * The reference to our run that is kept in a job's execution context. A remote worker uses it to find its run. A
+ * restart, which inherits the context, uses it to find the run that it resumes.
  */
 record RunReference(UUID runId, String executionId, Instant startedAt) {
 
@@ -24,7 +24,7 @@ record RunReference(UUID runId, String executionId, Instant startedAt) {
         job.context().remove(KEY);
     }
 
-    /** As text, which every serializer of contexts takes. */
+    /** Stores it as a string, which every context serializer supports. */
     void putInto(BatchJob job) {
         job.context().put(KEY, runId + " " + executionId + " " + startedAt);
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.partition.PartitionStep;
 import org.springframework.batch.core.repository.JobRepository;
 
-/** One job execution: its run, and the true tree of its steps. */
+/** Tracks one job execution: it starts and ends the run, and puts each step under its real parent. */
 final class RunTracker {
 
     private static final String MANAGER_OF = "etltrail.manager.";
@@ -72,7 +72,7 @@ final class RunTracker {
         return run;
     }
 
-    /** For one step of a run that another process owns. */
+    /** Joins a run that another process owns, in order to log one of its steps. */
     static RunTracker join(ExecutionTracker tracker, BatchJob job, RunReference reference, BatchStep step) {
         TrackedRun scope = launcher(tracker, job).join(reference.runId(), reference.startedAt());
         RunTracker run = new RunTracker(tracker, job, scope, null, null, false);
@@ -101,12 +101,12 @@ final class RunTracker {
         endsOnRelease = arranged;
     }
 
-    /** Notes that we heard of the job only through this step. */
+    /** Notes that the job has no listener of ours, and was detected only through this step. */
     void startedBy(BatchStep step) {
         firstStep = step;
     }
 
-    /** Whether nothing but this step's end will tell us that our part is over. */
+    /** Whether the end of this step is the only signal that this process has finished with the run. */
     boolean endsWith(BatchStep step) {
         return step.equals(firstStep) && !endsOnRelease;
     }
@@ -153,8 +153,8 @@ final class RunTracker {
     }
 
     /**
-     * The chunk engine of version 6.0 saves what a step has inherited only with its first chunk. After a second crash
-     * before that, the next restart would begin at the first row.
+     * Saves the context that a restarted step has inherited. The chunk engine of Batch 6.0 saves it only with the first
+     * chunk, so after a second crash before that, the next restart would begin at the first row.
      */
     private static void saveInheritedContext(BatchStep step, @Nullable JobRepository repository) {
         try {
@@ -162,11 +162,11 @@ final class RunTracker {
                 repository.updateExecutionContext(step.raw());
             }
         } catch (RuntimeException e) {
-            // The repository is down, which the step is about to find out for itself.
+            // The repository is down. The step itself will fail on that next.
         }
     }
 
-    /** False for a partition whose manager was out of our reach, so that it may run anywhere. */
+    /** Returns false for a partition whose manager had no listener of ours, since it may be running in any process. */
     static boolean hasKnownPlace(BatchJob job, BatchStep step) {
         return !step.isNamedLikeAPartition() || job.context().containsKey(MANAGER_OF + workerNamedIn(job, step));
     }
@@ -187,7 +187,7 @@ final class RunTracker {
         if (owned) {
             List<DeltaLoad<?>> loads = tracker.deltaLoads().of(job, step.execution());
             if (!loads.isEmpty()) {
-                // Steps that have ended must say so before the window opens, or they could hold it.
+                // Log the steps that have already ended before the window opens, or they could hold its watermark.
                 tracker.guard(() -> lateSteps.catchUp(openSteps()));
             }
             windows.open(step, loads);
@@ -200,18 +200,18 @@ final class RunTracker {
         }
     }
 
-    /** A listener may have set the reader up, so this comes after them all. */
+    /** Runs after all {@code beforeStep} listeners, because one of them may set the reader up. */
     void noteWhereReaderStarts(StepTracker step) {
         try {
             if (isRestart) {
                 step.readerPlace().reportIfUnsaved(step.scope(), step.shape());
             }
         } catch (RuntimeException | Error e) {
-            // The reader cannot be made, which Batch is about to find.
+            // The reader cannot be created, which Batch is about to report.
         }
     }
 
-    /** Batch saves the step's context next. */
+    /** Does not save the step's context, because Batch does that next. */
     void enforceExpectations(StepTracker step) {
         boolean hadCompleted = step.execution().endStatus() == Status.SUCCEEDED;
         BatchExpectations.enforce(step.execution(), step.scope(), () -> settle(step));
@@ -349,7 +349,7 @@ final class RunTracker {
             try {
                 repository.updateExecutionContext(job.raw());
             } catch (RuntimeException e) {
-                // The repository is down, which the job is about to find out for itself.
+                // The repository is down. The job itself will fail on that next.
             }
         }
     }

@@ -13,7 +13,10 @@ import org.springframework.batch.core.repository.JobRepository;
 import org.springframework.batch.core.step.StepExecution;
 import org.springframework.core.Ordered;
 
-/** Tells the tracker of the starts and ends of one job or step. The public listener is one that knows of neither. */
+/**
+ * Reports the start and end of one job or step to the tracker. {@code EtlTrailListener} extends it without being bound
+ * to a particular job or step.
+ */
 public class ScopeListener implements JobExecutionListener, StepExecutionListener, Ordered {
     private final ExecutionTracker tracker;
     private final @Nullable AbstractJob job;
@@ -57,7 +60,10 @@ public class ScopeListener implements JobExecutionListener, StepExecutionListene
         return execution.getExitStatus();
     }
 
-    /** Before every other listener, and an attached one before the public listener, as it knows more. */
+    /**
+     * Runs before every other listener. An attached listener runs before {@code EtlTrailListener}, because it knows its
+     * job or step object.
+     */
     @Override
     public int getOrder() {
         return HIGHEST_PRECEDENCE + (job == null && step == null ? 1 : 0);

@@ -11,10 +11,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.infrastructure.item.support.AbstractItemCountingItemStreamItemReader;
 
-/** The events that Batch has no callback for: progress, and changes of watched keys. */
+/** Logs the events that Batch has no callback for: progress, and changes to watched keys of the execution context. */
 final class StepEvents {
 
-    /** In the step's or the job's context: how many records the step will read. */
+    /**
+     * The key, in the step's or the job's context, under which the user can say how many records the step will read.
+     */
     private static final String TOTAL = "etltrail.total";
 
     private final TrackedStep step;
@@ -30,7 +32,7 @@ final class StepEvents {
         step.watchedVariables().forEach(key -> watched.put(key, text(key)));
     }
 
-    /** The reader is open, and has read nothing yet. */
+    /** Called when the reader is open and has read nothing yet, to find out how many items it has. */
     synchronized void beforeFirstRead() {
         Object reader = step.logs(EventEntry.PROGRESS) ? shape.reader() : null;
         if (PrivateField.READER_LIST.of(reader) instanceof Collection<?> list) {

@@ -16,9 +16,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.scope.context.ChunkContext;
 
-/** The items and transactions of one step's execution: it translates between Spring Batch and the record tracker. */
+/** Translates Spring Batch's item and transaction callbacks for one step execution into calls of the record tracker. */
 final class StepItems implements Framework {
-    /** What the logging context was on a thread that processes an item for the chunk engine. */
+    /** The previous MDC of a worker thread, while it processes an item for the chunk engine. */
     private static final ThreadLocal<@Nullable Mdc> BEFORE_PROCESSING = new ThreadLocal<>();
 
     private final TrackedStep scope;
@@ -33,7 +33,7 @@ final class StepItems implements Framework {
     private final ChunkIds chunkIds;
     private volatile boolean losesSightOfWrites;
 
-    /** Known from the start of the first chunk until its write. */
+    /** Set when the first chunk begins, and cleared when that chunk is written. */
     private volatile @Nullable Connection writersConnection;
 
     StepItems(
@@ -57,7 +57,10 @@ final class StepItems implements Framework {
         return records;
     }
 
-    /** On the tasklet engine a chunk keeps its context through retries, which any thread of the step may take up. */
+    /**
+     * On the tasklet engine, a chunk keeps its {@code ChunkContext} through retries, which may run on any thread of the
+     * step. So the context identifies the chunk.
+     */
     void chunkBegins(ChunkContext context) {
         SpringTransactions.afterCompletion(records.enterChunk(context, context::isComplete));
         records.transactionBegins();
@@ -82,7 +85,7 @@ final class StepItems implements Framework {
         }
     }
 
-    /** Returns the tracker, for the caller to tell the result. */
+    /** Restores the thread's MDC, and returns the tracker to which the caller reports the result. */
     RecordTracker afterProcess() {
         Mdc before = Thread.currentThread() == stepThread ? null : BEFORE_PROCESSING.get();
         if (before != null) {
@@ -100,7 +103,8 @@ final class StepItems implements Framework {
         }
         records.beforeWrite(items);
         if (losesSightOfWrites) {
-            records.handOver(() -> {}, () -> Status.RUNNING); // No worker runs the result, so they stay in doubt.
+            // The task that this returns is never run, so the items stay in doubt.
+            records.handOver(() -> {}, () -> Status.RUNNING);
         }
     }
 
@@ -123,7 +127,10 @@ final class StepItems implements Framework {
         return SpringTransactions.join(scope, listener);
     }
 
-    /** With several threads the counts are not one chunk's, and a global transaction may outlive its process. */
+    /**
+     * Returns null where the repository cannot prove a commit. With several threads, the counts do not belong to one
+     * chunk, and a JTA transaction may still commit after its process has died.
+     */
     @Override
     public @Nullable String chunkId() {
         return shape.mayReadOnThreads() || hasGlobalTransactions || Thread.currentThread() != stepThread

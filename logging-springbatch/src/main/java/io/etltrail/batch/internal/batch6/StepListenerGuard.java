@@ -7,7 +7,10 @@ import org.springframework.batch.core.listener.StepExecutionListener;
 import org.springframework.batch.core.step.AbstractStep;
 import org.springframework.batch.core.step.StepExecution;
 
-/** Stands in for a step's list of listeners, to see what an {@code afterStep} throws. Batch only logs that and goes on. It also tells when they all have prepared the step. */
+/**
+ * Wraps a step's list of listeners for two purposes. It sees an exception from an {@code afterStep}, which Batch only
+ * logs and ignores. It also tells the tracker when all {@code beforeStep} listeners have run.
+ */
 final class StepListenerGuard extends CompositeStepExecutionListener {
     private final CompositeStepExecutionListener listeners;
     private final ExecutionTracker tracker;

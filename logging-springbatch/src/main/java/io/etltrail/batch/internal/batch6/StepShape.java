@@ -15,18 +15,19 @@ import org.springframework.batch.infrastructure.repeat.support.TaskExecutorRepea
 import org.springframework.transaction.jta.JtaTransactionManager;
 
 /**
- * What a step object tells that its executions do not.
+ * The facts that only the {@code Step} object has, and its executions do not: its reader, its writer and its place in
+ * the job.
  *
  * @param followsItems whether our item listener is registered on it
- * @param locations where it stands in each job that has it, by the job's name
+ * @param locations its place in each job that contains it, by the job's name
  */
 record StepShape(WeakReference<@Nullable Object> step, boolean followsItems, Map<String, StepLocation> locations) {
 
     /**
-     * Where a step stands in a job.
+     * A step's place in a job.
      *
-     * @param enclosing the name of the FlowStep that it is in
-     * @param flows the named flows between that, or the job, and the step
+     * @param enclosing the name of the FlowStep that contains it
+     * @param flows the named flows between that FlowStep, or the job, and the step
      */
     record StepLocation(String job, @Nullable String enclosing, List<String> flows) {
 
@@ -57,7 +58,7 @@ record StepShape(WeakReference<@Nullable Object> step, boolean followsItems, Map
         return of(null, false);
     }
 
-    /** The step's own name, which the execution of a partition does not have. Null if the step is out of reach. */
+    /** The step's own name, without the suffix of a partition. Null if we do not have the step object. */
     @Nullable
     String name() {
         return step.get() instanceof AbstractStep known ? known.getName() : null;

@@ -8,7 +8,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.scope.context.ChunkContext;
 
-/** One step execution. A chunk step has its items followed; any other has what its tasklet reports. */
+/**
+ * Tracks one step execution. For a chunk step it follows the items, and for any other it logs what the tasklet reports.
+ */
 final class StepTracker {
 
     private final RunTracker run;
@@ -95,7 +97,7 @@ final class StepTracker {
         return followsItems;
     }
 
-    /** Asked for by item callbacks, which prove that the items can be followed. */
+    /** Only item callbacks call this, so a call proves that the step's items can be followed. */
     StepItems items() {
         if (!followsItems) {
             followsItems = true;
@@ -111,7 +113,7 @@ final class StepTracker {
         endsOnRelease = arranged;
     }
 
-    /** True also for a manager whose workers are in this process, but out of reach. */
+    /** Also true for a manager whose workers run in this process but have no listener of ours. */
     boolean hasRemoteWorkers() {
         return shape.isManager() && !hasLocalSteps;
     }
@@ -125,7 +127,7 @@ final class StepTracker {
         mdc.restore();
     }
 
-    /** A fault of our own, which the job must not feel. */
+    /** Records an exception in our own tracking as a gap in the log, so that it does not reach the job. */
     void fault(Throwable fault) {
         run.scope().lose("the step '" + scope.name() + "' could not be followed", fault);
     }
@@ -154,12 +156,17 @@ final class StepTracker {
         items.records().retried();
     }
 
-    /** True the first time. A step that is judged is settled before its end. */
+    /**
+     * Returns true only on the first call. A step with expectations is settled before they are checked, and must not be
+     * settled again when it ends.
+     */
     boolean beginSettling() {
         return !isSettled.getAndSet(true);
     }
 
-    /** Logs what is left before the step's end, which settles its records. */
+    /**
+     * Logs the remaining inputs, counts and events. Ending the step afterwards gives its open records their outcomes.
+     */
     void settle() {
         if (followsItems) {
             items.stepEnds(execution.endStatus());

@@ -14,9 +14,12 @@ import org.springframework.batch.infrastructure.item.support.CompositeItemWriter
 import org.springframework.batch.infrastructure.item.support.SynchronizedItemStreamWriter;
 import org.springframework.batch.infrastructure.item.support.SynchronizedItemWriter;
 
-/** A step's writer and its delegates. Only what no statement can show is taken from their types. */
+/** A step's writer and its delegates. Their types are used only for facts that watching the SQL cannot reveal. */
 record StepWriters(List<Object> all) {
-    /** They give each delegate the chunk as it is, and write nothing themselves. A subclass may do otherwise. */
+    /**
+     * These writers pass the chunk unchanged to each delegate, and write nothing themselves. A subclass may behave
+     * differently, so only the exact classes count.
+     */
     private static final Set<Class<?>> PASS_THROUGH =
             Set.of(CompositeItemWriter.class, SynchronizedItemStreamWriter.class, SynchronizedItemWriter.class);
 
@@ -24,7 +27,10 @@ record StepWriters(List<Object> all) {
         this(Delegates.of(writer, ItemWriter.class));
     }
 
-    /** The one connection that they all use, if they are all Batch's JDBC writer. */
+    /**
+     * Returns the connection that the writers share, or null unless they are all {@code JdbcBatchItemWriter}s on one
+     * connection.
+     */
     @Nullable
     Connection onlyConnection() {
         List<@Nullable Connection> used = working().stream()

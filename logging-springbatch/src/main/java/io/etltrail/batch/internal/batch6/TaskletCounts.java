@@ -8,7 +8,10 @@ import java.util.function.BooleanSupplier;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
-/** Counts a tasklet's own transactions, and adds to each the writes that the tasklet has told its StepContribution. */
+/**
+ * Counts a tasklet's transactions, and adds to each the writes that the tasklet reported to its
+ * {@code StepContribution}.
+ */
 final class TaskletCounts {
     private final TrackedStep step;
     private final BatchStep execution;
@@ -18,7 +21,10 @@ final class TaskletCounts {
     private volatile boolean followsTransactions;
     private long writesSeen;
 
-    /** A step whose item listener was registered by hand shows only during its first transaction that it has items. */
+    /**
+     * {@code hasItems} is a supplier because a step whose item listener was registered manually turns out to have items
+     * only during its first transaction.
+     */
     TaskletCounts(
             TrackedStep step, BatchStep execution, StepEvents events, RecordTracker records, BooleanSupplier hasItems) {
         this.step = step;
@@ -28,7 +34,10 @@ final class TaskletCounts {
         this.hasItems = hasItems;
     }
 
-    /** Listeners are called in the order of their registration, so the contribution is added before the writes are journaled. */
+    /**
+     * Synchronizations run in the order of registration. Ours is registered first, so that the contribution is added
+     * before the record tracker journals the writes.
+     */
     void transactionBegins() {
         if (TransactionSynchronizationManager.isSynchronizationActive()) {
             followsTransactions = true;
@@ -37,12 +46,12 @@ final class TaskletCounts {
         }
     }
 
-    /** Logs those of Batch's own counts that we could not follow. */
+    /** Logs Batch's own counts for whatever we could not count ourselves. */
     void stepEnds() {
         step.count(execution.counts(!followsTransactions));
     }
 
-    /** Batch holds its step's lock meanwhile. */
+    /** Batch holds the step's lock during this call, so no other thread changes the write count. */
     private synchronized void addContribution() {
         long contributed = execution.raw().getWriteCount() - writesSeen;
         writesSeen += contributed;

@@ -7,20 +7,28 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.batch.core.partition.support.TaskExecutorPartitionHandler;
 
-/** Notes in a job's context whether it has handed work to other processes, and judges later whether those are dead too. */
+/**
+ * Records in a job's context whether it has sent work to other processes, and decides after a crash whether those are
+ * dead too.
+ */
 final class Workers {
 
-    /** Each of these has the run's id as its value, since a restart inherits the context. */
+    /**
+     * The value under each of these keys is the run's id, so that a restart can tell an inherited entry from its own.
+     */
     private static final String REMOTE_STEPS = "etltrail.remote-steps";
 
     private static final String REMOTE_CHUNKS = "etltrail.remote-chunks";
 
-    /** A step is logged just after Batch has started it, by the same clock, which a database may have rounded. */
+    /**
+     * Allows for a database that rounds Batch's start time. We log a step just after Batch starts it, on the same
+     * clock.
+     */
     private static final Duration ROUNDING = Duration.ofSeconds(1);
 
     private Workers() {}
 
-    /** Tells whether the context has changed, and must be saved before the step hands anything out. */
+    /** Returns whether the context has changed. If so, it must be saved before the step sends out any work. */
     static boolean note(BatchJob job, StepShape shape, UUID runId) {
         Object step = shape.step().get();
         Object handler = PrivateField.PARTITION_HANDLER.of(step);
@@ -37,15 +45,21 @@ final class Workers {
         return handler instanceof TaskExecutorPartitionHandler;
     }
 
-    /** By name, since Spring Batch Integration is optional. A proxy's class is named after its target's. */
+    /**
+     * Compares class names, since Spring Batch Integration is optional. A proxy's class is named after its target's.
+     */
     private static boolean isNamed(@Nullable Object object, String part) {
         return object != null && object.getClass().getName().contains(part);
     }
 
-    /** The log knows only the workers that have reported. The repository lists those that have yet to, as well. */
+    /**
+     * Whether every step that the repository lists as running is known to be dead. The log alone cannot tell, because
+     * it lacks the workers that have not reported yet.
+     */
     static boolean areDead(BatchJob job, UUID runId, Death death) {
         boolean hasRemoteSteps = runId.toString().equals(job.context().get(REMOTE_STEPS));
-        // The workers of remote chunking leave no trace in either.
+        // Workers of remote chunking appear in neither the log nor the repository, so only 'etltrail abandon' can
+        // declare them dead.
         if (runId.toString().equals(job.context().get(REMOTE_CHUNKS)) && death.abandonedAt() == null) {
             return false;
         }
@@ -56,14 +70,20 @@ final class Workers {
                         || isVouchedFor(step, death));
     }
 
-    /** A step that has started since its namesake was logged is another worker's, which got the same request. */
+    /**
+     * Whether the log has this very execution of the step. If it started later than the logged step of that name,
+     * another worker has received the same request.
+     */
     private static boolean isLogged(BatchStep step, Death death) {
         Instant logged = death.stepStarts().get(step.name());
         Instant started = step.startTime();
         return logged != null && started != null && !started.isAfter(logged.plus(ROUNDING));
     }
 
-    /** A worker that has updated its step since then has proved the operator wrong. */
+    /**
+     * Whether an operator has abandoned the run. That does not count for a step that was updated afterwards, since its
+     * worker was evidently alive.
+     */
     private static boolean isVouchedFor(BatchStep step, Death death) {
         Instant updated = BatchExecution.instant(step.raw().getLastUpdated());
         Instant abandonedAt = death.abandonedAt();

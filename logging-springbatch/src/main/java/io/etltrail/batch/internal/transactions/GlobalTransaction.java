@@ -9,8 +9,9 @@ import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
- * A JTA transaction, whose connections are closed before it ends and never see its commit. It must be joined at the
- * write: a connection may be closed while Spring suspends the transaction, when no listener can be added.
+ * Reports the result of a JTA transaction to its connections, which are closed before it ends and never see its commit.
+ * It registers with the transaction at the first write, because a connection may be closed while Spring has suspended
+ * the transaction, and no synchronization can be added then.
  */
 public final class GlobalTransaction implements TransactionSynchronization {
     private static final ThreadLocal<@Nullable GlobalTransaction> LAST_WRITTEN_IN = new ThreadLocal<>();
@@ -19,7 +20,7 @@ public final class GlobalTransaction implements TransactionSynchronization {
 
     private GlobalTransaction() {}
 
-    /** The calling thread has written on a connection that is in a transaction. */
+    /** Call it when the thread has written on a connection that is in a transaction. */
     public static void wrote() {
         if (TransactionSynchronizationManager.isSynchronizationActive()
                 && TransactionSynchronizationManager.isActualTransactionActive()
@@ -30,13 +31,16 @@ public final class GlobalTransaction implements TransactionSynchronization {
         }
     }
 
-    /** Returns false if the thread has written in no transaction that is still open. */
+    /**
+     * Passes the transaction's result to the consumer once it ends. Returns false if the thread has not written in a
+     * transaction that is still open.
+     */
     public static boolean tellOfEnd(Consumer<End> connection) {
         GlobalTransaction open = LAST_WRITTEN_IN.get();
         return open != null && open.closedConnections.add(connection);
     }
 
-    /** First, so that the statements have their fates before any record is judged. */
+    /** Runs first, so that the result of each statement is known before any record gets its outcome. */
     @Override
     public int getOrder() {
         return HIGHEST_PRECEDENCE;

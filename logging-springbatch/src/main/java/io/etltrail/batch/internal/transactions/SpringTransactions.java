@@ -15,7 +15,10 @@ public final class SpringTransactions {
 
     private SpringTransactions() {}
 
-    /** What stands for the transaction. Null if there is none, or it tells nobody of its end. */
+    /**
+     * Returns an object that identifies the current transaction, or null if there is none or its synchronization is
+     * off.
+     */
     public static @Nullable Object current() {
         if (!TransactionSynchronizationManager.isSynchronizationActive()) {
             return null;
@@ -29,7 +32,10 @@ public final class SpringTransactions {
         return begun;
     }
 
-    /** Returns false if there is no transaction, or it tells nobody of its end. In strict mode a loss stops the commit. */
+    /**
+     * Registers the listener with the current transaction. Returns false if there is none or its synchronization is
+     * off. In strict mode, lost log entries prevent the commit.
+     */
     public static boolean join(TrackedStep step, TransactionListener listener) {
         return register(new TransactionSynchronization() {
             @Override
@@ -55,7 +61,7 @@ public final class SpringTransactions {
         });
     }
 
-    /** Runs the action after all listeners, or at once if the transaction tells nobody of its end. */
+    /** Runs the action after all listeners of the transaction, or at once if its synchronization is off. */
     public static void afterCompletion(Runnable action) {
         TransactionSynchronization completion = new TransactionSynchronization() {
             @Override
@@ -84,7 +90,10 @@ public final class SpringTransactions {
         return isActive;
     }
 
-    /** Spring shows no object for a transaction, so this is bound to the thread for as long as the transaction is. */
+    /**
+     * Spring exposes no object for a transaction, so this one stands for it. It is bound to the thread whenever the
+     * transaction is.
+     */
     private static final class Identity implements TransactionSynchronization {
 
         @Override

@@ -10,15 +10,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key without the differences that a collation may ignore: letter case, accents, width, kana and trailing blanks. It
- * errs towards equal, which costs an upsert only a round trip.
+ * A key without the differences that a collation may ignore: letter case, accents, width, kana and trailing spaces. In
+ * doubt, it treats two keys as equal, which costs an upsert only one more round trip.
  */
 public record LooseKey(List<@Nullable Object> parts) {
 
     /** Older collations have no weights for symbols and for characters beyond the basic plane. */
     private static final Pattern WEIGHTLESS = Pattern.compile("[\\p{M}\\p{C}\\p{So}\\p{Lm}\\x{10000}-\\x{10FFFF}]");
 
-    /** The letters that Unicode does not take apart, though collations do. */
+    /** The letters that Unicode normalization does not decompose, but that collations treat as plain letters. */
     private static final Map<Character, String> PLAIN_LETTERS =
             Map.of('Æ', "AE", 'Œ', "OE", 'Ø', "O", 'Ł', "L", 'Đ', "D", 'Ð', "D", 'Ħ', "H", 'Ŧ', "T", 'Þ', "TH");
 

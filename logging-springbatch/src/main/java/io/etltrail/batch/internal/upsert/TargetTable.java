@@ -15,7 +15,10 @@ import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.SqlParameterValue;
 
-/** What an upsert must know of its table and driver to find a row by its index, and to send each value. */
+/**
+ * The column types and database product that an upsert needs to know, so that its WHERE clause uses the index and the
+ * driver accepts each value.
+ */
 public final class TargetTable {
 
     private static final Set<String> NARROW_TEXT = Set.of("char", "varchar");
@@ -39,7 +42,7 @@ public final class TargetTable {
     private final boolean isSqlServer;
     private final boolean isPostgres;
 
-    /** Only SQL Server needs them. */
+    /** Filled only on SQL Server. */
     private final Map<String, Column> columns = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** The table's name must be plain identifiers with dots between them. */
@@ -83,7 +86,7 @@ public final class TargetTable {
             return ofNull == null ? null : new SqlParameterValue(ofNull, null);
         }
         if (value instanceof Enum<?> constant) {
-            // Without a type, PostgreSQL takes the name for text and for an enum of its own alike.
+            // Sent without a type, the name is accepted both by a text column and by a PostgreSQL enum column.
             return isPostgres
                     ? new SqlParameterValue(Types.OTHER, constant.name())
                     : parameter(column, constant.name());
