@@ -71,8 +71,8 @@ abstract class StoreCommand implements Callable<Integer> {
     }
 
     /**
-     * Returns the store, and throws if the home shows that it would give stale answers. Warnings of entries that it may
-     * lack are printed once.
+     * Returns the store, and throws if the home shows that it would give stale answers. If it may merely be incomplete,
+     * a warning is printed once.
      */
     StoreAdmin storeAdmin() {
         StoreAdmin store = uncheckedStoreAdmin();

@@ -86,17 +86,21 @@ class EtlTrailAutoConfiguration {
     @Bean
     @ConditionalOnClass(name = "org.springframework.batch.core.BatchStatus")
     static AttachingPostProcessor etlTrailAttacher(ListableBeanFactory beans, Environment environment) {
-        return new AttachingPostProcessor(beans, environment.getProperty("etltrail.enabled", Boolean.class, true));
+        return new AttachingPostProcessor(beans, isEnabled(environment));
     }
 
     @Bean
     static DataSourcePostProcessor etlTrailDataSourceWatcher(Environment environment) {
         return new DataSourcePostProcessor(
-                environment.getProperty("etltrail.enabled", Boolean.class, true)
+                isEnabled(environment)
                         && Binder.get(environment)
                                 .bind("etltrail.observe-sql", Boolean.class)
                                 .orElse(true),
                 dataSourceOfStore(environment));
+    }
+
+    private static boolean isEnabled(Environment environment) {
+        return environment.getProperty("etltrail.enabled", Boolean.class, true);
     }
 
     private static String dataSourceOfStore(Environment environment) {

@@ -45,6 +45,6 @@ public final class EtlTrailListener extends ScopeListener {
      * cannot reach.
      */
     public Object items() {
-        return tracker.itemsByHand();
+        return tracker.manualItemListener();
     }
 }

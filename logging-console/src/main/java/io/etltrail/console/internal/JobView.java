@@ -107,8 +107,8 @@ record JobView(
     }
 
     /**
-     * The next deadline. It is also null for a job with an expected interval that has never succeeded, whose computed
-     * deadline lies in 1970.
+     * The next deadline. It is also null for a job with an expected interval that has never succeeded, whose deadline
+     * would be counted from 1970.
      */
     @Nullable
     Moment deadline() {

@@ -75,8 +75,8 @@ final class RejectsPage {
                         .toList());
     }
 
-    static void addCauses(PageModel page, LogReader log, RunInfo run, @Nullable String chosen) {
-        addCauses(page, log.causes(FailureFilter.of(run)), run, chosen);
+    static void addCauses(PageModel page, LogReader log, RunInfo run) {
+        addCauses(page, log.causes(FailureFilter.of(run)), run, null);
     }
 
     private static void addCauses(PageModel page, List<Cause> causes, RunInfo run, @Nullable String chosen) {

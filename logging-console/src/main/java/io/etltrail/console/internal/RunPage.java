@@ -95,7 +95,7 @@ final class RunPage {
         addFailures(page, details, outline);
         addChecks(page, log, run);
         addEstimate(page, log, run);
-        RejectsPage.addCauses(page, log, run, null);
+        RejectsPage.addCauses(page, log, run);
         RunSheets.add(page, log, details, outline);
         EventFilter events = EventFilter.of(run).newestFirst();
         EventsPage.add(page, log, events, log.events(events).first(EVENTS_SHOWN), outline);

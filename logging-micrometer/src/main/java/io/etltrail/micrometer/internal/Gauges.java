@@ -72,7 +72,7 @@ public final class Gauges {
     }
 
     /** Sets a gauge in seconds from a value in milliseconds, or removes the gauge if the value is null. */
-    void ofJobIfKnown(String job, String name, @Nullable Long ms) {
+    void secondsOfJob(String job, String name, @Nullable Long ms) {
         if (ms == null) {
             remove(new Key(name, Tags.of(CumulativeMeters.JOB, job)));
         } else {

@@ -41,9 +41,9 @@ public final class StoreGauges {
                 health.running().stream().filter(run -> !own.has(run.runId())).count();
         gauges.active(job, () -> (double) (own.open(job) + elsewhere));
         Duration interval = health.interval();
-        gauges.ofJobIfKnown(job, "etl.run.expected.interval", interval == null ? null : interval.toMillis());
+        gauges.secondsOfJob(job, "etl.run.expected.interval", interval == null ? null : interval.toMillis());
         Instant deadline = health.deadline();
-        gauges.ofJobIfKnown(job, "etl.run.deadline", deadline == null ? null : deadline.toEpochMilli());
+        gauges.secondsOfJob(job, "etl.run.deadline", deadline == null ? null : deadline.toEpochMilli());
         MeasuredRun last = lastEnded(log, health).orElse(null);
         Counts counts =
                 last == null ? Counts.UNKNOWN : without(last.run().progress().counts(), log.children(last.run()));
@@ -60,7 +60,7 @@ public final class StoreGauges {
             if (last != null) {
                 gauges.lastRun(job, last.run().status(), last.run().progress().elapsedMs(), counts);
                 flag(job, "etl.run.last.log.incomplete", !last.run().logComplete());
-                gauges.ofJobIfKnown(job, "etl.run.usual.duration", last.usualMs());
+                gauges.secondsOfJob(job, "etl.run.usual.duration", last.usualMs());
             }
         });
     }

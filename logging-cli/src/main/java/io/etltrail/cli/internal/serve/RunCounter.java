@@ -66,7 +66,7 @@ final class RunCounter {
             // whose counts are at least the child's.
             steps.stream()
                     .filter(step -> startsNoLater(step.progress(), child.progress())
-                            && holds(
+                            && includes(
                                     Objects.requireNonNull(own.get(step)),
                                     child.progress().counts()))
                     .reduce((earlier, later) -> later)
@@ -90,7 +90,7 @@ final class RunCounter {
                 && !step.startedAt().isAfter(child.startedAt());
     }
 
-    private static boolean holds(Counts step, Counts child) {
+    private static boolean includes(Counts step, Counts child) {
         return Stream.of(Count.values()).allMatch(count -> step.orZero(count) >= child.orZero(count));
     }
 }

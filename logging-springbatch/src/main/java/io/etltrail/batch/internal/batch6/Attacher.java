@@ -164,15 +164,16 @@ final class Attacher {
      */
     private void visitWhenCalled(Advised proxy, @Nullable StepLocation location) {
         boolean advised = List.of(proxy.getAdvisors()).stream()
-                .anyMatch(advisor -> advisor.getAdvice() instanceof Lazy lazy
-                        && lazy.attacher() == this
-                        && Objects.equals(lazy.location(), location));
+                .anyMatch(advisor -> advisor.getAdvice() instanceof AttachOnCall advice
+                        && advice.attacher() == this
+                        && Objects.equals(advice.location(), location));
         if (!advised && !proxy.isFrozen()) {
-            proxy.addAdvice(0, new Lazy(this, location, target -> tracker.guard(() -> attachTarget(target, location))));
+            proxy.addAdvice(
+                    0, new AttachOnCall(this, location, target -> tracker.guard(() -> attachTarget(target, location))));
         }
     }
 
-    private record Lazy(Attacher attacher, @Nullable StepLocation location, Consumer<@Nullable Object> attach)
+    private record AttachOnCall(Attacher attacher, @Nullable StepLocation location, Consumer<@Nullable Object> attach)
             implements MethodInterceptor {
 
         @Override

@@ -15,8 +15,8 @@ import org.springframework.dao.OptimisticLockingFailureException;
  *
  * <p>Both engines update the step execution's row in each chunk's transaction, and the sum of its commit count and
  * write count grows with each chunk. That sum is therefore the chunk's number. It costs no extra statement, and a
- * restart does not inherit it. An entry in the execution context would have both drawbacks, since the tasklet engine
- * saves the context only if it has changed.
+ * restart does not inherit it. An entry in the execution context would be inherited, and would force the tasklet engine
+ * to save the context with every chunk.
  */
 final class ChunkIds {
 

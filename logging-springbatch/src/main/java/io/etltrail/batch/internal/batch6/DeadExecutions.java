@@ -71,7 +71,7 @@ record DeadExecutions(String job, JobRepository repository) {
             Blocking now = blockingOf(found.execution().raw().getJobParameters());
             if (now == null
                     || !now.runId().equals(found.runId())
-                    || !Workers.areDead(now.execution(), now.runId(), death)) {
+                    || !RemoteWorkers.areDead(now.execution(), now.runId(), death)) {
                 return;
             }
             String subject = "The execution " + now.execution().id() + " of '" + job + "' (run " + now.runId() + ")";
@@ -92,7 +92,7 @@ record DeadExecutions(String job, JobRepository repository) {
     /**
      * Marks the steps as failed before the job, so that after a crash in between, the execution is found again. Batch
      * 6's own {@code recover} is not used: it puts a flag into the context, which a restart inherits, and it then
-     * refuses to recover that restart.
+     * ignores a crash of that restart.
      */
     private void fail(BatchJob execution) {
         ExitStatus exit = ExitStatus.FAILED.addExitDescription("EtlTrail marked it as failed, as its process is dead.");

@@ -18,14 +18,14 @@ import org.springframework.util.ReflectionUtils;
  * fields.
  */
 final class Delegates {
-    private static final int MOST = 1_000;
+    private static final int MOST_DELEGATES = 1_000;
 
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
             List<Field> fields = new ArrayList<>();
             try {
-                ReflectionUtils.doWithFields(type, fields::add, Delegates::mayHoldOne);
+                ReflectionUtils.doWithFields(type, fields::add, Delegates::mayReferToDelegate);
             } catch (IllegalStateException needsAnAbsentLibrary) {
                 return List.of();
             }
@@ -39,7 +39,7 @@ final class Delegates {
     static List<Object> of(@Nullable Object outermost, Class<?> type) {
         List<Object> found = new ArrayList<>();
         add(outermost, found);
-        for (int i = 0; i < found.size() && found.size() < MOST; i++) {
+        for (int i = 0; i < found.size() && found.size() < MOST_DELEGATES; i++) {
             Object wrapper = found.get(i);
             for (Field field : FIELDS.get(wrapper.getClass())) {
                 try {
@@ -86,7 +86,7 @@ final class Delegates {
         return collection.getClass().getName().startsWith("java.util.");
     }
 
-    private static boolean mayHoldOne(Field field) {
+    private static boolean mayReferToDelegate(Field field) {
         return !Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive() && field.trySetAccessible();
     }
 }

@@ -31,8 +31,6 @@ final class DeltaWindows {
      */
     private static final String UNFINISHED = "etltrail.unfinished";
 
-    private static final String POSITION = ".read.count";
-
     /**
      * The key under which the tasklet engine saves how many items of a chunk it has committed one by one. A restart
      * skips that many.
@@ -75,7 +73,7 @@ final class DeltaWindows {
             job.context().put(load.watermark().name() + ".to", window.to());
             saveContext.run();
         }
-        positionsAtStart.put(step, saved(step, POSITION));
+        positionsAtStart.put(step, saved(step, ReaderPosition.ROWS));
         if (resumesByPosition(step)) {
             resumedByPosition.add(step);
         }
@@ -87,7 +85,7 @@ final class DeltaWindows {
             hold("the reader of '" + execution.name() + "' resumed by counting rows, which skips some if the"
                     + " source has changed meanwhile");
         }
-        if (hasSavedItsPlacePastOpenRows(step)) {
+        if (hasSavedPositionPastUnwrittenRows(step)) {
             hold("the reader of '" + execution.name() + "' saved its place past rows that were not written");
         }
         // For remote partitions and remote chunks, this process has only Batch's totals.
@@ -141,7 +139,7 @@ final class DeltaWindows {
     /**
      * Batch 6.0.0 and 6.0.1 save the reader's position even after a chunk has failed, so the restart skips that chunk.
      */
-    private boolean hasSavedItsPlacePastOpenRows(StepTracker step) {
+    private boolean hasSavedPositionPastUnwrittenRows(StepTracker step) {
         Long start = positionsAtStart.remove(step);
         Counts counts = step.scope().counts();
         long done = counts.orZero(Count.WRITTEN)
@@ -150,7 +148,7 @@ final class DeltaWindows {
         return start != null
                 && step.scope().status() == Status.FAILED
                 && done < counts.orZero(Count.READ)
-                && done < saved(step, POSITION) - start;
+                && done < saved(step, ReaderPosition.ROWS) - start;
     }
 
     private void checkUnseenReader(BatchStep step) {
@@ -206,7 +204,7 @@ final class DeltaWindows {
      * were rolled back.
      */
     private static boolean resumesByPosition(StepTracker step) {
-        long read = saved(step, POSITION);
+        long read = saved(step, ReaderPosition.ROWS);
         if (saved(step, OFFSET_IN_CHUNK) > 0) {
             return true;
         } else if (read == 0) {

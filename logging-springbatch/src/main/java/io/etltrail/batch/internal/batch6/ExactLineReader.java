@@ -39,7 +39,7 @@ final class ExactLineReader extends BufferedReader {
     public synchronized @Nullable String readLine() throws IOException {
         if (ownLineBreak != null) {
             String line = in.readLine();
-            return line == null ? null : told(line, ownLineBreak);
+            return line == null ? null : report(line, ownLineBreak);
         }
         StringBuilder line = new StringBuilder();
         while (hasMore()) {
@@ -49,10 +49,10 @@ final class ExactLineReader extends BufferedReader {
             }
             line.append(buffer, start, next - start);
             if (next < end) {
-                return told(line.toString(), lineBreak());
+                return report(line.toString(), lineBreak());
             }
         }
-        return line.isEmpty() ? null : told(line.toString(), "");
+        return line.isEmpty() ? null : report(line.toString(), "");
     }
 
     private String lineBreak() throws IOException {
@@ -74,7 +74,7 @@ final class ExactLineReader extends BufferedReader {
         return next < end;
     }
 
-    private String told(String line, String lineBreak) {
+    private String report(String line, String lineBreak) {
         listener.accept(line, lineBreak);
         return line;
     }

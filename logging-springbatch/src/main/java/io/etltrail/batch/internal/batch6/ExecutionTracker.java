@@ -46,7 +46,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
     private final ThreadLocal<@Nullable StepTracker> onThisThread = new ThreadLocal<>();
 
     /** Unregisters the lookup that finds a worker thread's step. The lookup is registered only while a step is open. */
-    private @Nullable Runnable unlist;
+    private @Nullable Runnable removeThreadFinder;
 
     private ExecutionTracker(Integration integration) {
         this.integration = integration;
@@ -116,7 +116,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
         guard(() -> attacher.attachStepsOf(job));
     }
 
-    public Object itemsByHand() {
+    public Object manualItemListener() {
         return new ItemListener(() -> {
             StepTracker step = currentStep();
             if (step == null || step.shape().followsItems()) {
@@ -159,7 +159,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
             StepTracker step = runOf(execution, shape).startStep(execution, shape, outer);
             steps.put(execution, step);
             onThisThread.set(step);
-            updateListing();
+            updateThreadFinder();
             step.endsOnRelease(execution.onRelease(() -> guard(() -> end(execution))));
         });
         StepTracker step = steps.get(execution);
@@ -241,7 +241,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
     }
 
     /** Returns true only on the first call for a topic, so that each warning is given once. */
-    boolean isNews(String topic) {
+    boolean isFirstReportOf(String topic) {
         return reported.add(topic);
     }
 
@@ -252,7 +252,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
             StepTracker step = onThisThread.get();
             if (step != null) {
                 step.fault(e);
-            } else if (isNews(e.getClass().getName())) {
+            } else if (isFirstReportOf(e.getClass().getName())) {
                 integration.warn("A job could not be followed in full, and goes on: ", e);
             }
         }
@@ -309,7 +309,7 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
                 step.leaveThread();
                 leave(step);
             }
-            updateListing();
+            updateThreadFinder();
         }
         if (step.run().endsWith(execution)) {
             runs.remove(execution.job());
@@ -317,12 +317,12 @@ public final class ExecutionTracker implements BatchIntegration.JobTracker {
         }
     }
 
-    private synchronized void updateListing() {
-        if (!steps.isEmpty() && unlist == null) {
-            unlist = integration.findThreadsWith(this::currentRecords);
-        } else if (steps.isEmpty() && unlist != null) {
-            unlist.run();
-            unlist = null;
+    private synchronized void updateThreadFinder() {
+        if (!steps.isEmpty() && removeThreadFinder == null) {
+            removeThreadFinder = integration.findThreadsWith(this::currentRecords);
+        } else if (steps.isEmpty() && removeThreadFinder != null) {
+            removeThreadFinder.run();
+            removeThreadFinder = null;
         }
     }
 

@@ -87,14 +87,14 @@ final class FileFormFinder {
                 var unused = lines.readLine(); // Read one line to learn the line separator.
             }
         }
-        addHiddenMark(resource, text);
+        addByteOrderMark(resource, text);
     }
 
     /**
      * Adds the file's byte-order mark to the header if the decoder or the user's factory removed it, so that the reject
      * file has it too.
      */
-    private void addHiddenMark(Resource resource, StringBuilder text) throws IOException {
+    private void addByteOrderMark(Resource resource, StringBuilder text) throws IOException {
         try (InputStream in = resource.getInputStream()) {
             byte[] start = in.readNBytes(4);
             for (String name : List.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")) {

@@ -112,7 +112,7 @@ final class FileLines {
     /** Returns the reader's original line mapper, without our wrapper. */
     static @Nullable Object mapperOf(FlatFileItemReader<?> reader) {
         Object mapper = PrivateField.FILE_READER_MAPPER.of(reader);
-        return mapper instanceof NotingMapper<?> noting ? noting.mapper() : mapper;
+        return mapper instanceof LineTrackingMapper<?> tracking ? tracking.mapper() : mapper;
     }
 
     /**
@@ -192,7 +192,7 @@ final class FileLines {
                 isOutOfStep = true;
             }
             if (reader instanceof FlatFileItemReader<?> file) {
-                foundOne |= NotingMapper.install(file);
+                foundOne |= LineTrackingMapper.install(file);
                 if (step.keepsFailedInputs()) {
                     RawLines.install(file).ifPresent(uninstall::add);
                 }
@@ -222,12 +222,12 @@ final class FileLines {
         }
     }
 
-    private record NotingMapper<T>(FlatFileItemReader<T> reader, LineMapper<T> mapper) implements LineMapper<T> {
+    private record LineTrackingMapper<T>(FlatFileItemReader<T> reader, LineMapper<T> mapper) implements LineMapper<T> {
         @SuppressWarnings("unchecked")
         static synchronized <T> boolean install(FlatFileItemReader<T> reader) {
             Object mapper = PrivateField.FILE_READER_MAPPER.of(reader);
-            if (mapper instanceof LineMapper && !(mapper instanceof NotingMapper)) {
-                PrivateField.FILE_READER_MAPPER.set(reader, new NotingMapper<>(reader, (LineMapper<T>) mapper));
+            if (mapper instanceof LineMapper && !(mapper instanceof LineTrackingMapper)) {
+                PrivateField.FILE_READER_MAPPER.set(reader, new LineTrackingMapper<>(reader, (LineMapper<T>) mapper));
             }
             return mapper != null;
         }

@@ -81,7 +81,7 @@ public final class ItemListener
     @BeforeWrite
     @Override
     public void beforeWrite(Chunk<?> items) {
-        refuseOldInput();
+        refuseInputThatIsNotNew();
         tellStep(step -> step.beforeWrite(items.getItems()));
     }
 
@@ -114,14 +114,14 @@ public final class ItemListener
     }
 
     /** Refuses a file that is not new, in the case that the reader opened it only after the step had started. */
-    private void refuseOldInput() {
+    private void refuseInputThatIsNotNew() {
         StepTracker step = currentStep.get();
         try {
             if (step != null) {
                 step.scope().requireNewInput(List.of());
             }
         } catch (BreachException refused) {
-            throw new OldInputError(refused);
+            throw new InputNotNewError(refused);
         }
     }
 

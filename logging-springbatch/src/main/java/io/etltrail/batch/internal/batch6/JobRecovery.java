@@ -142,7 +142,7 @@ final class JobRecovery {
             return;
         }
         Recovery.Work work = recovery.inBackground(
-                () -> wanted.forEach((job, blocking) -> tracker.guard(() -> putRight(job, blocking))));
+                () -> wanted.forEach((job, blocking) -> tracker.guard(() -> recover(job, blocking))));
         if (wanted.values().stream().allMatch(Collection::isEmpty)) {
             unfinished = work;
         } else {
@@ -158,7 +158,7 @@ final class JobRecovery {
         }
     }
 
-    private void putRight(DeadExecutions job, List<Blocking> blocking) {
+    private void recover(DeadExecutions job, List<Blocking> blocking) {
         Lock lock = checks.computeIfAbsent(job.job(), unused -> new ReentrantLock());
         try {
             if (lock.tryLock(5, TimeUnit.SECONDS)) {

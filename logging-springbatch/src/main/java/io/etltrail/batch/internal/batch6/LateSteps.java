@@ -102,7 +102,7 @@ final class LateSteps {
                 "The step '" + scope.nameWithoutPartition() + "' has Spring Batch's own counts and no record log,"
                         + " because its items could not be reached. Pass the step to EtlTrailListener.attach(step), or add"
                         + " .listener(listener).listener(listener.items()) to its builder.";
-        if (tracker.isNews(job.name() + "/" + scope.nameWithoutPartition())) {
+        if (tracker.isFirstReportOf(job.name() + "/" + scope.nameWithoutPartition())) {
             scope.warning(advice);
             Notices.warn(advice);
         }

@@ -52,8 +52,9 @@ record LineFields(@Nullable Object tokenizer) {
                 && (own.getClass() == DelimitedLineTokenizer.class || own.getClass() == FixedLengthTokenizer.class)) {
             try {
                 FieldSet fields = own.tokenize(line);
-                for (int i = 0; fields.hasNames() && i < fields.getFieldCount(); i++) {
-                    values.put(fields.getNames()[i], Objects.toString(fields.readRawString(i), ""));
+                String[] names = fields.hasNames() ? fields.getNames() : new String[0];
+                for (int i = 0; i < names.length; i++) {
+                    values.put(names[i], Objects.toString(fields.readRawString(i), ""));
                 }
             } catch (RuntimeException wrongNumberOfFields) {
                 return Map.of();

@@ -133,17 +133,15 @@ final class RunTracker {
         StepTracker started = new StepTracker(tracker.integration(), this, execution, shape, step, parent, outer);
         open.add(started);
         BatchExpectations.inherit(execution, step);
-        if (started.readerPlace().wasSaved()) {
+        if (started.readerPosition().wasSaved()) {
             step.resumesAtSavedPlace();
         }
         String worker = started.workerName();
         if (worker != null) {
             step.managesPartitionsOf(worker);
+            job.context().put(MANAGER_OF + worker, step.id().toString());
         }
-        if (started.workerName() != null) {
-            job.context().put(MANAGER_OF + started.workerName(), step.id().toString());
-        }
-        if (Workers.note(job, shape, scope.id()) || started.workerName() != null) {
+        if (RemoteWorkers.note(job, shape, scope.id()) || worker != null) {
             saveContext();
         }
         if (isRestart && tracker.integration().recovery().isEnabled()) {
@@ -167,7 +165,7 @@ final class RunTracker {
     }
 
     /** Returns false for a partition whose manager had no listener of ours, since it may be running in any process. */
-    static boolean hasKnownPlace(BatchJob job, BatchStep step) {
+    static boolean runsInKnownProcess(BatchJob job, BatchStep step) {
         return !step.isNamedLikeAPartition() || job.context().containsKey(MANAGER_OF + workerNamedIn(job, step));
     }
 
@@ -204,7 +202,7 @@ final class RunTracker {
     void noteWhereReaderStarts(StepTracker step) {
         try {
             if (isRestart) {
-                step.readerPlace().reportIfUnsaved(step.scope(), step.shape());
+                step.readerPosition().reportIfUnsaved(step.scope(), step.shape());
             }
         } catch (RuntimeException | Error e) {
             // The reader cannot be created, which Batch is about to report.
@@ -216,7 +214,7 @@ final class RunTracker {
         boolean hadCompleted = step.execution().endStatus() == Status.SUCCEEDED;
         BatchExpectations.enforce(step.execution(), step.scope(), () -> settle(step));
         if (hadCompleted && step.execution().endStatus() == Status.FAILED && step.followsItems()) {
-            step.readerPlace().rewindTo(step.scope().counts().orZero(Count.READ), step.shape());
+            step.readerPosition().rewindTo(step.scope().counts().orZero(Count.READ), step.shape());
         }
     }
 

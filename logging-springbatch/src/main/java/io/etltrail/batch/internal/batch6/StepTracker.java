@@ -24,7 +24,7 @@ final class StepTracker {
 
     private final TaskletCounts taskletCounts;
 
-    private final ReaderPlace readerPlace;
+    private final ReaderPosition readerPosition;
     private final Mdc mdc;
 
     private volatile boolean followsItems;
@@ -54,7 +54,7 @@ final class StepTracker {
         events = new StepEvents(scope, execution, shape);
         items = new StepItems(integration, scope, execution, shape, events, this::followsItems);
         taskletCounts = new TaskletCounts(scope, execution, events, items.records(), this::followsItems);
-        readerPlace = new ReaderPlace(execution.context());
+        readerPosition = new ReaderPosition(execution.context());
         mdc = Mdc.put(scope);
     }
 
@@ -74,8 +74,8 @@ final class StepTracker {
         return shape;
     }
 
-    ReaderPlace readerPlace() {
-        return readerPlace;
+    ReaderPosition readerPosition() {
+        return readerPosition;
     }
 
     RecordTracker records() {

@@ -33,7 +33,7 @@ record StepWriters(List<Object> all) {
      */
     @Nullable
     Connection onlyConnection() {
-        List<@Nullable Connection> used = working().stream()
+        List<@Nullable Connection> used = targetWriters().stream()
                 .<@Nullable Connection>map(each -> each.getClass() == JdbcBatchItemWriter.class
                         ? WriterConnection.of((JdbcBatchItemWriter<?>) each)
                         : null)
@@ -42,20 +42,21 @@ record StepWriters(List<Object> all) {
         return used.size() == 1 ? used.get(0) : null;
     }
 
-    private List<Object> working() {
+    private List<Object> targetWriters() {
         return all.stream()
                 .filter(each -> !PASS_THROUGH.contains(each.getClass()))
                 .toList();
     }
 
     WriterTraits traits() {
-        List<Object> working = working();
-        if (working.isEmpty()) {
+        List<Object> targetWriters = targetWriters();
+        if (targetWriters.isEmpty()) {
             return WriterTraits.UNKNOWN;
         }
         boolean isByPlace =
-                working.stream().allMatch(each -> each.getClass() == JdbcBatchItemWriter.class || isFile(each));
-        return new WriterTraits(isByPlace, working.stream().anyMatch(StepWriters::isFile), rollbackOf(working));
+                targetWriters.stream().allMatch(each -> each.getClass() == JdbcBatchItemWriter.class || isFile(each));
+        return new WriterTraits(
+                isByPlace, targetWriters.stream().anyMatch(StepWriters::isFile), rollbackOf(targetWriters));
     }
 
     private static Rollback rollbackOf(List<Object> writers) {

@@ -6,11 +6,11 @@ import io.etltrail.BreachException;
  * Stops the rows of a file that was loaded before from reaching the writer. It is an Error because a fault-tolerant
  * step could skip an exception.
  */
-final class OldInputError extends Error {
+final class InputNotNewError extends Error {
 
     private static final long serialVersionUID = 1L;
 
-    OldInputError(BreachException cause) {
+    InputNotNewError(BreachException cause) {
         super(cause.getMessage(), cause);
     }
 }

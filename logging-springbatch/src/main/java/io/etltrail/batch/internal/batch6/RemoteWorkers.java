@@ -11,7 +11,7 @@ import org.springframework.batch.core.partition.support.TaskExecutorPartitionHan
  * Records in a job's context whether it has sent work to other processes, and decides after a crash whether those are
  * dead too.
  */
-final class Workers {
+final class RemoteWorkers {
 
     /**
      * The value under each of these keys is the run's id, so that a restart can tell an inherited entry from its own.
@@ -26,7 +26,7 @@ final class Workers {
      */
     private static final Duration ROUNDING = Duration.ofSeconds(1);
 
-    private Workers() {}
+    private RemoteWorkers() {}
 
     /** Returns whether the context has changed. If so, it must be saved before the step sends out any work. */
     static boolean note(BatchJob job, StepShape shape, UUID runId) {
@@ -66,8 +66,8 @@ final class Workers {
         return job.steps().stream()
                 .filter(step -> step.batchStatus().isRunning())
                 .allMatch(step -> isLogged(step, death)
-                        || (!hasRemoteSteps && RunTracker.hasKnownPlace(job, step))
-                        || isVouchedFor(step, death));
+                        || (!hasRemoteSteps && RunTracker.runsInKnownProcess(job, step))
+                        || isAbandonedByOperator(step, death));
     }
 
     /**
@@ -84,7 +84,7 @@ final class Workers {
      * Whether an operator has abandoned the run. That does not count for a step that was updated afterwards, since its
      * worker was evidently alive.
      */
-    private static boolean isVouchedFor(BatchStep step, Death death) {
+    private static boolean isAbandonedByOperator(BatchStep step, Death death) {
         Instant updated = BatchExecution.instant(step.raw().getLastUpdated());
         Instant abandonedAt = death.abandonedAt();
         return abandonedAt != null && (updated == null || !updated.isAfter(abandonedAt));

@@ -21,16 +21,16 @@ import org.springframework.core.io.Resource;
  * completes. But a breached expectation fails the step after that read, and the restart would then skip a row.
  * {@link #rewindTo} corrects the position.
  */
-final class ReaderPlace {
+final class ReaderPosition {
 
-    private static final String ROWS = ".read.count";
+    static final String ROWS = ".read.count";
     private static final String FILES = ".resourceIndex";
     private static final String LAST_KEY = ".start.after";
 
     private final ExecutionContext context;
     private final Map<String, Integer> atStart;
 
-    ReaderPlace(ExecutionContext context) {
+    ReaderPosition(ExecutionContext context) {
         this.context = context;
         atStart = saved();
     }
@@ -49,11 +49,11 @@ final class ReaderPlace {
         if (wasSaved() || readers.isEmpty()) {
             return;
         }
-        if (readers.stream().allMatch(ReaderPlace::isOfBatch)
+        if (readers.stream().allMatch(ReaderPosition::isOfBatch)
                 && readers.stream().anyMatch(InputFiles::isFileReader)) {
             step.startsOver();
         } else if (readers.stream().noneMatch(ItemStream.class::isInstance)
-                || readers.stream().anyMatch(ReaderPlace::hasSavingOff)) {
+                || readers.stream().anyMatch(ReaderPosition::hasSavingOff)) {
             step.mayStartOver();
         }
     }
