@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two runs, step by step. Steps are paired by their place in the tree and their name, and repeats in their order.
+ * A comparison of two runs, step by step. Steps are paired by their name and their place in the step tree. A step that
+ * ran several times is paired in the order of its executions.
  *
  * @param changeMs how much longer the second run took
  * @param betweenStepsMs the part of that change in which no step was running
@@ -19,9 +20,9 @@ public record Comparison(
         @Nullable StepPair explanation) {
 
     /**
-     * A step in both runs, or in one.
+     * A step in both runs. If only one run has the step, the other side is null.
      *
-     * @param fullName its name, after those of the steps around it where other steps have the same
+     * @param fullName its name, prefixed with the names of its enclosing steps if another step has the same name
      * @param timeSpent where the slower of the two spent its additional time
      */
     public record StepPair(

@@ -1,4 +1,8 @@
 package io.etltrail.query;
 
-/** A file that a run has read, and the latest earlier run of its job that had loaded the same contents with success. */
+/**
+ * A file that a run has read although its job had already loaded the same contents.
+ *
+ * @param loadedBy the latest earlier run that loaded those contents successfully
+ */
 public record EarlierLoad(int detailId, String source, RunInfo loadedBy) {}

@@ -3,18 +3,19 @@ package io.etltrail.query;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How long a run that is under way will still take, and what that rests on.
+ * An estimate of how long a running job will still take, with the figures that it is based on.
  *
- * @param msLeft null if it has gone beyond what the usual run can tell
- * @param step the running step that it rests on; null if it rests on the whole duration of the usual run
+ * @param msLeft null if the run has already taken longer than the usual run, so that there is no estimate
+ * @param step the running step that the estimate is based on; null if it is based on the usual run's total duration
  */
 public record Estimate(
         @Nullable Long msLeft, UsualRun usual, @Nullable StepBasis step) {
 
     /**
-     * A running step, and the same step in the usual run. Both include the rows of the steps in them.
+     * A running step beside the same step in the usual run. Both row counts include those of nested steps.
      *
-     * @param byRate whether the rest of its usual rows are expected at its rate so far, or else the rest of its usual time
+     * @param byRate true if the time left is extrapolated from the step's rate so far; false if it is the rest of the
+     *     step's usual duration
      */
     public record StepBasis(String name, long rows, long ms, long usualRows, long usualMs, boolean byRate) {}
 }

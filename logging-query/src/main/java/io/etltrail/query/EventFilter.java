@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind an {@link EventInfo#kind}; null for every kind
  * @param stepId null for the events of the run and of all its steps
- * @param text a part of the message or of the source's name, in either case; null for any
+ * @param text text that the message or the source's name must contain, ignoring case; null for any
  */
 public record EventFilter(
         RunInfo run,

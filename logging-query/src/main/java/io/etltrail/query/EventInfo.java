@@ -15,7 +15,10 @@ public record EventInfo(
         Instant startedAt,
         Instant endedAt) {
 
-    /** The kind of the warnings that tell of a tolerated skip. They can be so many that they hide all others. */
+    /**
+     * The kind of the warnings that report a skipped record. They have their own kind because there can be so many that
+     * they would hide all other warnings.
+     */
     public static final String SKIP = "OnWarning (skip)";
 
     /** The event's name, or {@link #SKIP}. */

@@ -7,12 +7,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which failed records to list: those that were rejected, rolled back, lost or left in doubt.
  *
- * @param run with the runs that it launched; null for every run
- * @param job if there is no run; null for every job
- * @param step the name of one step, which for partitions is that of their worker; null for every step
- * @param unresolvedOnly whether to list only the failures that nothing has resolved, and of each key the latest
+ * @param run only this run and the runs that it launched; null for every run
+ * @param job only this job, which applies if {@code run} is null; null for every job
+ * @param step only the step with this name, which for partitions is the name of their worker step; null for every step
+ * @param unresolvedOnly whether to list only unresolved failures, with the latest failure of each key
  * @param causeId the {@link Cause#id} of one cause, or null for all
- * @param outcomes null if none are chosen: a list then has all, and a reject file or a repair {@link #REJECTED_OR_LOST}
+ * @param outcomes only these outcomes. With null, a list has every outcome, while a reject file or a repair takes
+ *     {@link #REJECTED_OR_LOST}.
  */
 public record FailureFilter(
         @Nullable RunInfo run,
@@ -21,7 +22,10 @@ public record FailureFilter(
         boolean unresolvedOnly,
         @Nullable String causeId,
         @Nullable Set<Outcome> outcomes) {
-    /** What is safe to load again. A restart reads what was rolled back, and what is in doubt may be in the target. */
+    /**
+     * The outcomes that are safe to load again. Rolled-back records are left out because a restart reads them again,
+     * and records in doubt because they may already be in the target.
+     */
     public static final Set<Outcome> REJECTED_OR_LOST = Set.of(Outcome.REJECTED, Outcome.LOST);
 
     public FailureFilter {
@@ -38,7 +42,7 @@ public record FailureFilter(
         return new FailureFilter(run, null, null, false, null, null);
     }
 
-    /** The failures of every run of a job, or with null of every job. */
+    /** Selects the failures of all runs of a job, or of all jobs if the name is null. */
     public static FailureFilter ofJob(@Nullable String job) {
         return new FailureFilter(null, job, null, false, null, null);
     }

@@ -5,9 +5,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why an answer about records may lack some.
+ * The reasons why an answer may be missing some records.
  *
  * @param incompleteRuns the master ids of the runs whose log is incomplete, highest first
- * @param purgedUntil the latest end of a run whose records have been purged in part or whole, or null
+ * @param purgedUntil the end of the latest run whose records have been partly or wholly purged, or null if there is
+ *     none
  */
 public record Gaps(List<Integer> incompleteRuns, @Nullable Instant purgedUntil) {}

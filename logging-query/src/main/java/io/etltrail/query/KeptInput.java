@@ -6,11 +6,11 @@ import io.etltrail.jdbc.internal.json.ItemJson;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a failed record was read from, unmasked. See {@code records.keep-failed}.
+ * The original input of a failed record, with nothing masked. It is stored if {@code records.keep-failed} is on.
  *
- * @param content a record's own text in its file, without the last line break; or the item as it was read, as JSON
- * @param typeName for JSON, the name that the item's class had
- * @param file for a line, the form of its file; null for JSON
+ * @param content the record's text in its file, without the final line break; or the item that was read, as JSON
+ * @param typeName the class name of the item if the content is JSON; null for a line
+ * @param file the format of the file if the content is a line; null for JSON
  */
 public record KeptInput(
         String content, @Nullable String typeName, @Nullable FileForm file) {
@@ -20,7 +20,7 @@ public record KeptInput(
     }
 
     /**
-     * Makes the item again, with the Jackson that the application has.
+     * Deserializes the item, using the Jackson on the application's class path.
      *
      * @throws EtlTrailException if the input is a line, or does not fit the class
      */

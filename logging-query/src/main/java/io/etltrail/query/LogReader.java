@@ -34,10 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers questions about jobs from their log. Open one, share it between threads, and close it at the end. It never
- * changes the store, and makes no contact until the first question.
+ * changes the store, and does not connect until the first query.
  *
- * <p>Each question waits for the store. It throws {@link StoreUnavailableException} if the store cannot be read, and
- * {@link NotFoundException} for a job, run or watermark that the store does not have.
+ * <p>Each query blocks until the store answers. It throws {@link StoreUnavailableException} if the store cannot be
+ * read, and {@link NotFoundException} for a job, run or watermark that the store does not have.
  */
 public final class LogReader implements AutoCloseable {
     private final StoreAccess store;
@@ -48,12 +48,15 @@ public final class LogReader implements AutoCloseable {
         causes = new FailureCauses(store);
     }
 
-    /** Reads the trail's store. Each question first waits, as {@link EtlTrail#flush} does, for what was logged so far. */
+    /**
+     * Opens a reader on the trail's store. Each query first calls {@link EtlTrail#flush}, so that it sees what has been
+     * logged so far.
+     */
     public static LogReader open(EtlTrail trail) {
         return builder().trail(trail).open();
     }
 
-    /** Reads the store at a JDBC URL that needs no other credentials. */
+    /** Opens a reader on a JDBC URL that needs no separate user name or password. */
     public static LogReader open(String url) {
         return builder().jdbc(url, null, null).open();
     }
@@ -67,9 +70,11 @@ public final class LogReader implements AutoCloseable {
     }
 
     /**
-     * The same reader, for pages and probes. It waits for no flush, gives up within 10 s on a store that has stopped
-     * answering, and after an outage refuses to answer until running jobs have had time to send a heartbeat. Its
-     * questions run on threads of its own. Closing either reader closes both.
+     * Returns a view of this reader for web pages and health probes, which must not hang. It does not wait for a flush,
+     * and gives up within 10 s on a store that has stopped answering.
+     *
+     * <p>After an outage of the store, it throws until running jobs have had time to send a heartbeat, so that they are
+     * not reported as dead. Its queries run on its own threads. Closing either reader closes both.
      */
     public LogReader failFast() {
         return new LogReader(store.guarded());
@@ -80,19 +85,19 @@ public final class LogReader implements AutoCloseable {
         return store.destination();
     }
 
-    /** The clock that tells the ages of runs. */
+    /** The clock that is used to work out the ages of runs. */
     public Clock clock() {
         return store.clock();
     }
 
-    /** Does nothing but throw if the store cannot be read. */
+    /** Checks that the store can be read, and throws {@link StoreUnavailableException} if not. */
     public void requireStore() {
         store.ask(queries -> true);
     }
 
     // Jobs
 
-    /** The names of all jobs, in order. */
+    /** The names of all jobs, sorted. */
     public List<String> jobs() {
         return store.ask(queries -> queries.runs().jobs());
     }
@@ -101,32 +106,43 @@ public final class LogReader implements AutoCloseable {
         return health(job, null);
     }
 
-    /** The maximum age of the last success, if given, overrules the job's expected interval and deadlines. */
+    /**
+     * Judges the health of a job.
+     *
+     * @param maxAge how old its last success may be. If not null, it overrides the job's expected interval and
+     *     deadlines.
+     */
     public JobHealth health(String job, @Nullable Duration maxAge) {
         return store.ask(queries -> new HealthCheck(queries, maxAge).of(job));
     }
 
-    /** Those that need attention come first. */
+    /** Judges every job as {@link #health(String, Duration)} does. The jobs that need attention come first. */
     public List<JobHealth> healthOfAll(@Nullable Duration maxAge) {
         return store.ask(queries -> new HealthCheck(queries, maxAge).ofAll());
     }
 
     // Runs
 
-    /** The newest first. */
+    /** Lists the runs that match the filter, newest first. */
     public Results<RunInfo> runs(RunFilter filter) {
         return store.results((queries, after, limit) -> queries.runs().page(filter, after, limit));
     }
 
     /**
-     * The start of the oldest among that many newest runs of the filter's job and times, or nothing if there are fewer.
-     * It bounds a search that no index serves, such as one by a parameter. Runs of plain SQL do not count.
+     * Takes the given number of newest runs that match the filter's job and times, and returns when the oldest of them
+     * started. The result is empty if there are fewer runs. Runs that plain SQL logged are not counted.
+     *
+     * <p>Use it to limit a search that no index supports, such as a search by parameter.
      */
     public Optional<Instant> startOfNewest(RunFilter filter, int runs) {
         return store.ask(queries -> queries.runs().startOfNewest(filter, runs));
     }
 
-    /** Sums up a job's runs by their start: one summary for each span between two of these 2 to 1,000 rising times. */
+    /**
+     * Groups a job's runs by their start time, and returns one summary for each interval between two consecutive times.
+     *
+     * @param times 2 to 1,000 times in ascending order
+     */
     public List<RunSummary> summarize(String job, List<Instant> times) {
         if (times.size() < 2 || times.size() > Sql.MOST_A_QUERY || !times.equals(List.copyOf(new TreeSet<>(times)))) {
             throw new IllegalArgumentException("Give 2 to 1,000 times, each later than the one before.");
@@ -134,17 +150,23 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.summaries().ofRuns(job, times));
     }
 
-    /** By master id, the last heartbeat of each of these runs that is unresponsive, or its start if it sent none. */
+    /**
+     * Returns the time of the last heartbeat of each unresponsive run in the list, by master id. For a run that never
+     * sent one, it is the run's start.
+     */
     public Map<Integer, Instant> lastHeartbeats(List<RunInfo> runs) {
         return store.ask(queries -> queries.runs().lastHeard(runs));
     }
 
-    /** The run that is meant by an id, the start of one, a master id, {@code last}, or a job's name for its last run. */
+    /**
+     * Finds a run by its id, a prefix of its id, its master id or the word {@code last}. A job's name stands for that
+     * job's last run.
+     */
     public RunInfo run(String reference) {
         return run(reference, null);
     }
 
-    /** As {@link #run(String)}, where the run must be of this job, and {@code last} is the job's. */
+    /** Like {@link #run(String)}, but the run must belong to this job, and {@code last} means this job's last run. */
     public RunInfo run(String reference, @Nullable String job) {
         return store.ask(queries -> queries.runs().resolve(reference, job));
     }
@@ -154,17 +176,20 @@ public final class LogReader implements AutoCloseable {
         return run("last", job);
     }
 
-    /** Empty for a run that has been purged, and for null. */
+    /** Finds a run by its full id. The result is empty if the id is null or unknown, as it is after a purge. */
     public Optional<RunInfo> findRun(@Nullable String runId) {
         return store.ask(queries -> queries.runs().byId(runId));
     }
 
-    /** The highest master ids above the given one. Ids are given out as runs reach the store, so this finds new runs. */
+    /**
+     * Returns the highest master ids above the given one, highest first. Ids are assigned as runs reach the store, so
+     * this can be used to poll for new runs.
+     */
     public List<Integer> masterIdsAbove(int masterId, int limit) {
         return store.ask(queries -> queries.runs().masterIdsAbove(masterId, limit));
     }
 
-    /** Those of the runs that exist, in the order of their ids. */
+    /** Returns the runs with these master ids, in the order of the ids. Unknown ids are left out. */
     public List<RunInfo> runsByMasterId(List<Integer> masterIds) {
         return store.ask(queries -> queries.runs().byMasterIds(masterIds));
     }
@@ -174,7 +199,9 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.runs().children(run));
     }
 
-    /** The run, and after it its children and theirs: all runs whose counts it includes. */
+    /**
+     * Returns the run, followed by its children and their descendants. These are all the runs that its counts include.
+     */
     public List<RunInfo> withDescendants(RunInfo run) {
         return store.ask(queries -> queries.runs().withDescendants(run));
     }
@@ -184,22 +211,27 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.runs().restarts(run));
     }
 
-    /** The repair runs that have taken failed records of this one. */
+    /** The repair runs that have claimed failed records of this run. */
     public List<RunInfo> repairsOf(RunInfo run) {
         return store.ask(queries -> queries.resolutions().repairsOf(run));
     }
 
-    /** The runs of which this one has taken failed records, to repair them. */
+    /** The runs whose failed records this repair run has claimed. */
     public List<RunInfo> runsRepairedBy(RunInfo run) {
         return store.ask(queries -> queries.resolutions().repairedBy(run));
     }
 
-    /** The run to compare this one with. Empty if the job had no success before it. */
+    /**
+     * Returns the run of median duration among the job's previous successes, or nothing if it had none before this run.
+     */
     public Optional<UsualRun> usualRun(RunInfo run) {
         return store.ask(queries -> RunMeasures.usualRun(queries.runs(), run));
     }
 
-    /** Empty unless the run is under way, is no restart, and has a usual run to go by. */
+    /**
+     * Estimates how long a run will still take. The result is empty if the run is not running, is a restart, or has no
+     * {@link #usualRun}.
+     */
     public Optional<Estimate> estimate(RunInfo run) {
         return store.ask(queries -> RunEstimate.of(queries, run));
     }
@@ -208,7 +240,10 @@ public final class LogReader implements AutoCloseable {
         return measure(List.of(run)).get(0);
     }
 
-    /** Measures runs of one job that follow each other, given newest first, as a page of {@link #runs} has them. */
+    /**
+     * Compares each run with the successes before it. The runs must be consecutive runs of one job, newest first, as on
+     * a page of {@link #runs}.
+     */
     public List<MeasuredRun> measure(List<RunInfo> newestFirst) {
         return store.ask(queries -> RunMeasures.of(queries.runs(), newestFirst));
     }
@@ -217,7 +252,7 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> RunComparison.of(queries.steps(), first, second));
     }
 
-    /** Compares the {@link #usualRun}, as the first, with this one. */
+    /** Compares a run with its {@link #usualRun}, which is the first run of the comparison. */
     public Comparison compareWithUsual(RunInfo run) {
         UsualRun usual = usualRun(run)
                 .orElseThrow(() -> new NotFoundException("The job '" + run.job() + "' had no success before run "
@@ -227,7 +262,7 @@ public final class LogReader implements AutoCloseable {
 
     // Steps and events
 
-    /** In the order of their tree: each after its parent, and siblings in the order of their start. */
+    /** Lists a run's steps in tree order: each after its parent, and siblings in the order in which they started. */
     public List<StepInfo> steps(RunInfo run) {
         return store.ask(queries -> queries.steps().of(run));
     }
@@ -237,7 +272,7 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.summaries().ofSteps(runs));
     }
 
-    /** The steps with their tables, the step that failed, and where the time went. */
+    /** Returns a run's steps with their tables, the step that failed, and the step that took longest. */
     public RunDetails details(RunInfo run) {
         return store.ask(queries -> RunAnalysis.of(queries, run));
     }
@@ -247,7 +282,10 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.steps().sources(run, limit));
     }
 
-    /** Those of the run's files that an earlier run of its job had loaded, whether or not new input was expected. */
+    /**
+     * Lists the run's input files that an earlier run of its job had already loaded, whether or not the job expects new
+     * input.
+     */
     public List<EarlierLoad> earlierLoads(RunInfo run, int limit) {
         return store.ask(queries -> queries.checks().earlierLoads(run, limit));
     }
@@ -262,7 +300,7 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.checks().totals(run));
     }
 
-    /** The oldest first. */
+    /** Lists all of a run's events, oldest first. */
     public Results<EventInfo> events(RunInfo run) {
         return events(EventFilter.of(run));
     }
@@ -271,12 +309,12 @@ public final class LogReader implements AutoCloseable {
         return store.results((queries, after, limit) -> queries.events().page(filter, after, limit));
     }
 
-    /** How many of those events there are of each {@link EventInfo#kind}, in the order of the names. */
+    /** Counts the matching events by {@link EventInfo#kind}. The map is sorted by kind. */
     public Map<String, Long> countEvents(EventFilter filter) {
         return store.ask(queries -> queries.events().countByKind(filter));
     }
 
-    /** The warnings among the events, without those of skips, which the failures tell better. */
+    /** Lists a run's warnings, except those about skipped records, which {@link #failures} describes better. */
     public Results<EventInfo> warnings(RunInfo run) {
         return events(EventFilter.of(run).withKind(EventEntry.WARNING));
     }
@@ -284,19 +322,19 @@ public final class LogReader implements AutoCloseable {
     // Records
 
     /**
-     * What happened to a key in every run, newest first, whatever its kind. {@link #gapsOfJob} and
+     * Lists the outcomes of a key in all runs, newest first, for records of any kind. {@link #gapsOfJob} and
      * {@link #jobsOnlyCounting} tell whether outcomes may be missing.
      */
     public Results<RecordInfo> record(String key) {
         return record(key, null);
     }
 
-    /** As {@link #record(String)}, in one job, or with null in all. */
+    /** Like {@link #record(String)}, but only in one job. Null stands for all jobs. */
     public Results<RecordInfo> record(String key, @Nullable String job) {
         return record(key, job, null);
     }
 
-    /** As {@link #record(String, String)}, for the record of one kind, or with null for those of all. */
+    /** Like {@link #record(String, String)}, but only for records of one kind. Null stands for all kinds. */
     public Results<RecordInfo> record(String key, @Nullable String job, @Nullable String kind) {
         return store.results((queries, after, limit) -> {
             queries.runs().requireJob(job);
@@ -305,7 +343,7 @@ public final class LogReader implements AutoCloseable {
         });
     }
 
-    /** The kinds of the records that have this key in one job, or with null in any, in the order of their names. */
+    /** Returns the sorted kinds of the records that have this key. A null job stands for all jobs. */
     public List<String> kindsOf(String key, @Nullable String job) {
         return store.ask(queries -> {
             queries.runs().requireJob(job);
@@ -314,21 +352,28 @@ public final class LogReader implements AutoCloseable {
     }
 
     /**
-     * Other keys that start with this text, once it is trimmed: as typed, in upper case, in lower case or capitalized.
-     * Those that differ only in letter case and blanks come first.
+     * Suggests keys for a search that found nothing. It returns other keys that start with the trimmed text, as typed,
+     * in upper case, in lower case or capitalized. Keys that differ from the text only in case and surrounding spaces
+     * come first.
      */
     public List<String> keysNear(String text, int limit) {
         return store.ask(queries -> queries.nearKeys().of(text, limit));
     }
 
-    /** The key's unresolved failures, newest first: one for each job and step, and for an unreadable line one for each file. */
+    /**
+     * Lists the key's unresolved failures, newest first. There is one for each job and step, or for an unreadable line
+     * one for each file.
+     */
     public List<RecordInfo> unresolved(String key) {
         return causes.unresolvedAmong(record(key).stream()
                 .filter(record -> record.outcome().isFailure() && record.resolution() == null)
                 .toList());
     }
 
-    /** For each written record, the tables that its step wrote. Which of them hold this very record is not logged. */
+    /**
+     * Returns, for each written record, the tables that its step wrote. The log does not know which of them contain
+     * that particular record.
+     */
     public Map<RecordInfo, List<String>> tablesWrittenWith(List<RecordInfo> records) {
         List<RecordInfo> written = records.stream()
                 .filter(record -> record.outcome().isWritten())
@@ -342,27 +387,39 @@ public final class LogReader implements AutoCloseable {
                         record -> StepTableNames.written(tables.getOrDefault(record.detailId(), List.of()))));
     }
 
-    /** For each record, a name that tells its step from the others of its run, such as "worker:partition7 / write". */
+    /**
+     * Returns, for each record, a name that is unique to its step within the run, such as "worker:partition7 / write".
+     */
     public Map<RecordInfo, String> stepPathsOf(List<RecordInfo> records) {
         return store.ask(queries -> StepPaths.of(queries.steps(), records));
     }
 
-    /** The newest run's first, and within a run by step and in the order of the input. */
+    /**
+     * Lists failed records, starting with the newest run. Within a run they are ordered by step and then by input
+     * position.
+     */
     public Results<RecordInfo> failures(FailureFilter filter) {
         return causes.recordsOf(filter);
     }
 
-    /** All those failures by their cause, the most frequent first. The counts are exact. An unknown cause is not found. */
+    /**
+     * Groups the matching failures by cause, the most frequent first. The counts are exact.
+     *
+     * @throws NotFoundException if the filter names a cause that does not exist
+     */
     public List<Cause> causes(FailureFilter filter) {
         return causes.of(filter);
     }
 
-    /** The kept inputs of those failed records that have one, in the order of the list. */
+    /** Returns the kept inputs of these failed records, in the order of the list. Records without one are left out. */
     public Map<RecordInfo, KeptInput> inputsOf(List<RecordInfo> failures) {
         return store.ask(queries -> queries.inputs().of(failures));
     }
 
-    /** Those failures as a file. Unless the filter chooses outcomes, it has the rejected and the lost. */
+    /**
+     * Prepares a file of the matching failures. Unless the filter names outcomes, it contains the rejected and lost
+     * records.
+     */
     public RejectFile rejectFile(FailureFilter filter) {
         return new RejectFile(new RejectSelection(store, causes, filter, null, null));
     }
@@ -371,19 +428,19 @@ public final class LogReader implements AutoCloseable {
         return store.ask(queries -> queries.inputs().count(run));
     }
 
-    /** What an answer about these runs, and the runs that they launched, may lack. */
+    /** Tells why records of these runs, or of the runs that they launched, may be missing from the store. */
     public Gaps gaps(RunInfo... runs) {
         return store.ask(queries -> queries.gaps().ofRuns(runs));
     }
 
-    /** What an answer about all runs of a job, or with null of every job, may lack. */
+    /** Tells why records of a job may be missing from the store. Null stands for all jobs. */
     public Gaps gapsOfJob(@Nullable String job) {
         return store.ask(queries -> queries.gaps().ofJob(job));
     }
 
     /**
-     * The jobs whose successes of these kinds are missing from a key's history, because a step only counted them, as with
-     * {@code failures-only}. It looks at the newest 10,000 steps.
+     * Returns the jobs that have counted successes of these kinds without storing them, as {@code failures-only} does.
+     * Those successes are missing from a key's history. Only the newest 10,000 steps are checked.
      */
     public List<String> jobsOnlyCounting(List<String> kinds) {
         return store.ask(queries -> queries.gaps().jobsOnlyCounting(kinds));
@@ -391,7 +448,7 @@ public final class LogReader implements AutoCloseable {
 
     // Watermarks
 
-    /** In the order of their names. */
+    /** Lists all watermarks, sorted by name. */
     public List<WatermarkInfo> watermarks() {
         return store.ask(queries -> queries.watermarks().all());
     }
@@ -422,7 +479,10 @@ public final class LogReader implements AutoCloseable {
         store.close();
     }
 
-    /** Says which store to read. With no choice it is the embedded one in {@code ETLTRAIL_HOME} or {@code .etltrail}. */
+    /**
+     * Chooses the store to read. The default is the embedded store in {@code ETLTRAIL_HOME}, or else in
+     * {@code .etltrail}.
+     */
     public static final class Builder {
         private StoreSettings settings = StoreSettings.embedded(null);
         private @Nullable DataSource dataSource;
@@ -455,7 +515,7 @@ public final class LogReader implements AutoCloseable {
             return this;
         }
 
-        /** Each question takes a connection, changes none of its settings, and gives it back. */
+        /** Reads through a data source. Each query borrows a connection and returns it with its settings unchanged. */
         public Builder dataSource(DataSource source) {
             store(settings).dataSource = source;
             return this;
@@ -467,14 +527,14 @@ public final class LogReader implements AutoCloseable {
             return this;
         }
 
-        /** Whether a run still has a heartbeat is always told by the database's clock. */
+        /** Sets the clock for the ages of runs. Heartbeats are always judged by the database's clock instead. */
         public Builder clock(Clock newClock) {
             clock = newClock;
             return this;
         }
 
         /**
-         * Checks the settings without any contact.
+         * Checks the settings and creates the reader, without connecting.
          *
          * @throws io.etltrail.EtlTrailException if they are wrong
          */

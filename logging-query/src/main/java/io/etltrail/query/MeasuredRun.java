@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A run beside the job's 20 successes before it. What is usual is their median, or null if there are none. */
+/**
+ * A run compared with the job's 20 successes before it. The usual duration and row count are the medians of those
+ * successes, or null if there are none.
+ */
 public record MeasuredRun(
         RunInfo run, @Nullable Long usualMs, @Nullable Long usualRows, List<Unusual> unusual) {
 

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of some {@link Results}.
+ * One page of {@link Results}.
  *
  * @param next where the next page starts, as text that is safe in a link; null on the last page
  */

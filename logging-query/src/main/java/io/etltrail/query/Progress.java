@@ -10,12 +10,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What runs and steps have in common. A row that plain SQL wrote may lack even its start.
+ * The status, times and counts of a run or step. Even the start may be null in a row that plain SQL wrote.
  *
  * @param elapsedMs null until it ends
  * @param msSoFar the duration, or for one that is running, the time since its start
  * @param error the root cause on the first line, then what wrapped it
- * @param times unknown for a run
+ * @param times the time spent in each phase, which is known only for steps
  */
 public record Progress(
         Status status,
@@ -33,12 +33,15 @@ public record Progress(
         return Objects.requireNonNullElse(msSoFar, 0L);
     }
 
-    /** The size of the work: the rows that were read or those with an outcome, whichever are more. Null if unknown. */
+    /**
+     * Returns the number of rows read or the number of rows with an outcome, whichever is larger. Null if both are
+     * unknown.
+     */
     public @Nullable Long rows() {
         return rowsIn(counts);
     }
 
-    /** As {@link #rows}, for a sum of counts. */
+    /** Like {@link #rows}, for any counts, such as a sum over several steps. */
     public static @Nullable Long rowsIn(Counts counts) {
         boolean isKnown = counts.isKnown(Count.READ) || counts.isKnown(Count.WRITTEN) || counts.outcomes() > 0;
         return isKnown ? Math.max(counts.orZero(Count.READ), counts.outcomes()) : null;

@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param position its place in the step's input, from 1
  * @param error the root cause on the first line, then what wrapped it
- * @param kind what its key identifies
- * @param repairOf if this is a repair's attempt, the failure that it was for, whose source and kept input it shares
- * @param resolution null for a success, and for a failure that is unresolved or that a later one has taken the place of
+ * @param kind the type of thing that its key identifies, such as "Order"
+ * @param repairOf if a repair logged this outcome, the original failure that it tried to load; otherwise null. The two
+ *     share their source and their kept input.
+ * @param resolution how the failure was resolved. It is null for a success, for an unresolved failure, and for a
+ *     failure that a later failure has superseded.
  */
 public record RecordInfo(
         String runId,
@@ -39,12 +41,15 @@ public record RecordInfo(
         @Nullable RecordInfo repairOf,
         @Nullable Resolution resolution) {
 
-    /** For a repair's attempt the failure that it was for, and otherwise this. */
+    /** Returns the original failure if a repair logged this outcome, and otherwise this record. */
     public RecordInfo original() {
         return repairOf == null ? this : repairOf;
     }
 
-    /** False if it has no key, and for an unreadable line, whose key is only its place in a file. */
+    /**
+     * Whether the key identifies a record. It does not for an unreadable line, whose key is only its position in a
+     * file.
+     */
     public boolean hasRecordKey() {
         return FailureId.namesRecord(key, phase);
     }

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /**
- * Failed records as a file, made from their {@linkplain KeptInput kept inputs}. It is unmasked. Get one from {@link
- * LogReader#rejectFile}.
+ * A file of failed records, made from their {@linkplain KeptInput kept inputs}. Nothing in it is masked. Get one from
+ * {@link LogReader#rejectFile}.
  */
 public final class RejectFile {
 
@@ -30,33 +30,39 @@ public final class RejectFile {
         this.selection = selection;
     }
 
-    /** A file that is ready to be written. It reads the store once more as it is written, and needs little memory. */
+    /**
+     * A file that is ready to be written. Writing streams the records from the store again, so it needs little memory.
+     */
     public interface Content {
 
         long records();
 
-        /** What its reader should know, in sentences: what it lacks, and whether a cell would run as a formula. */
+        /**
+         * Warnings to show to whoever opens the file: which records it lacks, and whether a cell could run as a
+         * formula.
+         */
         List<String> warnings();
 
-        /** For a download's name, such as {@code csv}. */
+        /** The file name extension to use for a download, such as {@code csv}. */
         String extension();
 
-        /** Leaves the stream open. */
+        /** Writes the file, and leaves the stream open. */
         void writeTo(OutputStream out) throws IOException;
     }
 
-    /** Only the records of this step and its partitions, or with null of all. */
+    /** Limits the file to this step and its partitions. Null stands for all steps. */
     public RejectFile ofStep(@Nullable String step) {
         return new RejectFile(selection.ofStep(step));
     }
 
-    /** Only the records of the input file with this name or full path, or with null of all. */
+    /** Limits the file to records from the input file with this name or full path. Null stands for all inputs. */
     public RejectFile ofSource(@Nullable String source) {
         return new RejectFile(selection.ofSource(source));
     }
 
     /**
-     * The header and the lines as they were in the input. Items that came from no flat file give a JSON array.
+     * Prepares a file in the input's own format, with the header and the lines as they were read. Items that did not
+     * come from a flat file are written as a JSON array.
      *
      * @throws NotFoundException if no input of these records is kept
      * @throws MixedRejectsException if they come from several steps, or from files of different forms
@@ -66,7 +72,7 @@ public final class RejectFile {
     }
 
     /**
-     * An Excel workbook for people, all as text. It needs {@code org.dhatim:fastexcel} on the class path.
+     * Prepares an Excel workbook in which every cell is text. It needs {@code org.dhatim:fastexcel} on the class path.
      *
      * @throws NotFoundException if no input of these records is kept
      */
@@ -78,8 +84,9 @@ public final class RejectFile {
     }
 
     /**
-     * Writes a workbook if the name ends in {@code .xlsx}, and else the input's own form. The file appears whole or not
-     * at all, and only its owner may read it. No file is replaced, as it may be the input or have corrections in it.
+     * Writes a workbook if the name ends in {@code .xlsx}, and otherwise a file in the input's own format. The file
+     * appears whole or not at all, and only its owner may read it. An existing file is never replaced, because it may
+     * be the input or contain somebody's corrections.
      *
      * @return what was written
      * @throws EtlTrailException also if the file exists or cannot be written

@@ -5,13 +5,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An answer of any length. Nothing is read until it is asked for, and no connection stays in use between pages. */
+/** A query result of any length, which is read lazily in pages. No connection stays in use between pages. */
 @FunctionalInterface
 public interface Results<T> {
     /**
-     * At most that many items.
+     * Reads one page of at most {@code size} items.
      *
-     * @param start the {@link Page#next} of the page before, also from another reader; null for the first page
+     * @param start the {@link Page#next} of the previous page, which may come from another reader; null for the first
+     *     page
      */
     Page<T> page(int size, @Nullable String start);
 

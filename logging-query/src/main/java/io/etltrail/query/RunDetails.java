@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run with its steps and their tables.
  *
- * @param steps in the order of their tree: each after its parent, and siblings in the order of their start
+ * @param steps in tree order: each after its parent, and siblings in the order in which they started
  * @param tables by the detail id of their step
  * @param failedStep the innermost step in which the run's error arose; null if it arose outside all steps
  * @param stepsOfCause the failed step, and the others in which the same error arose

@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param job null for every job
  * @param statuses empty for all
- * @param since the earliest start
- * @param until the first start that is too late
- * @param parameter one that the run must have, or null
+ * @param since the earliest start time, inclusive; null for no limit
+ * @param until the latest start time, exclusive; null for no limit
+ * @param parameter a job parameter that the run must have, or null
  * @param topLevelOnly whether to leave out the runs that a step of another run launched
  */
 public record RunFilter(
@@ -25,7 +25,7 @@ public record RunFilter(
         boolean topLevelOnly) {
 
     /**
-     * A parameter's whole value, which is compared exactly, as it was logged.
+     * A job parameter to search for. Its whole value must match the logged value exactly.
      *
      * @param name null for any parameter
      */
@@ -54,7 +54,10 @@ public record RunFilter(
         return new RunFilter(job, statuses, from, before, parameter, topLevelOnly);
     }
 
-    /** With null for the name, any parameter may have the value. No index has parameters, so give a job or a time too. */
+    /**
+     * Selects the runs with this parameter value. If the name is null, any parameter may have the value. Parameters are
+     * not indexed, so also narrow the filter by job or time.
+     */
     public RunFilter withParameter(@Nullable String name, String value) {
         return new RunFilter(job, statuses, since, until, new Parameter(name, value), topLevelOnly);
     }

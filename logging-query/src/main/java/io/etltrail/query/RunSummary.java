@@ -7,12 +7,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's runs that started in one span of time, taken together.
+ * A summary of a job's runs that started in one interval.
  *
- * @param until the first start that is too late
+ * @param until the end of the interval, exclusive
  * @param runs how many have each status
  * @param longestMs the longest duration of those that have ended, or null
- * @param counts their sums
+ * @param counts the sums of their counts
  */
 public record RunSummary(
         Instant since,

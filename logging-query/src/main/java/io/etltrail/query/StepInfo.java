@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A step, as in the view {@code etl_steps}.
  *
- * @param depth how many steps it is inside
+ * @param depth how many steps enclose it; 0 for a top-level step
  * @param partitionOf for a partition, the name of its worker step
  */
 public record StepInfo(

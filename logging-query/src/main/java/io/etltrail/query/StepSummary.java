@@ -6,11 +6,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of one run that have one name, taken together. Partitions go by the name of their worker step.
+ * A summary of the steps of one run that have the same name. Partitions are grouped under the name of their worker
+ * step.
  *
  * @param steps how many have each status
  * @param longestMs the longest duration of those that have ended, or null
- * @param counts their sums
+ * @param counts the sums of their counts
  */
 public record StepSummary(
         int masterId,

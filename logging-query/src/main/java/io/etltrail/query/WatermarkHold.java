@@ -3,10 +3,10 @@ package io.etltrail.query;
 import java.time.Instant;
 
 /**
- * Why a watermark stays where it is although its runs succeed.
+ * Why a watermark does not advance although its runs succeed.
  *
- * @param since when the first of these runs held it
- * @param runId the last of them
+ * @param since when the first of those runs held it
+ * @param runId the latest run that held it
  * @param reason what that run gave as the reason
  */
 public record WatermarkHold(Instant since, String runId, String reason) {}

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A watermark as it is now. Values are text, in the form of {@code Long}, {@code Instant} or {@code LocalDateTime}.
  *
- * @param kind the simple name of that class
+ * @param kind the type of the value: "Long", "Instant" or "LocalDateTime"
  * @param nextFrom the next load starts after this value; null until a job has stated its overlap
  * @param version grows with each change
  */

@@ -8,7 +8,7 @@ import io.etltrail.query.RecordInfo;
 import io.etltrail.query.internal.store.RecordCopies;
 import org.jspecify.annotations.Nullable;
 
-/** One failed record that a repair has taken, with its item. */
+/** One failed record that a repair has claimed, with the item to load again. */
 public final class Attempt<T> {
     private final RepairStep step;
     private final RecordInfo failure;
@@ -29,21 +29,25 @@ public final class Attempt<T> {
         return item;
     }
 
-    /** How it has failed last. */
+    /** The record's most recent failure. */
     public RecordInfo failure() {
         return failure;
     }
 
     /**
-     * Reports what became of it, in place of {@link Chunk#record}. The chunk must be that of the transaction that writes
-     * it: if the step ends and the record has no outcome, it counts as not written, and the next repair takes it.
+     * Reports the record's outcome. Use it instead of {@link Chunk#record}, with the chunk of the transaction that
+     * writes the record. If the step ends without an outcome for the record, it counts as not written, and the next
+     * repair takes it again.
      */
     public RecordLog record(Chunk chunk) {
         reported();
         return step.record(chunk, key, failure.original().kind(), mark(failure));
     }
 
-    /** For an integration's reader, in place of {@link #record}: call it just before the tracker is told of the item. */
+    /**
+     * The alternative to {@link #record} for the reader of a framework integration. Call it just before the item is
+     * reported to the tracker as read.
+     */
     public void announce(RecordTracker tracker) {
         reported();
         tracker.nextReadRepairs(mark(failure), key);

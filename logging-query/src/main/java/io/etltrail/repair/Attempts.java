@@ -15,8 +15,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The records of a repair that has been started. It claims them a page at a time, and keeps the claims until its step has
- * ended. Several threads may take from it.
+ * The records of a running repair. They are claimed a page at a time, and stay claimed until the repair's step has
+ * ended. Several threads may call {@link #next}.
  */
 public final class Attempts<T> implements AutoCloseable {
     private final Repair<T> repair;
@@ -33,8 +33,8 @@ public final class Attempts<T> implements AutoCloseable {
     }
 
     /**
-     * The next record, or null at the end. One of which no item can be made is logged as rejected in the read phase, with
-     * the reason, and stays unresolved.
+     * Returns the next record, or null at the end. A record that cannot be turned into an item is skipped: it is logged
+     * as rejected in the read phase, with the reason, and stays unresolved.
      *
      * @throws EtlTrailException if the store or the lookup fails
      */
@@ -55,13 +55,16 @@ public final class Attempts<T> implements AutoCloseable {
         return null;
     }
 
-    /** For a failure that was logged without a key, so that only its item can tell whether it has been loaded since. */
+    /**
+     * Whether a failure that was logged without a key should still be loaded. Only the key of its item can show whether
+     * the record has been loaded since.
+     */
     private boolean isStillDue(ClaimedFailures.Claimed claimed, @Nullable String key) {
         RecordInfo original = claimed.failure().original();
         if (key != null) {
             Verdict verdict = failures.settleAs(claimed, key);
             if (verdict.successor() != null) {
-                // This row gives the log the key, by which the later failure takes the place of this one.
+                // Logging this row links the key to the original failure, so that the later failure supersedes it.
                 step.unread(key, original.kind(), Attempt.mark(original))
                         .rejected("SUPERSEDED", "A later record with its key has failed, and is the one to load.");
             }
@@ -113,7 +116,8 @@ public final class Attempts<T> implements AutoCloseable {
                     line, Objects.requireNonNullElse(failure.sourceLine(), 0L).intValue());
             return item != null ? item : withoutInput(failure, "The parser has made no item of its line.");
         } catch (Exception e) {
-            // In the words of Spring Batch, by which redaction finds the line, and drops its fields from the cause too.
+            // The message copies Spring Batch's wording. Redaction recognizes that, and then also removes the line's
+            // fields from the cause.
             unread(failure).rejected(new EtlTrailException("Parsing error, input=[" + line + "]", e));
             return null;
         }

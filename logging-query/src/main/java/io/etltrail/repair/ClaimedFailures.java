@@ -32,11 +32,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Walks over unresolved failures, and gives those that it could claim for a step and that are still unresolved. */
+/**
+ * Iterates over unresolved failures and claims them for a repair step. It returns only those that it could claim and
+ * that are still unresolved.
+ */
 final class ClaimedFailures implements AutoCloseable {
     private static final int PAGE = 500;
 
-    /** How long a look for later outcomes serves, unless the look itself is slow. */
+    /** The minimum time between two checks for later outcomes. A slow check lengthens it. */
     private static final long LOOK_SERVES_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
     private static final int SERVES_TIMES_ITS_COST = 5;
@@ -100,7 +103,10 @@ final class ClaimedFailures implements AutoCloseable {
         isAtEnd = nextPage == null;
     }
 
-    /** An old input must not overwrite what has been loaded since the walk began, or since the claim. */
+    /**
+     * Drops the waiting failures that have been resolved meanwhile, so that an old input does not overwrite newer data
+     * in the target.
+     */
     private void passOverResolved() {
         long start = System.nanoTime();
         boolean isDue = isLookDue();
@@ -119,7 +125,10 @@ final class ClaimedFailures implements AutoCloseable {
         }
     }
 
-    /** Judges a failure by the key that its item has shown. A resolution is stored, as it cannot be derived without it. */
+    /**
+     * Judges a failure that was logged without a key, using the key of its item. If it is resolved, the resolution is
+     * stored, because it cannot be derived later without that key.
+     */
     Verdict settleAs(Claimed claimed, String key) {
         Verdict verdict = store.ask(queries ->
                 queries.resolutions().judgeAs(judge, claimed.failure().original(), key));
@@ -138,7 +147,7 @@ final class ClaimedFailures implements AutoCloseable {
         return System.nanoTime() - lookServesUntil >= 0;
     }
 
-    /** Tells of the records that other repairs had. */
+    /** A warning about the records that were skipped because other repairs had claimed them, if there were any. */
     Optional<String> whyLeftOut() {
         return held == 0
                 ? Optional.empty()

@@ -9,23 +9,23 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which unresolved records to load again, and how to make their items. It is immutable, and may be started any number of
- * times, also at once: no two running steps get the same record.
+ * Defines which unresolved records to load again, and how to turn them into items. It is immutable, and may be started
+ * any number of times, even concurrently: no two running steps get the same record.
  *
- * @param <T> the items that the failed step's reader gave
+ * @param <T> the type of the items that the failed step read
  */
 public final class Repair<T> {
-    /** Makes an item of a flat file's record. Spring Batch's {@code lineMapper::mapLine} is one. */
+    /** Parses a line of a flat file into an item. Spring Batch's {@code lineMapper::mapLine} fits this interface. */
     @FunctionalInterface
     public interface LineParser<T> {
         @Nullable
         T parse(String line, int lineNumber) throws Exception;
     }
 
-    /** Reads a record anew from its source. */
+    /** Reads a record from its source again, by its key. */
     @FunctionalInterface
     public interface Lookup<T> {
-        /** Null if the source no longer has it. What it throws ends the repair. */
+        /** Returns the item, or null if the source no longer has it. An exception ends the repair. */
         @Nullable
         T find(String key) throws Exception;
     }
@@ -52,8 +52,9 @@ public final class Repair<T> {
     }
 
     /**
-     * Repairs the unresolved ones among these failures, of which it takes {@link FailureFilter#REJECTED_OR_LOST} unless the
-     * filter chooses outcomes. An input that was kept as JSON is read into the type.
+     * Defines a repair of the unresolved failures that match the filter. It takes
+     * {@link FailureFilter#REJECTED_OR_LOST} unless the filter names outcomes. Inputs that were kept as JSON are
+     * deserialized into {@code type}.
      *
      * @param failures must name a step, and its job or a run
      */
@@ -64,12 +65,15 @@ public final class Repair<T> {
         return new Repair<>(trail, failures, type, null, null);
     }
 
-    /** Makes items of the lines that were kept. */
+    /** Returns a repair that parses kept lines with this parser. */
     public Repair<T> withLines(LineParser<? extends T> lines) {
         return new Repair<>(trail, filter, type, lines, lookup);
     }
 
-    /** Reads each record that has a key from its source, in place of its kept input. */
+    /**
+     * Returns a repair that looks up each record by its key instead of using its kept input. Records without a key
+     * still use their kept input.
+     */
     public Repair<T> withLookup(Lookup<? extends T> byKey) {
         return new Repair<>(trail, filter, type, parser, byKey);
     }

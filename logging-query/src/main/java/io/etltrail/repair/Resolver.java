@@ -23,8 +23,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 /**
- * Resolves failed records by hand, and keeps who did it, when and why. Choose them with a {@code LogReader}: exactly the
- * records that are given are resolved, whatever has failed since.
+ * Marks failed records as resolved by hand, and stores who did it, when and why. Select the records with a
+ * {@code LogReader}. Only the records that are passed in are resolved, not any that have failed since.
  */
 public final class Resolver implements AutoCloseable {
     private final StoreAccess store;
@@ -35,7 +35,7 @@ public final class Resolver implements AutoCloseable {
         this.redactor = redactor;
     }
 
-    /** Notes are cleared of the secrets that the trail knows. */
+    /** Opens a resolver on the trail's store. The secrets that the trail knows are masked in notes. */
     public static Resolver open(EtlTrail trail) {
         return new Resolver(trail.storeSettings(), TrailIntegration.redactorOf(trail.integration()));
     }
@@ -50,8 +50,8 @@ public final class Resolver implements AutoCloseable {
     }
 
     /**
-     * Returns how many it has resolved. That leaves out any record that is no failure, is resolved already, or has failed
-     * again since.
+     * Resolves the failures, and returns how many it resolved. It skips any record that is not a failure, is already
+     * resolved, or has failed again since.
      *
      * @throws io.etltrail.query.StoreUnavailableException if the store cannot be written
      */

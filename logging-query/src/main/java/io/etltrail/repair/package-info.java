@@ -1,6 +1,6 @@
 /**
- * Acts on failed records: loads them again, or resolves them by hand. Unlike a {@link io.etltrail.query.LogReader}, these
- * write to the store. It depends on the queries, which do not depend on it.
+ * Acts on failed records by loading them again or resolving them by hand. Unlike {@link io.etltrail.query.LogReader},
+ * these classes write to the store. The package depends on the queries, which do not depend on it.
  */
 @NullMarked
 package io.etltrail.repair;

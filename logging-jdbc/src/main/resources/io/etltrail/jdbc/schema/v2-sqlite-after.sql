@@ -1,8 +1,10 @@
--- It stays empty, and lets a query on failures skip the table. Without the generation, the key's index would be preferred.
+-- This index stays empty, and lets a query on failures skip the table. It starts with the generation, because the
+-- planner would otherwise prefer the key index.
 CREATE INDEX etl_success_log_failures ON etl_success_log (generation, detail_id)
 WHERE outcome = 'REJECTED' OR outcome = 'ROLLED_BACK' OR outcome = 'LOST' OR outcome = 'IN_DOUBT'
 GO
--- Fixed statistics tell the planner that a key has fewer rows than a step. ANALYZE makes their table, and then reads it.
+-- Fixed statistics tell the planner that a key has fewer rows than a step. The first ANALYZE creates their table, and
+-- the second loads them.
 ANALYZE sqlite_master
 GO
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES

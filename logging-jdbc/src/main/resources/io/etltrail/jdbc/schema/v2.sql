@@ -7,13 +7,13 @@ GO
 -- Whether the watermark was ahead of its source when the window was fixed.
 ALTER TABLE ${s}etl_watermark_history ADD mark_ahead smallint NOT NULL DEFAULT 0
 GO
--- It finds the steps whose end has not arrived.
+-- Finds the steps whose end has not arrived.
 CREATE INDEX etl_step_log_by_end ON ${s}etl_step_log (ended_at, master_id)
 GO
--- It finds a job's open runs, and those that ended last.
+-- Finds a job's open runs, and those that ended last.
 CREATE INDEX etl_run_log_by_status ON ${s}etl_run_log (job_name, status, ended_at)
 GO
--- The last heartbeat, which is when a dead run counts as having ended.
+-- The time of the last heartbeat, which counts as the end of a dead run.
 ALTER TABLE ${s}etl_cursor ADD heard_at ${time}
 GO
 -- When the journal's lock was found free, which proves the death of its process.
@@ -27,7 +27,8 @@ CREATE TABLE ${s}etl_chunk_in_doubt (
     chunk ${bytes} NOT NULL
 )${options}
 GO
--- Null for a run that was abandoned in schema 1, whose operator was not told that this permits a restart.
+-- When an operator abandoned the run, which permits a restart. It is null for runs abandoned in schema 1, where
+-- abandoning did not have that meaning.
 ALTER TABLE ${s}etl_run_log ADD abandoned_at ${time}
 GO
 ALTER TABLE ${s}etl_run_log ADD exit_code ${chars:400}
@@ -49,7 +50,7 @@ GO
 -- The name of the worker step, if the step is one of its partitions.
 ALTER TABLE ${s}etl_step_log ADD partition_of ${exact:400}
 GO
--- In schema 1 only the name tells: Spring Batch calls a partition "worker:partition3", and it is inside its manager.
+-- Schema 1 shows a partition only by its name. Spring Batch calls it "worker:partition3", inside its manager step.
 UPDATE ${s}etl_step_log SET partition_of = ${beforeColon:step_name}
 WHERE parent_step_id IS NOT NULL AND step_name LIKE '%:%' AND step_name NOT LIKE ':%'
     AND master_id IN (SELECT r.master_id FROM ${s}etl_run_log r WHERE r.attributes LIKE '%"batch.job_execution_id"%')
@@ -114,7 +115,7 @@ CREATE TABLE ${s}etl_table_log (
     PRIMARY KEY (detail_id, table_ref)
 )${clustered}
 GO
--- The trace of each erasure. Nothing in it tells the value. attribute_name is null for an erasure by key.
+-- One row for each erasure. Nothing in it reveals the erased value. attribute_name is null for an erasure by key.
 CREATE TABLE ${s}etl_erasure (
     erasure_id ${bigIdentity},
     erased_at ${time} NOT NULL,
@@ -215,8 +216,8 @@ LEFT JOIN ${s}etl_run_log r ON r.master_id = d.process_log_master_id
 LEFT JOIN ${heartbeatOf:t}
 ${joinZone}
 GO
--- A generation is a part of the key's index that is filled at one time, so that a load never touches the rest.
--- The one with the highest turn is being filled, and one with turn 0 is free. Generation 0 is for failures.
+-- A generation is one section of the key index. Only one is filled at a time, so a load never touches the rest. The one
+-- with the highest turn is being filled, and one with turn 0 is free. Generation 0 is for failures.
 CREATE TABLE ${s}etl_generation (
     generation int NOT NULL PRIMARY KEY,
     turn bigint NOT NULL
@@ -295,7 +296,8 @@ CREATE TABLE ${s}etl_resolution (
     PRIMARY KEY (detail_id, record_position)
 )${clustered}
 GO
--- A row for each time that a repair step has taken a failure. repair_position is set if it failed there for a reason of its own.
+-- One row for each claim of a failure by a repair step. repair_position is set if the attempt failed, unless it was
+-- only rolled back or had no input.
 CREATE TABLE ${s}etl_claim (
     detail_id int NOT NULL,
     record_position bigint NOT NULL,
@@ -308,7 +310,7 @@ CREATE TABLE ${s}etl_claim (
 GO
 CREATE INDEX etl_claim_by_repair ON ${s}etl_claim (repair_detail_id)
 GO
--- The keys of the failures that have no row in etl_resolution, for the successes of failures-only mode to find.
+-- The keys of the failures that have no row in etl_resolution. In failures-only mode, successes are looked up here.
 CREATE TABLE ${s}etl_failed_key (
     detail_id int NOT NULL,
     record_position bigint NOT NULL,
@@ -319,7 +321,8 @@ CREATE TABLE ${s}etl_failed_key (
 GO
 CREATE INDEX etl_failed_key_by_key ON ${s}etl_failed_key (record_key)
 GO
--- Only the newest: the upgrade holds its locks meanwhile, and must end within the connection's timeout.
+-- Only the newest failures are copied, because the upgrade keeps its locks and must end within the connection's
+-- timeout.
 INSERT INTO ${s}etl_failed_key (detail_id, record_position, record_key, ended_at)
 SELECT * FROM (SELECT x.detail_id, x.record_position, x.record_key, x.ended_at
 FROM ${s}etl_step_log t ${thenJoin} ${s}etl_record_log x ON x.detail_id = t.detail_id AND x.slot < 0
@@ -328,7 +331,7 @@ WHERE ${hasFailures} AND x.record_key IS NOT NULL AND x.outcome IN ('REJECTED', 
     AND NOT EXISTS (SELECT 1 FROM ${s}etl_schema z WHERE z.schema_version >= 2)
 ORDER BY t.detail_id DESC ${first:200000}) newest
 GO
--- A row for each repair step and step whose failures it has taken.
+-- One row for each pair of a repair step and a step whose failures it has claimed.
 CREATE VIEW ${s}etl_repairs AS
 SELECT
     r.run_id,
@@ -348,7 +351,7 @@ LEFT JOIN ${s}etl_resolution v ON v.detail_id = c.detail_id AND v.record_positio
     AND v.by_master_id = t.master_id AND v.resolution = 'REPAIRED'
 GROUP BY r.run_id, t.step_id, t.master_id, fr.run_id, f.step_id, f.master_id
 GO
--- It finds the runs that have loaded a file before.
+-- Finds the runs that have loaded a file before.
 CREATE INDEX etl_source_log_by_checksum ON ${s}etl_source_log (sha256, detail_id)
 GO
 -- A row for each step, total and outcome. The amount is text, the one form that every database keeps exactly.
@@ -407,7 +410,7 @@ SELECT
 FROM ${s}etl_breach_log x
 JOIN ${s}etl_run_log r ON r.run_id = x.run_id
 GO
--- When each job is expected to succeed, as the application that declared it last has said.
+-- When each job is expected to succeed, according to the application that declared it last.
 CREATE TABLE ${s}etl_declared_job (
     job_name ${exact:400} NOT NULL PRIMARY KEY,
     declared_by ${exact:400} NOT NULL,
@@ -426,7 +429,8 @@ CREATE TABLE ${s}etl_receiver (
     dashboard_chosen smallint NOT NULL DEFAULT 0
 )${options}
 GO
--- A row for each notice and receiver. next_try_at is a sender's lease, or the end of a pause, and null once it is sent.
+-- One row for each notice and receiver. next_try_at is the end of a sender's lease or of the pause before a retry. It
+-- is null once the notice is sent or given up.
 CREATE TABLE ${s}etl_notice (
     notice_number ${bigIdentity},
     receiver_id ${id} NOT NULL,
@@ -448,18 +452,19 @@ CREATE INDEX etl_notice_by_open ON ${s}etl_notice (receiver_id, is_open)
 GO
 CREATE INDEX etl_notice_by_try ON ${s}etl_notice (receiver_id, next_try_at)
 GO
--- It finds the open runs and the latest failures of all jobs.
+-- Finds the open runs and the latest failures of all jobs.
 CREATE INDEX etl_run_log_by_end ON ${s}etl_run_log (status, ended_at)
 GO
--- This and the next list the runs of one status by their start, in all jobs and in one.
+-- This index and the next list the runs of one status by their start, for all jobs and for one job.
 CREATE INDEX etl_run_log_by_status_start ON ${s}etl_run_log (status, started_at, master_id)
 GO
--- With the job first, SQLite would take it for all of a job's runs too, and sort them.
+-- The status comes first. With the job first, SQLite would also use this index for all runs of a job, and then sort
+-- them.
 CREATE INDEX etl_run_log_by_status_job_start ON ${s}etl_run_log (status, job_name, started_at, master_id)
 GO
--- It finds the few runs that have lost a part of their log.
+-- Finds the few runs that have lost a part of their log.
 CREATE INDEX etl_run_log_by_gap ON ${s}etl_run_log (has_gap, has_refused, journal_id)
 GO
--- It tells how far records have been purged.
+-- Finds the latest run whose records have been purged.
 CREATE INDEX etl_run_log_by_purge ON ${s}etl_run_log (records_purge, rejects_purge, ended_at)
 GO

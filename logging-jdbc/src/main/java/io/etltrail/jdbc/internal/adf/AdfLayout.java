@@ -45,7 +45,10 @@ public record AdfLayout(String keyColumn, Map<String, String> attributeColumns) 
 
     record Column(String name, String type) {}
 
-    /** With neither setting, it has the business columns of the well-known sample. */
+    /**
+     * Reads the layout from a log's settings. Without {@code key-column} and {@code columns}, it has the business
+     * columns of the well-known Data Factory sample.
+     */
     public static AdfLayout of(Map<String, String> settings) {
         String key = settings.getOrDefault("key-column", SAMPLE_KEY).strip();
         String columns = settings.getOrDefault("columns", settings.containsKey("key-column") ? "" : SAMPLE_COLUMNS);
@@ -82,8 +85,8 @@ public record AdfLayout(String keyColumn, Map<String, String> attributeColumns) 
     }
 
     /**
-     * The layout of a table whose log's settings are not at hand. Its key's column is the sample's, or else the first
-     * further one that needs a value.
+     * Guesses the layout from the table itself, when the log's settings are not available. The key's column is the
+     * sample's if the table has it, or else the first additional column that requires a value.
      */
     public static AdoptedTable adoptedAsFound(Session session) {
         List<Column> columns = new ArrayList<>(FIXED);
@@ -113,7 +116,7 @@ public record AdfLayout(String keyColumn, Map<String, String> attributeColumns) 
         return String.join(", ", columnNames());
     }
 
-    /** The table, and where the database has procedures, the one for callers in SQL. */
+    /** The DDL for the table, and for the insert procedure if the database supports procedures. */
     public List<String> ddl(Sql sql) {
         List<String> statements = new ArrayList<>();
         statements.add(

@@ -30,7 +30,7 @@ final class AdfLog extends DatabaseLog {
 
     private static final DateTimeFormatter DURATION = DateTimeFormatter.ofPattern("HH:mm:ss.SSS");
 
-    /** A time column ends before 24 hours. */
+    /** The duration is stored in a time column, which takes less than 24 hours. */
     private static final long LONGEST_DURATION_MS = TimeUnit.DAYS.toMillis(1) - 1;
 
     private final LogSettings settings;
@@ -125,7 +125,10 @@ final class AdfLog extends DatabaseLog {
         return values;
     }
 
-    /** The layout has no column for the outcome, so the code tells it for every failure but a reject. */
+    /**
+     * The table has no column for the outcome, so the outcome is used as the error code for every failure except a
+     * reject.
+     */
     private static String errorCode(RecordRow row) {
         RecordRow.Rejection rejection = row.rejection();
         return row.outcome() == Outcome.REJECTED && rejection != null

@@ -24,8 +24,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which texts are about the erased records. The value is looked for in their steps and in what encloses those,
- * and everywhere if it is distinctive. Their errors and attributes are looked for too, unless other records share them.
+ * Works out which stored texts mention the erased records.
+ *
+ * <p>The erased value is searched for in the records' steps and in the enclosing steps and runs. If it is distinctive,
+ * it is searched for everywhere. The records' error messages and attribute values are searched for too, unless a record
+ * that stays has the same ones. A namesake is a different record with the same value, and texts about it are kept.
  */
 final class ErasurePlan {
     private static final int SHORTEST_QUOTE = 4;
@@ -67,7 +70,7 @@ final class ErasurePlan {
         return new ErasureRule(erasure.attribute(), spellings, records.kind(), positions, words, sparedRuns);
     }
 
-    /** Those that the rule may change. */
+    /** The texts that the rule may change. */
     Collection<StoredText> texts() {
         return texts.values();
     }
@@ -98,7 +101,7 @@ final class ErasurePlan {
 
     private void planQuotes(UUID stepId, List<FoundRecord> erased, Set<UUID> enclosing, List<StoredText> nearby) {
         UUID runId = erased.get(0).runId();
-        // A run repeats the error of its step, which may be the one with a namesake.
+        // A run repeats the error of its step, and that error may be about a namesake.
         Set<String> aboutNamesakes = nearby.stream()
                 .filter(text -> stepsOfNamesakes.contains(text.owner().id())
                         && !text.owner().id().equals(stepId))
@@ -139,7 +142,7 @@ final class ErasurePlan {
         }
     }
 
-    /** Whether a record that stays has the word too. Then a text with it need not be about an erased one. */
+    /** Whether a record that stays also has the word. If so, a text with that word may be about the other record. */
     private boolean isShared(UUID stepId, String rows, String column, String word) {
         Set<Long> erased = positions.getOrDefault(stepId, Set.of());
         long detailId = session.number("SELECT detail_id FROM ${s}etl_step_log WHERE step_id = ?", stepId)
@@ -155,7 +158,10 @@ final class ErasurePlan {
                 .contains(true);
     }
 
-    /** The words of a root cause and of a plain reason, without the name of the exception and the database's codes. */
+    /**
+     * Extracts the parts of an error that other texts may quote: its root cause and its plain reason, without the
+     * exception's name and the database's codes.
+     */
     private static Stream<String> quotesOf(@Nullable String error) {
         return Objects.requireNonNullElse(error, "")
                 .lines()

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An outcome that an erasure has found.
  *
- * @param place null for one that the database has set aside
+ * @param place null for a row that the database refused, and that is set aside
  * @param phase null for a success
  */
 record FoundRecord(

@@ -28,7 +28,10 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.function.ToIntFunction;
 
-/** Carries out erasures in the store. Each is one transaction, which also leaves its trace. No count of a step changes. */
+/**
+ * Carries out erasures in the store. Each is one transaction, which also adds a row to {@code etl_erasure}. The counts
+ * of steps do not change.
+ */
 public final class JdbcErasures implements ErasureStore {
     private static final int MOST_NAMED = 10;
 
@@ -50,7 +53,7 @@ public final class JdbcErasures implements ErasureStore {
 
     @Override
     public ErasureReport erase(Erasure erasure, ToIntFunction<ErasureRule> inJournals) {
-        // A session of its own, as the wait for the journals must not keep the process's jobs from the store.
+        // Not under the database's lock, so that waiting for the journals does not block this process's jobs.
         return database.callBeside(
                 erasure.isDryRun() ? Database.Access.READ : Database.Access.MANAGE,
                 session -> erase(session, erasure, inJournals));
@@ -99,7 +102,7 @@ public final class JdbcErasures implements ErasureStore {
         return report;
     }
 
-    /** A failure must not come back as unresolved because the outcome that followed it is gone. */
+    /** Stores a resolution for each failure that would become unresolved again because its later outcome was erased. */
     private static void keepClosed(Session session, Map<FailureId, Verdict> before, String operator) {
         Resolution byErasure = new Resolution(
                 Resolution.How.BY_HAND, Instant.now(), null, null, operator, "A later outcome of its key was erased.");
@@ -134,7 +137,7 @@ public final class JdbcErasures implements ErasureStore {
         records.erased().forEach(record -> deleteRow(session, record));
     }
 
-    /** On PostgreSQL only the generation and the key lead straight to the row of a success. */
+    /** Deletes a record's row. On PostgreSQL, a success can be found by index only through its generation and key. */
     private static void deleteRow(Session session, FoundRecord record) {
         FoundRecord.Place place = record.place();
         if (place == null) {
@@ -147,13 +150,17 @@ public final class JdbcErasures implements ErasureStore {
         }
         String delete = "DELETE FROM ${s}etl_success_log" + where + " AND ${inGeneration:" + place.generation() + "}";
         int deleted = record.key() == null ? 0 : session.update(delete + " AND record_key = ?", record.key());
-        // A key that was cut to fit a narrow encoding is not stored as it is read.
+        // Try again without the key. One that was cut to fit the database's encoding does not match when it is read
+        // back.
         if (deleted > 0 || session.update(delete) > 0) {
             new Generations(session).add(place.detailId(), false, place.generation(), -1);
         }
     }
 
-    /** It has no hash of the value, from which a short one could be guessed. */
+    /**
+     * Records that an erasure took place. It stores no hash of the value, because a short value could be guessed from
+     * that.
+     */
     private static void leaveTrace(Session session, Erasure erasure, ErasureReport report) {
         session.update(
                 "INSERT INTO ${s}etl_erasure (erased_at, operator, computer, record_kinds, attribute_name, records,"

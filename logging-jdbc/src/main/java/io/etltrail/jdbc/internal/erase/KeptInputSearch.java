@@ -9,7 +9,7 @@ import io.etltrail.jdbc.internal.sql.Session;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads all kept inputs, to find those of the erased records and those of others that have the value. */
+/** Scans all kept inputs, to find those of the erased records and those of other records that contain the value. */
 final class KeptInputSearch {
     private static final int ROWS_A_PAGE = 200;
 
@@ -32,7 +32,10 @@ final class KeptInputSearch {
         return dropped;
     }
 
-    /** The unreadable lines in which the value may mean something else, each as the arguments that erase it. They stay. */
+    /**
+     * The unreadable lines that contain the value but may be about something else. They are not erased. Each is given
+     * as the command-line arguments that would erase it.
+     */
     List<String> doubtfulLines() {
         return doubtfulLines;
     }
@@ -66,7 +69,7 @@ final class KeptInputSearch {
         return position;
     }
 
-    /** In fixed columns, or where a delimiter is missing, a value runs into the next field. */
+    /** Matches loosely, because in fixed-width columns or without its delimiter a value runs into the next field. */
     private boolean mayHaveValue(String line) {
         String value = rule.spellings().get(0);
         return Mentions.isDistinctive(value) ? line.contains(value) : Mentions.names(line.replace(',', ' '), value);

@@ -49,7 +49,10 @@ final class RecordSearch {
     private final Set<FoundRecord> staying = new LinkedHashSet<>();
     private final @Nullable String kind;
 
-    /** Throws if the key stands for several records, and the erasure does not say which. */
+    /**
+     * Runs the search. It throws if the key matches several different records and the erasure does not say which is
+     * meant.
+     */
     RecordSearch(Session session, Erasure erasure) {
         this.session = session;
         this.erasure = erasure;
@@ -78,7 +81,10 @@ final class RecordSearch {
         staying.removeAll(erased);
     }
 
-    /** The failures that stay, and have the key of an erased record, if only through a repair that could read their line. */
+    /**
+     * The failures that are not erased but have the key of an erased record. That includes unreadable lines whose key
+     * only a repair has found.
+     */
     List<FailureId> failuresThatStay() {
         return Stream.concat(
                         staying.stream().flatMap(record -> record.failureId().stream()),
@@ -92,12 +98,15 @@ final class RecordSearch {
         return erased;
     }
 
-    /** They have the value too, and stay: records of other kinds, and the lines of other files with the same name. */
+    /**
+     * The records that have the same value but are not erased: records of other kinds, and lines of other files with
+     * the same name.
+     */
     List<FoundRecord> namesakes() {
         return namesakes;
     }
 
-    /** Null for all. */
+    /** The kind of the erased records, or null for all kinds. */
     @Nullable
     String kind() {
         return kind;
@@ -125,7 +134,10 @@ final class RecordSearch {
         return rowsByKind.isEmpty() ? null : rowsByKind.firstKey();
     }
 
-    /** The key of an unreadable line is FILE:LINE, which in another day's file of that name is another record. */
+    /**
+     * The key of an unreadable line is FILE:LINE. In another day's file of that name, the same key is a different
+     * record.
+     */
     private Predicate<FoundRecord> isOfChosenFile(List<FoundRecord> found) {
         Map<FoundRecord, String> files = new HashMap<>();
         if (erasure.attribute() == null) {
@@ -147,7 +159,10 @@ final class RecordSearch {
         return record -> erasure.runId() == null || chosen.contains(files.get(record));
     }
 
-    /** The file's checksum. Without one, only the same run is known to have read the same file. */
+    /**
+     * Identifies the line's file by its checksum. Without one it uses the run id, since only the same run is known to
+     * have read the same file.
+     */
     private String fileOf(FoundRecord line) {
         return Optional.ofNullable(line.place())
                 .filter(place -> place.sourceRef() != null)
@@ -159,7 +174,10 @@ final class RecordSearch {
                 .orElse(line.runId().toString());
     }
 
-    /** A record can fail before it has its attributes, and that failure's error and input are about it all the same. */
+    /**
+     * Also erases the failures that have the same key but lack the attribute. A record can fail before its attributes
+     * are set, and its error and input are still about that record.
+     */
     private void addFailuresWithout(String attribute) {
         Map<String, Set<String>> kindsByKey = new TreeMap<>();
         for (FoundRecord record : erased) {
@@ -179,7 +197,9 @@ final class RecordSearch {
         });
     }
 
-    /** A repair's attempt is the same record as its failure, whatever the kind of the repair step. */
+    /**
+     * Finds the original failure of a repair's attempt. Both are the same record, whatever kind the repair step has.
+     */
     private Optional<FoundRecord> repairedBy(FoundRecord attempt) {
         return Optional.ofNullable(FailureId.repairedBy(attempt.attributes()))
                 .flatMap(id -> session
@@ -193,7 +213,10 @@ final class RecordSearch {
                         .findFirst());
     }
 
-    /** A line that another run could not read has no key, but is the same record if the file's checksum is the same. */
+    /**
+     * Also erases the same line where another run could not read it. It has no key there, but the file's checksum
+     * identifies it.
+     */
     private void addUnreadableLines() {
         Map<List<Number>, Set<Long>> linesByReading = new HashMap<>();
         for (FoundRecord record : erased) {

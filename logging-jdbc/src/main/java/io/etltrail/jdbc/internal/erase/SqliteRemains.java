@@ -8,26 +8,29 @@ import java.util.Optional;
 import org.springframework.dao.DataAccessException;
 
 /**
- * SQLite leaves what it deletes, changes or moves in its free pages, in the gaps of its used ones and in its write-ahead
- * log. Only writing the file anew removes what earlier changes have left.
+ * Removes erased data from SQLite's files. SQLite leaves old contents in free pages, in the gaps of used pages and in
+ * its write-ahead log. Only rewriting the file removes what earlier changes have left there.
  */
 final class SqliteRemains {
-    /** Writing more anew could keep a job from its watermark or its claims for longer than it waits. */
+    /**
+     * A larger file is not rewritten while a job is running, because the job could time out waiting for its watermark
+     * or its claims.
+     */
     private static final long MOST_BYTES_BESIDE_A_JOB = 100_000_000;
 
     private SqliteRemains() {}
 
-    /** That leaves as little as possible if the file cannot be written anew. */
+    /** Has SQLite overwrite what it deletes, so that as little as possible remains if the file cannot be rewritten. */
     static void zeroWhatIsDeleted(Session session) {
         session.execute("PRAGMA secure_delete = ON");
     }
 
-    /** Returns what stays, as a sentence, if that could not be done. */
+    /** Rewrites the file. If that is not possible, it returns a sentence that says what remains and why. */
     static Optional<String> wipe(Session session) {
         Optional<String> why;
         try {
             if (session.exists("sqlite_stat4")) {
-                session.execute("DELETE FROM sqlite_stat4"); // A user's ANALYZE keeps samples of the keys there.
+                session.execute("DELETE FROM sqlite_stat4"); // ANALYZE stores sample keys there.
             }
             why = harmToJobs(session).or(() -> writeAnew(session));
         } catch (DataAccessException e) {
@@ -53,7 +56,7 @@ final class SqliteRemains {
 
     private static Optional<String> writeAnew(Session session) {
         session.execute("VACUUM");
-        // The checkpoint keeps all writers out while it waits for a reader, so it must give up before they do.
+        // The checkpoint blocks all writers while it waits for a reader, so it must time out before they do.
         session.execute("PRAGMA busy_timeout = 5000");
         return session.number("PRAGMA wal_checkpoint(TRUNCATE)").orElse(0L) == 0
                 ? Optional.empty()

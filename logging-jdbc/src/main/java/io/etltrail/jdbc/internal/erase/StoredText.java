@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One text in the store that may name a record.
  *
- * @param place its table, column and row, which tell it from all others
- * @param cleaned what a rule leaves of it, or null if it is to go whole
- * @param save stores that
+ * @param place its table, column and row, which identify it
+ * @param cleaned applies a rule to the text, and returns what remains, or null if all of it must be deleted
+ * @param save stores the cleaned text
  */
 record StoredText(
         List<Object> place,

@@ -19,15 +19,15 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Every column of the store in which a record can be named, other than its own row and its kept input. */
+/** Reads every column of the store that can mention a record, apart from the record's own row and its kept input. */
 final class StoredTexts {
-    /** Owns what plain SQL has written outside any run of ours. */
+    /** The owner of texts that plain SQL wrote outside any run of ours. */
     private static final UUID NO_RUN = new UUID(0, 0);
 
     /**
-     * A table with texts, as {@code c}.
+     * A table with texts. Its alias in the queries is {@code c}.
      *
-     * @param stepId the id of the step that a row belongs to
+     * @param stepId an SQL expression for the id of the step that a row belongs to
      */
     private record Table(String name, String id, String masterId, String stepId) {}
 
@@ -57,7 +57,7 @@ final class StoredTexts {
         return new StoredTexts(session, masterId, "").read();
     }
 
-    /** Those of any run that may contain the value. */
+    /** Returns the texts of all runs that may contain the value. */
     static List<StoredText> containing(Session session, String value) {
         return new StoredTexts(session, null, value).read();
     }
@@ -106,7 +106,7 @@ final class StoredTexts {
                         update(RUNS, column, row)));
     }
 
-    /** One note can stand with all the failures of a cause. */
+    /** Reads the notes of resolutions. Many failures can share a note, so each distinct note is read once. */
     private void notes() {
         texts.addAll(session.list(
                 "SELECT DISTINCT v.detail_id, v.note, r.run_id, t.step_id FROM ${s}etl_resolution v"
@@ -131,7 +131,7 @@ final class StoredTexts {
                 searched()));
     }
 
-    /** A check of the user's own may compare keys. */
+    /** A breach can mention a record, because a user's own expectation may compare keys. */
     private void breaches(String column) {
         session.each(
                 "SELECT b.*, b.scope_id AS step_id FROM ${s}etl_breach_log b"
@@ -243,7 +243,7 @@ final class StoredTexts {
         });
     }
 
-    /** They need not be text, so they go whole. */
+    /** An event's data bytes need not be text, so they are deleted entirely if they contain the value. */
     private void dataBytes() {
         String select = select(EVENTS, "data_bytes", "");
         Consumer<ResultRow> add = row -> {
@@ -267,7 +267,10 @@ final class StoredTexts {
         }
     }
 
-    /** A whole chunk can have one error. Within a run, a rejected record's own error is not looked for. */
+    /**
+     * Reads the distinct errors of failed records, since a whole chunk can share one. The search within a run skips
+     * rejected records, whose errors are their own.
+     */
     private void errorsOfRecords() {
         String group = "t.detail_id, r.run_id, t.step_id, x.outcome, x.error_message";
         texts.addAll(session.listByIndex(

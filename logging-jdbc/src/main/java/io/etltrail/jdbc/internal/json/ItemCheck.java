@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Looks through an item before Jackson does, for what would take long, never end, or change when it is read. */
+/**
+ * Inspects an item before Jackson serializes it. It refuses items that are too large, have a cycle, or would load or
+ * consume something when they are read.
+ */
 final class ItemCheck {
 
     private static final int MOST_LEVELS = 50;
@@ -38,7 +41,11 @@ final class ItemCheck {
             "ValueHolderInterface",
             "WriteReplaceInterface");
 
-    /** @param obstacle what keeps every object of the class from being copied, or null */
+    /**
+     * What is known about a class.
+     *
+     * @param obstacle why no object of the class can be serialized, or null
+     */
     private record Shape(@Nullable String obstacle, List<Field> fields) {}
 
     private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
@@ -55,7 +62,7 @@ final class ItemCheck {
 
     private ItemCheck() {}
 
-    /** Null if the item is safe to write. */
+    /** Returns why the item cannot be kept, or null if it is safe to serialize. */
     static @Nullable RecordInput refusalOf(Object item) {
         ItemCheck check = new ItemCheck();
         if (check.passes(item, 0)) {
@@ -121,7 +128,10 @@ final class ItemCheck {
                         .anyMatch(ItemCheck::isLazy);
     }
 
-    /** The JDK's own classes and enums are values, and what Jackson is told to leave out cannot do harm. */
+    /**
+     * Whether a field must be inspected. Enums and the JDK's classes count as plain values, and fields that Jackson
+     * ignores are harmless.
+     */
     private static boolean isWritten(Field field) {
         return !Modifier.isStatic(field.getModifiers())
                 && !Modifier.isTransient(field.getModifiers())

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
 /**
- * An item as the JSON of its fields, since a getter may compute, load or change something. Jackson's data binding is no
- * dependency of ours, because its mere presence changes what Spring and Hibernate do.
+ * Serializes an item's fields as JSON. It does not call getters, which may compute, load or change something. It uses
+ * the application's jackson-databind. That is not a dependency of ours, because its mere presence changes what Spring
+ * and Hibernate do.
  */
 public final class ItemJson implements ItemSerializer {
 
@@ -37,7 +38,7 @@ public final class ItemJson implements ItemSerializer {
         }
     }
 
-    @SuppressWarnings("UnusedException") // Jackson's message quotes the input.
+    @SuppressWarnings("UnusedException") // The cause would quote the input.
     public static <T> T read(String json, Class<T> type) {
         if (MAPPER == null) {
             throw new EtlTrailException("A kept item cannot be read: " + NO_JACKSON + ".");

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Names the columns of the user's own tables that would refuse our rows, or contain only a part of a value. */
+/** Finds the columns in the user's own tables that would refuse our rows or truncate our values. */
 final class ColumnCheck {
 
     private static final String TOPIC = "columns";
@@ -57,7 +57,7 @@ final class ColumnCheck {
         try {
             check.run();
         } catch (EtlTrailException unreadable) {
-            // The table may belong to another application. If it is the store's, the check of the grants names it.
+            // The table may belong to another application. If it is the store's, GrantCheck reports it.
         }
     }
 }

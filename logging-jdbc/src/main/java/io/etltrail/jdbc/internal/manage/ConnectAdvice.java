@@ -5,10 +5,13 @@ import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Says what mends a failure to connect. */
+/** Suggests how to fix a failure to connect. */
 final class ConnectAdvice {
 
-    /** mssql-jdbc has no codes for these, but names the libraries in every language. */
+    /**
+     * Matches errors about a missing login library. mssql-jdbc has no codes for them, but names the library in every
+     * language.
+     */
     private static final Pattern LOGIN_LIBRARY = Pattern.compile("MSAL4J|mssql-jdbc_auth|com[./]azure[./]");
 
     private ConnectAdvice() {}

@@ -8,12 +8,18 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 
-/** Deletes rows in small transactions, and asks after each whether to go on. */
+/** Deletes rows in small transactions, and checks after each whether to continue. */
 final class Deletions {
-    /** With its index entries, this stays under the 5,000 locks at which SQL Server would lock the whole table. */
+    /**
+     * Even with their index entries, this many rows stay under the 5,000 locks at which SQL Server locks the whole
+     * table.
+     */
     private static final int ROWS_ON_A_SERVER = 2_000;
 
-    /** SQLite writes each page that a transaction touches anew, and scattered keys touch one each. */
+    /**
+     * SQLite rewrites each page that a transaction touches, and scattered keys touch one page each. Large transactions
+     * share that cost.
+     */
     private static final int ROWS_ON_SQLITE = 50_000;
 
     private final Session session;
@@ -29,7 +35,7 @@ final class Deletions {
         return stopped;
     }
 
-    /** Does nothing once it has been stopped. */
+    /** Runs one small transaction, unless the deletion has been stopped. */
     void small(Runnable transaction) {
         if (stopped) {
             return;
@@ -37,13 +43,15 @@ final class Deletions {
         long start = System.nanoTime();
         transaction.run();
         if (session.dialect() == Dialect.SQLITE) {
-            // SQLite has one writer and no queue: a job gets the lock only if it finds it free.
+            // SQLite has one write lock and no queue for it. Pause so that a job has a chance to take it.
             LockSupport.parkNanos(System.nanoTime() - start);
         }
         stopped = !goOn.getAsBoolean();
     }
 
-    /** Walks up an index, so that no step passes over the rows that earlier ones deleted. */
+    /**
+     * Deletes in ascending ranges of an indexed number, so that no statement scans the rows that earlier ones deleted.
+     */
     void inRanges(String table, String rows, String number, LongConsumer deleted) {
         String where = " FROM ${s}" + table + " WHERE " + rows + " AND " + number;
         for (long next = Long.MIN_VALUE; !stopped; ) {
@@ -58,7 +66,10 @@ final class Deletions {
         }
     }
 
-    /** The refs are hashes and lie far apart, so each range ends at one that was looked up. */
+    /**
+     * Deletes a step's rows in ranges of a ref column. Refs are hashes and lie far apart, so the end of each range is
+     * looked up.
+     */
     void byRefs(String table, String ref, int detailId) {
         String from = " FROM ${s}" + table + " WHERE detail_id = ?";
         String next = "SELECT " + ref + from + " ORDER BY " + ref + " ${first:" + ROWS_ON_A_SERVER + "}";

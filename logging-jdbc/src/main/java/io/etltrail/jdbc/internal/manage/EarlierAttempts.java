@@ -14,10 +14,10 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what the steps of the runs that a restart resumes have counted. */
+/** Reads the step counts of the earlier runs that a restart resumes. */
 final class EarlierAttempts {
 
-    /** A step that a breach has failed has gone through its input too, unless it has refused that. */
+    /** A step that failed on a breach has also read all its input, unless the breach was that the input is not new. */
     private static final String STEPS = "SELECT t.*, CASE WHEN t.status IN ('SUCCEEDED', 'COMPLETED_WITH_ERRORS')"
             + " OR EXISTS (SELECT 1 FROM ${s}etl_breach_log b WHERE b.run_id = ? AND b.scope_id = t.step_id"
             + " AND b.expectation <> '" + Breach.NEW_INPUT + "') THEN 1 ELSE 0 END AS reached_end"
@@ -35,7 +35,10 @@ final class EarlierAttempts {
 
     private EarlierAttempts() {}
 
-    /** The oldest first. Empty if the store lacks one of the runs. */
+    /**
+     * Returns the steps of the run and of the runs that it resumes, oldest first. Empty if the store lacks one of those
+     * runs.
+     */
     static Optional<List<StepRows>> stepsOf(Session session, UUID newestRun) {
         List<StepRows> steps = new ArrayList<>();
         for (String id = newestRun.toString(); id != null; ) {

@@ -51,7 +51,10 @@ final class GrantCheck {
                 + session.dialect().id() + "'.";
     }
 
-    /** Where a statement that touches no row fires a trigger all the same, the dialect has a query to ask instead. */
+    /**
+     * Tests a right with a statement that touches no row. Where even that would fire a trigger, the dialect has a
+     * catalog query instead.
+     */
     private boolean has(String right, String table, String column) {
         String question = "${hasRight:" + table + "}";
         if (!session.expand(question).isBlank()) {

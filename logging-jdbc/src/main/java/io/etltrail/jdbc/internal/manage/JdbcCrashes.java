@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Judges from the store's rows whether a process is proven to be done with a run or step. */
+/** Decides from the store's rows whether a run or step has provably ended, as crash recovery requires. */
 final class JdbcCrashes implements CrashStore {
 
     private static final String COLUMNS = "t.status, t.started_at, t.journal_id, c.dead_at, c.heard_at";
@@ -44,7 +44,7 @@ final class JdbcCrashes implements CrashStore {
                     row.optionalTime("heard_at"));
         }
 
-        /** ABANDONED alone proves nothing: the exit hook logs it while the job's threads are still at work. */
+        /** ABANDONED alone proves nothing, because the exit hook logs it while the job's threads are still running. */
         boolean isOver(@Nullable Instant abandonedAt) {
             if (status == Status.ABANDONED) {
                 return isSilentSince(deadAt) || isSilentSince(abandonedAt);
@@ -52,7 +52,10 @@ final class JdbcCrashes implements CrashStore {
             return status.hasEnded();
         }
 
-        /** A later heartbeat refutes a mistaken operator, and the free lock of a journal's copy. */
+        /**
+         * A later heartbeat disproves the death. The operator may have been wrong, or the free lock was that of a copy
+         * of the journal.
+         */
         private boolean isSilentSince(@Nullable Instant proof) {
             return proof != null && (heardAt == null || !heardAt.isAfter(proof));
         }
@@ -105,7 +108,7 @@ final class JdbcCrashes implements CrashStore {
     public Map<UUID, String> chunksInDoubt(String job) {
         return call(session -> {
             Map<UUID, String> chunks = new HashMap<>();
-            // A row that the database has refused would come back in doubt after its chunk was settled.
+            // Runs with refused rows are left out. Such a row would come back as in doubt after its chunk was settled.
             session.each(
                     "SELECT t.step_id, x.chunk, " + COLUMNS + " FROM ${s}etl_chunk_in_doubt x"
                             + " ${thenJoin} ${s}etl_step_log t ON t.detail_id = x.detail_id"

@@ -23,7 +23,10 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** The store. It has one standing connection for delivery, one while a caller waits for it, and one while it purges or has a backlog. */
+/**
+ * The store. It keeps one connection open for delivery. It opens another for a caller's query, and another while it
+ * purges or has a backlog.
+ */
 final class JdbcStore extends StoreLog implements Store {
 
     private volatile boolean purging;

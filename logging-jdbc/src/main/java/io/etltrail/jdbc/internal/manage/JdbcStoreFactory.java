@@ -5,7 +5,7 @@ import io.etltrail.internal.store.StoreFactory;
 import io.etltrail.jdbc.internal.sql.Database;
 import io.etltrail.spi.StoreSettings;
 
-/** How the core finds the store. */
+/** The service through which the core creates the store. */
 public final class JdbcStoreFactory implements StoreFactory {
 
     @Override

@@ -57,14 +57,14 @@ public final class JdbcWatermarks implements WatermarkStore {
             if (!(e.getCause() instanceof DataAccessException)) {
                 throw e;
             }
-            return call(session -> find(session, name)).orElseThrow(() -> e); // Two first loads at once.
+            return call(session -> find(session, name)).orElseThrow(() -> e); // Another first load may have added it.
         }
     }
 
     @Override
     public List<Attempt> attemptsOf(UUID runId) {
         return call(session -> {
-            // A restart may have failed before it came to its windows, which then are those of the run before it.
+            // A restart may have failed before it opened its windows. Then the windows of the run before it apply.
             Set<UUID> seen = new HashSet<>();
             for (Optional<UUID> run = Optional.of(runId);
                     run.isPresent() && seen.add(run.get());
@@ -159,7 +159,7 @@ public final class JdbcWatermarks implements WatermarkStore {
         }));
     }
 
-    /** Makes a watermark for an operator, who carries it over from another store. */
+    /** Creates a watermark with a value that an operator carries over from another store. */
     public void create(String name, String kind, String value) {
         if (has(name)) {
             throw new EtlTrailException("The watermark '" + name + "' exists. --reset changes it.");
@@ -168,7 +168,7 @@ public final class JdbcWatermarks implements WatermarkStore {
     }
 
     private static Mark add(Session session, String name, String kind, String value) {
-        // A restart finds its windows by the names that it reads back.
+        // A restart finds its windows by the stored name, so the name must read back unchanged.
         if (!session.encoding().keepsWhole(name)) {
             throw new EtlTrailException("The name of the watermark '" + name + "' has too many characters that the"
                     + " database's encoding lacks. Give it a shorter name.");

@@ -4,7 +4,7 @@ import io.etltrail.internal.Text;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.util.List;
 
-/** Changes that a person makes on purpose. */
+/** Changes to the log that an operator makes by hand. */
 public final class ManualChanges {
 
     private final Session session;
@@ -14,9 +14,11 @@ public final class ManualChanges {
     }
 
     /**
-     * Closes a dead run and its open steps. The time of their end stays empty, which is how {@code etl_runs} knows that
-     * their journal has not arrived. If it does arrive, its ends replace these. It is also the operator's word
-     * that the run and all its workers are dead, which permits a restart.
+     * Marks a dead run and its open steps as abandoned. This is also the operator's confirmation that the run and all
+     * its workers are dead, which permits a restart.
+     *
+     * <p>Their end time stays null, which tells {@code etl_runs} that their journal has not arrived. If it does arrive,
+     * its ends replace these.
      */
     public void abandon(int masterId, String operator) {
         String reason = Text.fit("Closed as dead by " + operator + ".", Text.VALUE_LIMIT);

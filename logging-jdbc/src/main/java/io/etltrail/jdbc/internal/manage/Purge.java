@@ -26,12 +26,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Deletes what is too old. Each transaction is small and leaves the store sound, so a purge can be cut short at any
- * moment, and the next one goes on. It never touches an open run, a job's last successful run or a watermark.
+ * Deletes what is too old. Each transaction is small and leaves the store consistent, so a purge can be interrupted at
+ * any moment, and the next one continues it. It never touches an open run, a job's last successful run or a watermark.
  */
 public final class Purge {
 
-    /** For this long a notice is tried again, and its row keeps it from being told twice. */
+    /**
+     * Notices are kept at least this long, because they are retried for that time and their rows prevent duplicates.
+     */
     private static final Duration NOTICES_AT_LEAST = Duration.ofDays(7);
 
     private static final int BEGUN = 1;
@@ -40,7 +42,7 @@ public final class Purge {
     /** What has been deleted so far, or would be in a dry run. */
     public record Total(long runs, long records, long rejects) {}
 
-    /** An ended run, and which of the three ages it has passed. */
+    /** An ended run, and whether its successes, its failures and the run itself are due to be deleted. */
     private record Old(int masterId, Instant lastOutcome, boolean records, boolean rejects, boolean whole) {}
 
     private final Session session;
@@ -56,7 +58,7 @@ public final class Purge {
      * Prepares a purge.
      *
      * @param alsoSqlRows whether to delete masters and details that we did not write
-     * @param goOn hears of the progress after each transaction, and can stop the purge
+     * @param goOn receives the progress after each transaction, and stops the purge by returning false
      */
     public Purge(Session session, Retention retention, boolean alsoSqlRows, Predicate<Total> goOn) {
         this.session = session;
@@ -125,7 +127,7 @@ public final class Purge {
         return steps;
     }
 
-    /** One that says that a job is late or stuck stays for as long as that lasts. */
+    /** Deletes old notices. One that reports a late or stuck job is kept for as long as that lasts. */
     private void deleteNotices() {
         Duration age = retention.runs();
         if (age == null || age.compareTo(Duration.between(Instant.EPOCH, now())) > 0) {
@@ -204,7 +206,7 @@ public final class Purge {
                         == 0;
     }
 
-    /** Of all the runs at once, since they share generations. */
+    /** Deletes the successes of all these runs together, since they share generations. */
     private void deleteSuccesses(List<Old> old, List<DueStep> steps) {
         List<Integer> masterIds =
                 old.stream().filter(Old::records).map(Old::masterId).toList();

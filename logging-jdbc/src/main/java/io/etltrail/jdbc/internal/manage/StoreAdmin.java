@@ -34,7 +34,7 @@ public final class StoreAdmin {
     private final StoreSettings settings;
     private final Database database;
 
-    /** Checks the settings without any contact. */
+    /** Checks the settings, without connecting. */
     public StoreAdmin(StoreSettings settings) {
         this.settings = settings;
         database = new Database(settings);
@@ -77,7 +77,7 @@ public final class StoreAdmin {
         return database.destination();
     }
 
-    /** Asks the server. */
+    /** Connects to the server to find out its dialect. */
     public Dialect dialect() {
         try (Session session = database.connect(Access.READ)) {
             return session.dialect();
@@ -96,7 +96,7 @@ public final class StoreAdmin {
         });
     }
 
-    /** Deletes what is too old, and tells of the total so far after each transaction. */
+    /** Deletes what is too old, and reports the total so far after each transaction. */
     public Purge.Total purge(Retention retention, boolean alsoSqlRows, boolean dryRun, Consumer<Purge.Total> progress) {
         return database.call(access(dryRun), session -> {
             Purge purge = new Purge(session, retention, alsoSqlRows, total -> {

@@ -30,7 +30,7 @@ public final class StoreCheckup {
         this.findings = findings;
     }
 
-    /** Returns how far the store has come in each of the journals that it knows. */
+    /** Runs the checks, and returns the store's cursor in each of the journals that it knows. */
     public Map<UUID, Long> run(List<UUID> journals) {
         String topic = "connection";
         String mend = null;
@@ -40,7 +40,7 @@ public final class StoreCheckup {
                     database.destination() + " answers, as " + session.dialect().id() + "."));
             new ColumnCheck(session, findings).run();
             topic = "schema";
-            mend = GrantCheck.mend(session); // The version may be there, and out of this user's reach.
+            mend = GrantCheck.mend(session); // The advice if the next line fails for lack of a grant.
             mend = new Schema(session, database.destination()).remedy();
             database.prepare(session, Database.Access.MANAGE);
             findings.accept(Finding.fine(topic, "Version " + Schema.VERSION + "."));
@@ -85,7 +85,7 @@ public final class StoreCheckup {
                         "This run of '" + row.text("job_name") + "' is UNRESPONSIVE.",
                         "Run 'etltrail replay' on its machine, or if its home is gone: etltrail abandon "
                                 + row.number("master_id"))));
-        // It is no fault, since nothing mends it once a journal is gone.
+        // This is not reported as a fault, since nothing can fix it once the journal is gone.
         IncompleteRuns.warning(IncompleteRuns.find(session, null))
                 .ifPresent(text -> findings.accept(Finding.fine("incomplete", text)));
         String entries = " FROM ${s}etl_refused WHERE error_message <> ?";

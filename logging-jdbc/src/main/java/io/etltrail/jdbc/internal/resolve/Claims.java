@@ -19,19 +19,22 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which repair step has taken which failure, and what came of it. The attempts at a failure are numbered, and the number
- * is part of the primary key, so of two steps that find a failure free only one can take it.
+ * Tracks which repair step has claimed which failure, and with what outcome. The attempts at a failure are numbered,
+ * and the number is part of the primary key. So if two steps find a failure unclaimed, only one of them can claim it.
  */
 public final class Claims {
-    /** Only a journal brings the time of an end, after all the outcomes of its step. */
+    /**
+     * The condition that outcomes of step t may be missing. A step's end time comes only from its journal, after all
+     * its outcomes.
+     */
     private static final String MAY_LACK_OUTCOMES = "(t.ended_at IS NULL OR r.has_gap <> 0 OR r.has_refused <> 0)";
 
     /**
-     * What all the attempts at one failure come to.
+     * The combined state of all attempts to repair one failure.
      *
-     * @param holder the master id of a run whose step has taken it, and is not known to have ended
-     * @param isInDoubt whether one of them may have written it
-     * @param shown the failed attempt that stands for the record now, or null if its own row does
+     * @param holder the master id of the run whose running step has claimed it, or null
+     * @param isInDoubt whether one of the attempts may have written the record
+     * @param shown the failed attempt that is shown for the record, or null if the original failure is shown
      */
     public record State(
             int attempts,
@@ -40,14 +43,19 @@ public final class Claims {
             @Nullable FailureId shown) {
         public static final State UNCLAIMED = new State(0, null, false, null);
 
-        /** A doubt stays: that a later attempt was rejected does not show that the earlier one wrote nothing. */
+        /**
+         * Adds a later attempt. A doubt remains, because a later rejection does not prove that the earlier attempt
+         * wrote nothing.
+         */
         private State then(State later) {
             FailureId row = isInDoubt || (later.shown == null && !later.isInDoubt) ? shown : later.shown;
             return new State(later.attempts, later.holder, isInDoubt || later.isInDoubt, row);
         }
     }
 
-    /** The failures that a step has taken, and the runs that hold others. */
+    /**
+     * The failures that a step has claimed, and for each that it could not claim, the master id of the run that has it.
+     */
     public record Taken(Set<FailureId> failures, List<Integer> holders) {}
 
     private Claims() {}
@@ -81,11 +89,14 @@ public final class Claims {
                 position == null ? null : new FailureId(claim.integer("repair_detail_id"), position));
     }
 
-    /** Claims those of the failures that are free. Those that an earlier repair may have written only if asked to. */
+    /**
+     * Claims the failures that are unresolved and not claimed by a running step. Those that an earlier repair may have
+     * written are claimed only with {@code alsoInDoubt}.
+     */
     public static Taken take(Session session, int repairDetailId, Collection<FailureId> failures, boolean alsoInDoubt) {
         return Resolutions.despiteRivals(session, () -> {
             Map<FailureId, State> states = among(session, failures);
-            // After the claims: a step that is seen to have ended has stored all its resolutions.
+            // Read these after the claims: a step that was seen to have ended has stored all its resolutions.
             Set<FailureId> resolved = Resolutions.among(session, failures).keySet();
             Map<FailureId, Integer> attempts = new TreeMap<>();
             List<Integer> holders = new ArrayList<>();
@@ -118,7 +129,7 @@ public final class Claims {
         if (attempts.isEmpty()) {
             return;
         }
-        // The sum keeps a planner from going through all the step's claims for each row.
+        // The "+ 0" keeps the query planner from scanning all the step's claims for each row.
         session.batch(
                 "UPDATE ${s}etl_claim SET outcome = ?, repair_position = ? WHERE detail_id = ? AND record_position = ?"
                         + " AND repair_detail_id + 0 = ? AND COALESCE(outcome, '') <> 'IN_DOUBT'",
@@ -136,12 +147,14 @@ public final class Claims {
                 .filter(RowMarks::isSuccess)
                 .forEach(row -> repaired.put(
                         failureOf(row), step.resolves(Resolution.How.REPAIRED, Instant.ofEpochMilli(row.endedAtMs()))));
-        // Its claims are gone if the failure has been purged, or if the journal was sent to another store.
+        // A failure has no claims if it was purged, or if the journal was sent to another store.
         repaired.keySet().retainAll(among(session, repaired.keySet()).keySet());
         Resolutions.add(session, repaired);
     }
 
-    /** For attempts whose doubt is about to be settled, which {@link #settle} would otherwise let stand. */
+    /**
+     * Clears the outcome of attempts whose chunk is being settled, because {@link #settle} never overwrites IN_DOUBT.
+     */
     public static void liftDoubts(Session session, int repairDetailId, List<RecordRow> attempts) {
         session.batch(
                 "UPDATE ${s}etl_claim SET outcome = NULL WHERE detail_id = ? AND record_position = ?"
@@ -151,7 +164,10 @@ public final class Claims {
                         update, failureOf(row).detailId(), failureOf(row).position(), repairDetailId, row.position()));
     }
 
-    /** An attempt that was rolled back, or had nothing to load, tells nothing new of the record. */
+    /**
+     * Whether a failed attempt replaces the original failure in lists. One that was rolled back, or had no input, says
+     * nothing new about the record.
+     */
     private static boolean standsForRecord(RecordRow attempt) {
         RecordRow.Rejection why = attempt.rejection();
         return attempt.outcome().isFailure()
@@ -163,7 +179,10 @@ public final class Claims {
         return Objects.requireNonNull(FailureId.repairedBy(attempt.attributes()));
     }
 
-    /** Before a step is purged: the claims whose fate its log never told stay in doubt without it. */
+    /**
+     * Call this before a repair step is purged. It marks the claims whose outcome may be missing as in doubt, since
+     * that can no longer be derived once the step is gone.
+     */
     public static void keepDoubts(Session session, int repairDetailId) {
         session.update(
                 "UPDATE ${s}etl_claim SET outcome = 'IN_DOUBT' WHERE repair_detail_id = ? AND outcome IS NULL"

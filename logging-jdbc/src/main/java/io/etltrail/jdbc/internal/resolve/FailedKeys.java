@@ -17,8 +17,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The keys of the failures that have no stored resolution. A success in failures-only mode leaves no row from which one
- * could be derived, so it is looked up here as it arrives. The record table's own index would cost more with each night.
+ * Keeps the keys of the failures that have no stored resolution. In failures-only mode a success leaves no row from
+ * which a resolution could be derived, so its key is looked up here when it arrives. A look-up in the record table
+ * would get slower as the log grows.
  */
 public final class FailedKeys {
     private static final String SELECT =
@@ -35,7 +36,7 @@ public final class FailedKeys {
 
     private FailedKeys() {}
 
-    /** Takes those of a step's failures that a later success can resolve. */
+    /** Adds those of a step's failures that a later success can resolve. */
     public static void add(Session session, int detailId, List<RecordRow> failures) {
         session.batch(
                 "INSERT INTO ${s}etl_failed_key (detail_id, record_position, record_key, ended_at) VALUES (?, ?, ?, ?)",
@@ -89,7 +90,10 @@ public final class FailedKeys {
         Resolutions.add(session, resolutions);
     }
 
-    /** While the table has fewer rows than there are keys, reading it whole is quicker. */
+    /**
+     * Finds the failures with these keys. If the table has fewer rows than there are keys, it is quicker to read all of
+     * it.
+     */
     private static List<Failed> among(Session session, Set<String> keys) {
         if (keys.isEmpty()) {
             return List.of();

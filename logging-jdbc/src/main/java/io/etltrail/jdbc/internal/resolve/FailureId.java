@@ -23,7 +23,9 @@ public record FailureId(int detailId, long position) implements Comparable<Failu
     private static final Comparator<FailureId> ORDER =
             Comparator.comparingInt(FailureId::detailId).thenComparingLong(FailureId::position);
 
-    /** The failure for which a row with these attributes is a repair's attempt, or null. */
+    /**
+     * If these are the attributes of a repair's attempt, returns the failure that it tried to repair. Otherwise null.
+     */
     public static @Nullable FailureId repairedBy(Map<String, String> attributes) {
         String mark = attributes.get(RowMarks.REPAIR_OF);
         Matcher parts = mark == null ? null : MARK.matcher(mark);
@@ -37,12 +39,14 @@ public record FailureId(int detailId, long position) implements Comparable<Failu
         return detailId + ":" + position;
     }
 
-    /** The key of an unreadable line is its place in a file, which names no record. */
+    /**
+     * Whether a key identifies a record. The key of an unreadable line does not, since it is only a position in a file.
+     */
     public static boolean namesRecord(@Nullable String key, @Nullable Phase phase) {
         return key != null && !(phase == Phase.READ && key.matches("(?s).*:\\d+"));
     }
 
-    /** Gives the action each step with some of its positions, as many as fit into one query. */
+    /** Calls the action with a detail id and a group of that step's positions. Each group fits into one query. */
     public static void inGroups(Collection<FailureId> ids, BiConsumer<Integer, List<Long>> action) {
         Map<Integer, List<Long>> bySteps = new TreeMap<>();
         new TreeSet<>(ids)

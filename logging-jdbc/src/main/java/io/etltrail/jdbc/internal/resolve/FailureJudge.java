@@ -18,11 +18,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells what has become of failures. Journals arrive in any order, so it derives that from the later outcomes each time,
- * unless a resolution is stored. It remembers the steps that it has met, so keep one only for one walk.
+ * Decides whether failures are resolved, superseded or still open. Journals arrive in any order, so this is derived
+ * from the later outcomes each time, unless a resolution is stored. A judge caches the steps that it has read, so use
+ * one for a single pass only.
  */
 public final class FailureJudge {
-    /** A repair's failed attempt is no failure of its own: the record that it was for stays the unresolved one. */
+    /**
+     * Matches failures other than a repair's failed attempts. After such an attempt, the original failure stays the
+     * unresolved one.
+     */
     static final String IS_OWN_FAILURE =
             "x.slot < 0 AND (x.attributes IS NULL OR x.attributes NOT LIKE '%\"" + RowMarks.REPAIR_OF + "\"%')";
 
@@ -31,12 +35,14 @@ public final class FailureJudge {
     private final RejectFileSearch byText = new RejectFileSearch();
     private RelatedSteps steps = new RelatedSteps();
 
-    /** Makes it see the steps that have arrived since it last looked. */
+    /** Clears the cached steps, so that it sees those that have arrived since. */
     public void refresh() {
         steps = new RelatedSteps();
     }
 
-    /** A failure that has been purged or erased has no verdict, and neither has a repair's attempt. */
+    /**
+     * Returns a verdict for each failure, except for a repair's attempts and for failures that were purged or erased.
+     */
     public Map<FailureId, Verdict> judge(Session session, Collection<FailureId> failures) {
         Map<FailureId, Verdict> verdicts = new HashMap<>();
         Resolutions.among(session, failures).forEach((id, stored) -> verdicts.put(id, Verdict.resolved(stored)));
@@ -50,8 +56,9 @@ public final class FailureJudge {
     }
 
     /**
-     * Judges a failure that was logged without a key, by the key that a repair has found for it. If the key has failed
-     * again, the verdict is that on its last failure, or names that one if it is open.
+     * Judges a failure that was logged without a key, using the key that a repair has found for it. If the key has
+     * failed again, the result is the verdict on its last failure. If that one is open, the result names it as the
+     * successor.
      */
     public Verdict judgeAs(Session session, FailureId failure, Instant failedAt, String key) {
         Verdict verdict = steps.find(session, failure.detailId())
@@ -65,7 +72,7 @@ public final class FailureJudge {
         return verdict;
     }
 
-    /** Whether a later run may have loaded a failure's record, where no look for its key would show that. */
+    /** Whether a later run may have loaded the failure's record in a way that a search for its key cannot show. */
     public boolean mayBeLoadedUnseen(Session session, FailureId failure, boolean isKeyKnown) {
         return steps.find(session, failure.detailId())
                 .filter(step -> steps.hasLaterWriter(session, step, isKeyKnown))
@@ -77,7 +84,7 @@ public final class FailureJudge {
         Map<Long, String> keys = new HashMap<>();
         Map<Long, LineSearch.Line> lines = new HashMap<>();
         Map<Long, Instant> keyless = new HashMap<>();
-        // Without statistics, PostgreSQL may test the list against each row of the step. The range bounds that.
+        // Without statistics, PostgreSQL may test the IN list against each row of the step. BETWEEN limits those rows.
         session.listByIndex(
                 "SELECT x.record_position, x.record_key, x.phase, x.source_ref, x.source_line, x.ended_at"
                         + " FROM ${s}etl_record_log x ${byPrimaryKey} WHERE x.detail_id = ? AND x.slot IN ("
@@ -108,7 +115,7 @@ public final class FailureJudge {
         return verdicts;
     }
 
-    /** A repair may have read a line that the job could not, and so have found its key, before it failed again. */
+    /** Finds the keys of unreadable lines that a repair could parse, although loading them failed again. */
     private static Map<String, KeySearch.Last> keysFromRepairs(
             Session session, LoggedStep step, Map<Long, Instant> keyless) {
         Map<String, KeySearch.Last> found = new HashMap<>();

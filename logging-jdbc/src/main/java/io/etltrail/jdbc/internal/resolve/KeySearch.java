@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the next outcome of the keys of failed records. */
 final class KeySearch {
-    /** A key with more outcomes than this in one step is remembered, so that it is not looked up for each of them. */
+    /** A key with more outcomes than this in one step is cached, so that it is not looked up again for each of them. */
     private static final int MANY_OUTCOMES = 100;
 
     private static final int FIRST_STRIDE = 4;
 
-    /** Within these three, looking keys up in the whole log costs less than reading the runs of a step. */
+    /** Within these three limits, looking keys up in the whole log is cheaper than reading all runs of a step. */
     private static final int FEW_KEYS = 100;
 
     private static final int FEW_PROBES = 5_000;
@@ -39,7 +39,7 @@ final class KeySearch {
     private static final String IS_FILTER =
             "x.outcome = 'FILTERED' AND COALESCE(x.error_code, '') <> '" + RowMarks.NO_ROW_CHANGED + "'";
 
-    /** The last of a key's outcomes of one sort in one step. */
+    /** A key's last failure, last write or last filtering in one step. */
     record Last(long position, Instant at) {
         static @Nullable Last of(ResultRow row, String sort) {
             Long position = row.optionalNumber(sort + "_position");
@@ -76,7 +76,7 @@ final class KeySearch {
                     Last.of(row, "filter"));
         }
 
-        /** With its outcomes in other generations. */
+        /** Adds the key's outcomes in another generation. */
         KeyInStep plus(KeyInStep more) {
             return new KeyInStep(
                     key,
@@ -102,7 +102,8 @@ final class KeySearch {
         Map<String, Last> open = new HashMap<>();
         keys.forEach((position, key) -> {
             KeyInStep outcomes = own.get(key);
-            // By position, not by time: a write is final only at its commit, after the rejections that followed it.
+            // Compare positions, not times: a write is final only at its commit, which comes after the rejections that
+            // followed it in the chunk.
             Next next = outcomes == null ? null : next(step, step, outcomes, last -> last.position() > position);
             if (next != null) {
                 verdicts.put(position, next.verdict());
@@ -114,7 +115,7 @@ final class KeySearch {
         return verdicts;
     }
 
-    /** The same for one failure that was logged without its key. */
+    /** Returns the verdict on one failure that was logged without its key. */
     Verdict judge(Session session, LoggedStep step, String key, Last failure, RelatedSteps steps) {
         KeyInStep own =
                 inOwnStep(session, step, Map.of(failure.position(), key)).get(key);
@@ -125,7 +126,9 @@ final class KeySearch {
                         .getOrDefault(failure.position(), Verdict.OPEN);
     }
 
-    /** The same for one failure of each key, without a look at its own step. */
+    /**
+     * Returns the verdicts, by position, that follow from outcomes in later steps. It takes one failure for each key.
+     */
     static Map<Long, Verdict> inLaterSteps(
             Session session, LoggedStep step, Map<String, Last> failures, RelatedSteps steps) {
         if (failures.isEmpty()) {
@@ -142,7 +145,8 @@ final class KeySearch {
         }
         StepFamily family = steps.familyOf(session, step);
         List<Integer> later = family.idsFrom(step);
-        // In ever larger strides, so that a key that comes every night costs the same after a thousand nights.
+        // Search the later steps in growing groups and stop at the first outcome. A key that is loaded every night then
+        // costs the same after a thousand nights.
         for (int from = 0, stride = FIRST_STRIDE; from < later.size() && !open.isEmpty(); from += stride, stride *= 4) {
             search(session, step, open, family, later.subList(from, Math.min(later.size(), from + stride)))
                     .forEach((key, next) -> verdicts.put(
@@ -152,8 +156,9 @@ final class KeySearch {
     }
 
     /**
-     * Judges keys by all their outcomes, and reads only the steps that have those. It leaves a key open if its later
-     * outcomes have not arrived in the order of their times, since it is the strides that choose among them.
+     * Judges keys from all their outcomes, and reads only the steps that have those outcomes. Each judged key is
+     * removed from {@code open}. A key stays there if its later outcomes did not arrive in time order, because the
+     * search in groups of steps decides between those.
      */
     private static void settle(
             Session session,
@@ -230,7 +235,10 @@ final class KeySearch {
                 : next(failed, other, found, last -> isLater(last.at(), other, failure.at(), failed));
     }
 
-    /** Of another job only a write counts: that it filters or rejects the key says nothing of this step's work. */
+    /**
+     * Returns the key's next outcome in the other step. Unless that is a run of the same step, only a write counts:
+     * that it filters or rejects the key says nothing about the failed step's work.
+     */
     private static @Nullable Next next(LoggedStep failed, LoggedStep other, KeyInStep found, Predicate<Last> isLater) {
         Last write = found.write();
         Last filter = found.filter();
@@ -249,12 +257,15 @@ final class KeySearch {
                 : null;
     }
 
-    /** Orders the outcomes of two steps. */
+    /** Whether one step's outcome is later than another's. The detail id breaks a tie. */
     static boolean isLater(Instant at, LoggedStep step, Instant otherAt, LoggedStep other) {
         return at.isAfter(otherAt) || (at.equals(otherAt) && step.detailId() > other.detailId());
     }
 
-    /** In the order of the steps' ids, or nothing if they are too many, as for keys that come every night. */
+    /**
+     * Returns all outcomes of the keys, ordered by step. Empty if there are too many, as for keys that are loaded every
+     * night.
+     */
     private static Optional<List<KeyInStep>> allOutcomesIfFew(Session session, Set<String> keys) {
         if (keys.size() * new Generations(session).count() > FEW_PROBES) {
             return Optional.empty();
@@ -278,7 +289,7 @@ final class KeySearch {
         String marks = Sql.marks(keys.size());
         List<String> places = new ArrayList<>(List.of("${keysInSteps:" + marks + "}"));
         for (List<Long> some : Generations.inGroups(new Generations(session).ofSteps(lowestId, highestId))) {
-            // The sum keeps a planner from going by the steps.
+            // The "+ 0" keeps the query planner from choosing the index on steps.
             places.add("${successes} WHERE ${inGenerations:" + Sql.numbers(some) + "} AND x.record_key IN (" + marks
                     + ") AND x.detail_id + 0 BETWEEN ? AND ?");
         }
@@ -293,7 +304,7 @@ final class KeySearch {
     }
 
     private static List<KeyInStep> outcomesIn(Session session, String place, Object[] values) {
-        // Grouping by the length keeps apart the keys that SQL Server finds equal but for trailing blanks.
+        // SQL Server ignores trailing spaces when it compares keys. Grouping by length too keeps those keys apart.
         return session.listByIndex(
                 "SELECT x.record_key, x.detail_id, COUNT(*) AS n"
                         + Last.columns("failure", FailureJudge.IS_OWN_FAILURE)

@@ -14,8 +14,8 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /**
- * Finds the next outcome of failed lines that have no key. It is the same line only in a file with the same checksum, as
- * when a restart reads it again. Another day's file of the same name says nothing of it.
+ * Finds the next outcome of failed lines that have no key. A line counts as the same only in a file with the same
+ * checksum, as when a restart reads the file again. Another day's file with the same name does not count.
  */
 final class LineSearch {
     private static final int ROWS_A_QUERY = 50_000;
@@ -25,7 +25,7 @@ final class LineSearch {
     /** One step's reading of one file. */
     private record Reading(LoggedStep step, long sourceRef) {}
 
-    /** What a reading did with the lines. Each half is read when it is first needed. */
+    /** The outcomes of the lines in one reading. The failures and the successes are each loaded on first use. */
     private static final class Outcomes {
         final BitSet written = new BitSet();
         final BitSet filtered = new BitSet();
@@ -53,7 +53,7 @@ final class LineSearch {
     /** For each reading, the later ones of a file with the same checksum. */
     private final Map<List<Number>, List<Reading>> rereadings = new HashMap<>();
 
-    /** Only those that the step which is being judged has needed, as they can be large. */
+    /** Cached only for the step that is being judged, because they can be large. */
     private final Map<Reading, Outcomes> outcomes = new HashMap<>();
 
     private int judgedStep;
@@ -81,7 +81,8 @@ final class LineSearch {
         List<Number> own = List.of(step.detailId(), sourceRef);
         if (!rereadings.containsKey(own)) {
             List<Reading> readings = readingsOfSameFile(session, step, sourceRef);
-            // A step that reads two copies of a file has two records for each line, and neither follows the other.
+            // If one step reads two copies of a file, each line is two records. So a reading is followed only by those
+            // of later steps.
             for (int i = readings.size() - 1, next = readings.size(); i >= 0; i--) {
                 Reading reading = readings.get(i);
                 if (i + 1 < readings.size()
@@ -96,7 +97,7 @@ final class LineSearch {
         return rereadings.computeIfAbsent(own, withoutChecksum -> List.of());
     }
 
-    /** Those of all runs of the step, the earliest first. */
+    /** Returns the readings of the same file in all runs of the step, earliest first. */
     private static List<Reading> readingsOfSameFile(Session session, LoggedStep step, long sourceRef) {
         return session
                 .first(
@@ -117,7 +118,7 @@ final class LineSearch {
                 .toList();
     }
 
-    /** The failures come first: a line usually fails again, and they are few. */
+    /** Checks the failures before the successes, because a line usually fails again and failures are few. */
     private Verdict verdictOf(Session session, Reading reading, long line) {
         LoggedStep step = reading.step();
         Outcomes lines = outcomes.computeIfAbsent(reading, each -> new Outcomes());
@@ -143,7 +144,7 @@ final class LineSearch {
                 : Verdict.OPEN;
     }
 
-    /** Where all generations are in one table, the first scan has met them all. */
+    /** Scans the successes. If the dialect has no separate table for them, the first scan finds them all. */
     private static void scanSuccesses(Session session, Reading reading, Consumer<Row> action) {
         scan(session, reading, 0, Long.MAX_VALUE, action);
         int detailId = reading.step().detailId();

@@ -11,9 +11,10 @@ import java.util.UUID;
 import org.springframework.dao.DataAccessException;
 
 /**
- * Finds the unreadable lines that came back uncorrected in a reject file. Once it has been edited, only its size tells a
- * reject file from the next delivery, which may have the same text for another record: the step that loads it reads no
- * more rows than had failed.
+ * Finds the unreadable lines that came back uncorrected in a reject file, and failed again.
+ *
+ * <p>The same text in the next regular input file may be a different record. An edited reject file can be told from
+ * such a file only by its size: the step that loads it reads no more rows than had failed.
  */
 final class RejectFileSearch {
     private static final String UNREADABLE_LINES =
@@ -28,7 +29,9 @@ final class RejectFileSearch {
 
     private record Copy(LoggedStep step, long rowsOfStep, long sourceRef, long position) {}
 
-    /** The unreadable lines of the runs of one step that have read at most so many rows, by a digest of their text. */
+    /**
+     * The unreadable lines of those runs of a step that read at most {@code mostRows} rows, by a digest of their text.
+     */
     private record SmallLoads(long mostRows, Map<UUID, List<Copy>> lines) {}
 
     private final Map<List<String>, SmallLoads> byJobAndName = new HashMap<>();
@@ -64,7 +67,10 @@ final class RejectFileSearch {
                 && KeySearch.isLater(step.startedAt(), step, failed.startedAt(), failed);
     }
 
-    /** Fewer than the step has read, or the size would tell nothing. */
+    /**
+     * The most rows that the step's reject file can have. It must be fewer than the step read, or its size would not
+     * tell it from a regular file.
+     */
     private static long rowsOfRejectFile(Session session, LoggedStep step) {
         return session.first(
                         "SELECT COALESCE(rows_rejected, 0) + COALESCE(rows_lost, 0) AS failed,"
@@ -77,14 +83,14 @@ final class RejectFileSearch {
     private Map<UUID, List<Copy>> smallLoads(Session session, LoggedStep step, long mostRows) {
         SmallLoads known = byJobAndName.get(step.jobAndName());
         if (known == null || known.mostRows() < mostRows) {
-            // Twice what is needed, so that a walk over many steps asks only a few times.
+            // Read up to twice the size needed, so that judging many steps takes only a few queries.
             known = new SmallLoads(2 * mostRows, readSmallLoads(session, step, 2 * mostRows));
             byJobAndName.put(step.jobAndName(), known);
         }
         return known.lines();
     }
 
-    /** None for a user who may not read the inputs, to whom both failures then show. */
+    /** Returns nothing if the user may not read the kept inputs. That user then sees both failures as unresolved. */
     private static Map<UUID, List<Copy>> readSmallLoads(Session session, LoggedStep step, long mostRows) {
         Map<UUID, List<Copy>> lines = new HashMap<>();
         try {

@@ -16,21 +16,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whose successes resolve a step's failures: those of every run of the same step, and of any step that has the same
- * declared kind and writes one of the same tables. It remembers what it has read.
+ * Finds the steps whose successes can resolve a step's failures. These are all runs of the same step, and any step with
+ * the same declared kind that writes one of the same tables. It caches what it has read.
  */
 final class RelatedSteps {
     private static final String TABLES =
             " ${thenJoin} ${s}etl_table_log u ON u.detail_id = t.detail_id AND u.database_name <> ''";
 
-    /** If all the numbers of a table that was read are unknown, the step may have done nothing else to it. */
+    /**
+     * The condition that the step changed table u. If the table was read and all its counts are unknown, it may only
+     * have been read.
+     */
     private static final String HAS_CHANGES = "(u.rows_written > 0 OR (u.rows_written IS NULL"
             + " AND (u.was_read = 0 OR COALESCE(u.rows_inserted, u.rows_updated, u.rows_deleted) IS NOT NULL)))";
 
-    /** What a success shows to be loaded. A statement that hit no row loads nothing. */
+    /**
+     * Joins the tables that a step changed, which its successes were loaded into. A statement that hit no row does not
+     * count.
+     */
     private static final String CHANGED_TABLES = TABLES + " AND " + HAS_CHANGES;
 
-    /** What a failure was meant for, even if every write failed. */
+    /** Joins the tables that a step tried to write, even if every write failed. */
     private static final String TARGET_TABLES = TABLES + " AND (u.was_read = 0 OR " + HAS_CHANGES + ")";
 
     private static final String IS_NO_REPAIR =
@@ -42,7 +48,7 @@ final class RelatedSteps {
         }
     }
 
-    /** Steps that agree in this have the same related steps. */
+    /** Steps that are equal in these values have the same related steps. */
     private record Kinship(
             List<String> jobAndName, @Nullable String kind, Set<Table> targets) {}
 
@@ -59,7 +65,7 @@ final class RelatedSteps {
         return byId.computeIfAbsent(detailId, id -> LoggedStep.find(session, id));
     }
 
-    /** Spares {@link #find} a query for each of them. */
+    /** Loads these steps in bulk, so that {@link #find} needs no query for each. */
     void readAhead(Session session, List<Long> detailIds) {
         Sql.inGroups(detailIds.stream()
                         .distinct()
@@ -78,7 +84,10 @@ final class RelatedSteps {
         return !families.isEmpty() && families.containsKey(kinshipOf(session, failed));
     }
 
-    /** Whether the other step is of the family, without reading that. */
+    /**
+     * Whether the other step is related to the failed one. Unlike {@link #familyOf}, it does not read all related
+     * steps.
+     */
     boolean areRelated(Session session, LoggedStep failed, LoggedStep other) {
         return other.isRunOfSameStep(failed) || shareTarget(session, failed, other);
     }
@@ -88,7 +97,10 @@ final class RelatedSteps {
         return new Kinship(failed.jobAndName(), failed.kind(), targets);
     }
 
-    /** Whether a related step of a later run has written anything. A repair does not count: it names what it writes. */
+    /**
+     * Whether a related step of a later run has written any rows. Repairs do not count, because their claims show what
+     * they wrote.
+     */
     boolean hasLaterWriter(Session session, LoggedStep failed, boolean onlyWithoutKeys) {
         return laterWriters.computeIfAbsent(List.of(failed.detailId(), onlyWithoutKeys), unused -> {
             StepFamily family = familyOf(session, failed);
@@ -107,7 +119,10 @@ final class RelatedSteps {
         });
     }
 
-    /** The step had no key or logged only failures, or its successes have been purged. */
+    /**
+     * The condition that step t has no stored success with a key. It had no key, logged only failures, or has been
+     * purged.
+     */
     private static String hasNoKeys(Session session) {
         return Generations.recordTables(session).stream()
                 .map(table -> " AND NOT EXISTS (SELECT 1 FROM ${s}" + table + " x ${byPrimaryKey}"
@@ -128,7 +143,10 @@ final class RelatedSteps {
         return new StepFamily(related);
     }
 
-    /** Whether a write of the other step, which is no run of the same step, resolves the failures of this one. */
+    /**
+     * Whether the other step has the same declared kind and changed one of the failed step's target tables. Its writes
+     * then resolve the failures.
+     */
     boolean shareTarget(Session session, LoggedStep failed, LoggedStep other) {
         return failed.kind() != null
                 && failed.kind().equals(other.kind())
@@ -136,7 +154,10 @@ final class RelatedSteps {
                         targetsOf(session, failed), tablesOf(session, other.detailId(), CHANGED_TABLES));
     }
 
-    /** A step that rejected all before its writer has shown no table, so the last run of it that has shown one speaks. */
+    /**
+     * Returns the step's target tables. A step that rejected every record before its writer has none, so it uses those
+     * of the step's latest run that has any.
+     */
     private Set<Table> targetsOf(Session session, LoggedStep step) {
         Set<Table> own = tablesOf(session, step.detailId(), TARGET_TABLES);
         return !own.isEmpty()

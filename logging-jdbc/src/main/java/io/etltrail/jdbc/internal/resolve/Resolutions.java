@@ -14,9 +14,14 @@ import java.util.function.Supplier;
 import org.springframework.dao.ConcurrencyFailureException;
 import org.springframework.dao.DataIntegrityViolationException;
 
-/** The resolutions that are stored, because they cannot be derived from later outcomes, or soon no longer can. */
+/**
+ * The resolutions that are stored, because they cannot be derived from later outcomes, or because those outcomes are
+ * about to be purged.
+ */
 public final class Resolutions {
-    /** The tables that have rows for a failure, by its detail id and position. They go when the failure does. */
+    /**
+     * The tables that refer to a failure by its detail id and position. Their rows must be deleted with the failure.
+     */
     public static final List<String> TABLES = List.of("etl_resolution", "etl_claim", "etl_failed_key");
 
     private static final int ATTEMPTS = 20;
@@ -52,7 +57,10 @@ public final class Resolutions {
         return resolutions.isEmpty() ? 0 : despiteRivals(session, () -> add(session, resolutions));
     }
 
-    /** Within the caller's transaction. A failure keeps the first resolution that is stored. */
+    /**
+     * Stores resolutions within the caller's transaction, and returns how many were new. A failure keeps its first
+     * resolution.
+     */
     public static int add(Session session, Map<FailureId, Resolution> resolutions) {
         Map<FailureId, Resolution> fresh = new TreeMap<>(resolutions);
         fresh.keySet().removeAll(among(session, fresh.keySet()).keySet());
@@ -74,7 +82,7 @@ public final class Resolutions {
         return fresh.size();
     }
 
-    /** Repeats a transaction that looks for rows and inserts those that are missing, when another was quicker. */
+    /** Runs a transaction that inserts missing rows, and repeats it if another process inserted them first. */
     static <T> T despiteRivals(Session session, Supplier<T> work) {
         for (int attempt = 1; ; attempt++) {
             try {

@@ -11,12 +11,12 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Related steps, indexed once, so that finding those after one of them does not go through them all. */
+/** A set of related steps, indexed by their end times so that the steps after a given one are found without a scan. */
 final class StepFamily {
     private final Map<Integer, LoggedStep> byId = new HashMap<>();
     private final List<Integer> ids;
 
-    /** For each step that ended later than all with lower ids, its place among the ids. */
+    /** Maps the end of each step that ended later than all steps with lower ids to its index in {@code ids}. */
     private final NavigableMap<Instant, Integer> latestEnds = new TreeMap<>();
 
     StepFamily(Collection<LoggedStep> steps) {
@@ -31,13 +31,13 @@ final class StepFamily {
         }
     }
 
-    /** The ids in their order, from the first step that had not ended when this one started. */
+    /** The ids in ascending order, starting at the first step that had not ended when the failed one started. */
     List<Integer> idsFrom(LoggedStep failed) {
         Map.Entry<Instant, Integer> first = latestEnds.ceilingEntry(failed.startedAt());
         return first == null ? List.of() : ids.subList(first.getValue(), ids.size());
     }
 
-    /** Null unless that id is of a step of the family that may follow the failed one. */
+    /** Returns the step with this id if it is in the family and may follow the failed step. Otherwise null. */
     @Nullable
     LoggedStep after(LoggedStep failed, int detailId) {
         LoggedStep other = byId.get(detailId);

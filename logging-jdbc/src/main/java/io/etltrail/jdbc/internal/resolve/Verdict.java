@@ -4,9 +4,9 @@ import io.etltrail.Resolution;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What has become of a failure. With neither part it is open.
+ * What has become of a failure. It is open if it has neither a resolution nor a successor.
  *
- * @param successor a later failure of the same record, which has taken its place
+ * @param successor a later failure of the same record, which supersedes this one
  */
 public record Verdict(
         @Nullable Resolution resolution, @Nullable FailureId successor) {

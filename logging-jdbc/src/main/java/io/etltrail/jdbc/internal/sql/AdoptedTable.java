@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What we write into a table that the user may have made, to be compared with the table as it is. */
+/**
+ * The columns that we write in a table that the user may have created. It compares them with the table as it really is.
+ */
 public record AdoptedTable(String name, List<Written> written) {
 
     private static final Pattern CHARS = Pattern.compile("\\$\\{chars:(\\d+)}");
@@ -48,7 +50,7 @@ public record AdoptedTable(String name, List<Written> written) {
                 .toList();
     }
 
-    /** The columns that take no null, though we may have nothing else for them. */
+    /** The columns that are NOT NULL although we sometimes have no value for them. */
     public List<String> columnsThatRefuseNull(Session session) {
         return written.stream()
                 .filter(ours -> !ours.neverNull())
@@ -67,7 +69,7 @@ public record AdoptedTable(String name, List<Written> written) {
                 .toList();
     }
 
-    /** The columns that hold less than ours would. */
+    /** The columns that are narrower than in our own DDL. */
     public List<String> narrowColumns(Session session) {
         return written.stream()
                 .filter(ours -> session.columns(name)

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What the columns of a table hold. The table may be the user's own, so values are made to fit what it has. */
+/** The widths and ranges of a table's columns. The table may be the user's own, so values are made to fit them. */
 public final class Columns {
 
     private static final List<Integer> LIMITED_TEXT = List.of(Types.CHAR, Types.VARCHAR, Types.NCHAR, Types.NVARCHAR);
@@ -19,8 +19,9 @@ public final class Columns {
     /**
      * One column.
      *
-     * @param chars how many characters it holds, which is the largest int unless it has a limited text type
-     * @param largest the largest number that it holds, up to the largest int
+     * @param chars how many characters it takes, or {@code Integer.MAX_VALUE} unless it has a text type of limited
+     *     width
+     * @param largest the largest number that it takes, at most {@code Integer.MAX_VALUE}
      */
     public record Column(int chars, int largest, boolean takesNull) {}
 
@@ -55,12 +56,12 @@ public final class Columns {
         return Optional.ofNullable(byName.get(column));
     }
 
-    /** The text, to be cut to the column's width. */
+    /** Wraps the text so that it is cut to the column's width when it is bound. */
     public @Nullable FreeText text(String column, @Nullable String text) {
         return FreeText.of(text, byName.getOrDefault(column, UNLIMITED).chars());
     }
 
-    /** Null for a number that is too large, since the largest that fits would be a wrong number. */
+    /** Returns null for a number that is too large for the column, because a capped number would be wrong. */
     public @Nullable Integer number(String column, @Nullable Long value) {
         return value == null || value > byName.getOrDefault(column, UNLIMITED).largest() ? null : value.intValue();
     }

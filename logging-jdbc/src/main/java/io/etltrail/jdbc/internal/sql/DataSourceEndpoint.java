@@ -18,7 +18,7 @@ final class DataSourceEndpoint implements Endpoint {
 
     DataSourceEndpoint(String name, @Nullable DataSource dataSource) {
         this.name = name;
-        // That proxy would hand out the job's own transaction, and the log would then commit it.
+        // That proxy would return the connection of the job's own transaction, which the log would then commit.
         this.dataSource =
                 dataSource instanceof TransactionAwareDataSourceProxy aware ? aware.getTargetDataSource() : dataSource;
     }
@@ -47,7 +47,10 @@ final class DataSourceEndpoint implements Endpoint {
         }
     }
 
-    /** Watching must still be suspended, since a lazy proxy fetches its real connection at the first call. */
+    /**
+     * Call this while SQL watching is still suspended, because a lazy proxy fetches its real connection at the first
+     * call.
+     */
     private Connection checked(Connection connection) throws SQLException {
         try {
             if (Dialect.of(connection.getMetaData()) == Dialect.SQLITE) {

@@ -26,7 +26,7 @@ public final class Database {
     private final StoreSettings settings;
     private final Endpoint endpoint;
 
-    /** Checks the settings without any contact. */
+    /** Checks the settings, without connecting. */
     public Database(StoreSettings settings) {
         this.settings = settings;
         checkSchema(settings.schema());
@@ -52,12 +52,18 @@ public final class Database {
         return settings.schema() == null ? endpoint.name() : endpoint.name() + " schema " + settings.schema();
     }
 
-    /** An open SQLite file would still be read after it has been replaced, and a data source has its own pool. */
+    /**
+     * Whether a reader should keep idle connections. It should not for SQLite, where they would keep reading a file
+     * that has been replaced, nor for a data source, which has its own pool.
+     */
     boolean isWorthKeepingConnections() {
         return endpoint instanceof ServerEndpoint;
     }
 
-    /** Tells whether a standing connection is open. A SQLite file is watched for as long as it is. */
+    /**
+     * Reports that the log's standing connection was opened or closed. While it is open, a SQLite file is watched for
+     * replacement.
+     */
     public void watch(boolean connected) {
         endpoint.watch(connected);
     }
@@ -67,7 +73,7 @@ public final class Database {
         return endpoint.timesReplaced();
     }
 
-    /** A session on a schema that has been checked. */
+    /** Connects, and checks the schema or creates it. */
     public Session open(Access access) {
         Session session = connect(access);
         try {
@@ -89,7 +95,7 @@ public final class Database {
         }
     }
 
-    /** Starts what an upgrade has left to do in the background, if anything. */
+    /** Starts the part of a schema upgrade that runs in the background, if it is still due. */
     public void finishUpgrade(Session session) {
         if (session.mayChangeSchema() && KeyIndexUpgrade.isDue(session)) {
             KeyIndexUpgrade.start(() -> connect(Access.LOG));
@@ -104,17 +110,17 @@ public final class Database {
         }
     }
 
-    /** Does one piece of work at a time, on a connection of its own, and throws if the database fails. */
+    /** Runs work on a new connection, and throws if the database fails. Calls run one at a time. */
     public synchronized <T extends @Nullable Object> T call(Access access, Function<Session, T> work) {
         return callBeside(access, work);
     }
 
-    /** As {@link #call}, for work that is safe to repeat after a deadlock. */
+    /** Like {@link #call}, but repeats the work after a deadlock. The work must be safe to repeat. */
     public <T extends @Nullable Object> T callRepeatable(Access access, Function<Session, T> work) {
         return call(access, session -> Deadlocks.retrying(session, work));
     }
 
-    /** As {@link #call}, for long work that other calls must not wait for. */
+    /** Like {@link #call}, but runs concurrently with other calls. Use it for long work that they must not wait for. */
     public <T extends @Nullable Object> T callBeside(Access access, Function<Session, T> work) {
         try (Session session = open(access)) {
             return work.apply(session);

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The DDL and the least grants, as a script for the database's own command-line client. */
+/** The DDL and the minimum grants, as a script for the database's own command-line client. */
 public final class DbaScript {
 
     private static final Map<String, String> TABLES = Map.ofEntries(
@@ -68,8 +68,8 @@ public final class DbaScript {
     }
 
     /**
-     * The script for a store of that version. Its grants are for the new objects, as the others keep theirs, and for the
-     * procedures, which the first script left out.
+     * The script that upgrades a store from the given version. It grants rights on the new objects only, since existing
+     * ones keep theirs. It also grants the procedures, which the script of schema 1 left out.
      */
     public DbaScript(Sql sql, int from) {
         this.sql = sql;
@@ -95,14 +95,14 @@ public final class DbaScript {
         return tables;
     }
 
-    /** Adds the table of a further log. */
+    /** Adds the table of an additional log. */
     public DbaScript add(String table, List<String> ddl) {
         tables.add(table);
         statements.addAll(ddl);
         return this;
     }
 
-    /** Adds the procedure of a further log. */
+    /** Adds the procedure of an additional log. */
     public DbaScript addProcedure(String name) {
         procedures.add(name);
         return this;

@@ -14,8 +14,8 @@ import java.util.List;
 import org.springframework.scheduling.support.CronExpression;
 
 /**
- * The times of a cron expression in a zone. Spring is asked only about local times: in a zone it drops a time that the
- * clock skips, and gives one twice that the clock repeats.
+ * The times of a cron expression in a time zone. Spring's {@link CronExpression} is used only with local times. Given a
+ * zone, it drops a time that daylight saving skips, and returns a repeated time twice.
  */
 public final class Deadlines {
     private static final Instant NEVER = Instant.parse("9999-01-01T00:00:00Z");
@@ -31,7 +31,7 @@ public final class Deadlines {
         isHourly = expression.matches("(?i)@hourly|\\S+ \\S+ (\\*|\\*/1|0/1|0-23) .*");
     }
 
-    /** Throws unless the expression is right and has a time to come. */
+    /** Throws unless the expression is valid and matches at least one date. */
     public static void check(String job, String expression) {
         String setting = "The job '" + job + "' cannot be due at '" + expression + "'. ";
         int fields = expression.split(" ", -1).length;
@@ -53,8 +53,8 @@ public final class Deadlines {
     }
 
     /**
-     * The first deadline after that time. One that the clock skips comes as much later as the clock has jumped. One that
-     * it repeats counts the second time only, unless the expression is for every hour.
+     * Returns the first deadline after the given time. A deadline that daylight saving skips is moved later by the
+     * length of the gap. One that occurs twice counts only the second time, unless the expression matches every hour.
      */
     public Instant after(Instant time) {
         ZoneRules rules = zone.getRules();

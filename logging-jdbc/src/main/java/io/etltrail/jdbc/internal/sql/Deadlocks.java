@@ -14,7 +14,10 @@ final class Deadlocks {
 
     private Deadlocks() {}
 
-    /** The work must be safe to repeat. Inside a caller's transaction it is not repeated, since that is lost too. */
+    /**
+     * The work must be safe to repeat. It is not repeated inside a caller's transaction, because the deadlock has
+     * rolled that back too.
+     */
     static <T extends @Nullable Object> T retrying(Session session, Function<Session, T> work) {
         boolean standsAlone = !session.isInTransaction();
         for (int attempt = 1; ; attempt++) {

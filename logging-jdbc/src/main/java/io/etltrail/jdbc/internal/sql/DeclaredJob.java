@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param dueSince when its deadlines last changed
  */
 public record DeclaredJob(String job, JobSchedule schedule, String application, Instant declaredAt, Instant dueSince) {
-    /** By the job's name. */
+    /** Reads all declared jobs, by name. */
     public static Map<String, DeclaredJob> all(Session session) {
         return session.list("SELECT * FROM ${s}etl_declared_job", DeclaredJob::of).stream()
                 .collect(Collectors.toMap(DeclaredJob::job, declared -> declared));
@@ -36,7 +36,10 @@ public record DeclaredJob(String job, JobSchedule schedule, String application, 
                 row.time("due_since"));
     }
 
-    /** A zone that only a newer JVM knows must not hide how all jobs stand. This one is the last to reach any hour. */
+    /**
+     * A zone that only a newer JVM knows must not break the health check of all jobs. The fallback is UTC-12, where
+     * each deadline comes last, so it raises no false alarm.
+     */
     private static ZoneId zone(@Nullable String id) {
         try {
             return id == null ? ZoneOffset.UTC : ZoneId.of(id);

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Finds the run that has loaded a file. That is a run that has succeeded, by itself or in a restart, and whose step had
- * rows: two empty files say nothing by being equal.
+ * Finds the earlier run that loaded a file. The run must have succeeded, either itself or in a restart. Its step must
+ * also have read rows, because two empty files are equal without being the same delivery.
  */
 public final class EarlierLoads {
 
@@ -34,7 +34,7 @@ public final class EarlierLoads {
         return before(job, checksum, Integer.MAX_VALUE, Integer.MAX_VALUE);
     }
 
-    /** The same, as it was for one step of one run. */
+    /** Like {@link #of}, but considers only the loads before the given run and step. */
     public Optional<String> before(String job, String checksum, int masterId, int detailId) {
         for (int below = detailId; ; ) {
             List<Candidate> page = session.listByIndex(

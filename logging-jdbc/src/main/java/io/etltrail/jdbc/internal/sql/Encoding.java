@@ -14,20 +14,20 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Makes text fit the encoding of a database. A character that the database cannot hold is written as JSON escapes it,
- * so JSON stays valid and keeps its meaning. Text that it can hold is not changed.
+ * Makes text fit the encoding of a database. A character that the database cannot store is written as a JSON escape, so
+ * JSON stays valid and keeps its meaning. Other text is not changed.
  */
 public final class Encoding {
 
     static final Encoding UNICODE = new Encoding(StandardCharsets.UTF_8, false);
 
-    /** The narrowest column for a key or a name is that of a watermark's name. */
+    /** The width of the narrowest column for a key or a name, which is that of a watermark's name. */
     private static final int ESCAPED_NAME_LIMIT = 200;
 
     private static final int DIGEST_LENGTH = 17;
     private static final Pattern ESCAPE = Pattern.compile("\\\\u([0-9a-f]{4})");
 
-    /** PostgreSQL's server encodings whose names Java does not know, or not by a rule. */
+    /** The PostgreSQL server encodings whose Java names cannot be derived by the rule in {@link #named}. */
     private static final Map<String, String> CHARSETS = Map.ofEntries(
             entry("LATIN6", "ISO-8859-10"),
             entry("LATIN7", "ISO-8859-13"),
@@ -48,7 +48,7 @@ public final class Encoding {
         this.countsBytes = countsBytes;
     }
 
-    /** What every database can hold. */
+    /** The encoding that every database can store. */
     public static Encoding ascii() {
         return new Encoding(StandardCharsets.US_ASCII, false);
     }
@@ -59,7 +59,7 @@ public final class Encoding {
             return UNICODE;
         }
         if (name.equals("SQL_ASCII")) {
-            // It stores any bytes, and the width of a column counts those.
+            // SQL_ASCII stores any bytes, and its column widths count bytes instead of characters.
             return new Encoding(StandardCharsets.UTF_8, true);
         }
         String charset =
@@ -76,8 +76,8 @@ public final class Encoding {
     }
 
     /**
-     * A key or a name, the same in an insert as in a search. One that has to be escaped ends in a digest of the
-     * original, which keeps it apart from all others even if it must be cut too.
+     * Encodes a key or a name, in the same way for an insert as for a search. If it has to be escaped, a digest of the
+     * original is appended, which keeps it unique even if it must also be cut.
      */
     public String name(String name) {
         boolean fits = countsBytes
@@ -90,7 +90,10 @@ public final class Encoding {
         return cut(escaped, ESCAPED_NAME_LIMIT - DIGEST_LENGTH) + digest(name);
     }
 
-    /** One that sorts after the usual characters of a key, and needs no escape. It ends the range of a prefix. */
+    /**
+     * A character that sorts after the usual characters of a key and needs no escape. It is the upper bound of a prefix
+     * search.
+     */
     public String lastCharacter() {
         return Character.toString(holdsUnicode() ? Character.MAX_CODE_POINT : 0x7F);
     }
@@ -101,7 +104,7 @@ public final class Encoding {
         return stored.equals(name) || original(stored).equals(name);
     }
 
-    /** Undoes {@link #name} unless that had to cut. Any other text is returned as it is. */
+    /** Reverses {@link #name}, unless the name had to be cut. Any other text is returned as it is. */
     static String original(String stored) {
         int end = stored.length() - DIGEST_LENGTH;
         if (end <= 0 || stored.charAt(end) != '#') {

@@ -6,19 +6,25 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The runs that have ended, as {@code etl_runs} has them. That view goes through all of ProcessLogMaster, where on SQL
- * Server it waits for each row of a procedure's open transaction. These queries do not.
+ * Queries for the ended runs that {@code etl_runs} shows, without using that view. The view scans all of
+ * ProcessLogMaster, and on SQL Server it would block on the rows of a procedure's open transaction.
  */
 public final class EndedRuns {
 
     private static final String OF_PLAIN_SQL = " FROM ${s}ProcessLogMaster m ${skipLocked} ${joinZone} WHERE NOT EXISTS"
             + " (SELECT 1 FROM ${s}etl_run_log r ${ignoreLocks} WHERE r.master_id = m.process_log_master_id)";
 
-    /** A further condition on the run r. Users may have deleted its master, and the views then leave it out. */
+    /**
+     * The additional condition that run r still has its master row. Users may have deleted that, and the views then
+     * omit the run.
+     */
     public static final String HAS_CLASSIC_ROW =
             " AND EXISTS (SELECT 1 FROM ${s}ProcessLogMaster m ${ignoreLocks} WHERE m.process_log_master_id = r.master_id)";
 
-    /** A derived table. It may leave out a run that is being changed. The last two columns are null for plain SQL. */
+    /**
+     * The ended runs as a derived table. It may omit a run whose row is locked. The last two columns are null for runs
+     * of plain SQL.
+     */
     public static final String TABLE = "(SELECT r.master_id, r.job_name, r.status, r.started_at, r.ended_at,"
             + " r.records_purge, r.rejects_purge FROM ${s}etl_run_log r ${skipLocked} WHERE r.status <> 'RUNNING'"
             + HAS_CLASSIC_ROW
@@ -28,7 +34,10 @@ public final class EndedRuns {
 
     private EndedRuns() {}
 
-    /** It waits for a locked row of our own. If it skipped one, an older success would pass for the last. */
+    /**
+     * Returns the end of the job's last success. It waits for locked rows of our own, because skipping one could return
+     * an older success.
+     */
     public static Optional<Instant> lastSuccess(Session session, String job) {
         Optional<Instant> ours = session.first(
                 "SELECT r.ended_at FROM ${s}etl_run_log r WHERE r.job_name = ? AND r.status = 'SUCCEEDED'"

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 /** A SQLite file or a database on a server. */
 sealed interface Endpoint permits SqliteFile, ServerEndpoint, DataSourceEndpoint {
 
-    /** Without credentials. */
+    /** The address, without credentials. */
     String name();
 
     Connection connect(Database.Access access) throws SQLException, IOException;
@@ -17,7 +17,10 @@ sealed interface Endpoint permits SqliteFile, ServerEndpoint, DataSourceEndpoint
         return false;
     }
 
-    /** Tells whether a standing connection is open. A file is watched for as long as it is. */
+    /**
+     * Reports that the log's standing connection was opened or closed. While it is open, a file is watched for
+     * replacement.
+     */
     default void watch(boolean connected) {}
 
     /** How often a watched file was found deleted or replaced. A server reports that by an error. */

@@ -3,10 +3,10 @@ package io.etltrail.jdbc.internal.sql;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value of a statement that is free text or JSON. A plain string is taken for a key or a name, which {@link Encoding}
- * treats differently.
+ * Marks a statement's parameter as free text or JSON. A plain string is treated as a key or a name, which
+ * {@link Encoding} handles differently.
  *
- * @param limit how many characters its column holds
+ * @param limit the width of its column in characters
  */
 public record FreeText(String text, int limit) {
 

@@ -8,26 +8,35 @@ import java.util.function.IntConsumer;
 import org.springframework.dao.DataAccessException;
 
 /**
- * The generations of the key's index. Successes go into one at a time, so a load touches only that small part of the index,
- * however large the log is. The price is one probe for each generation when a key is looked up.
+ * Manages the generations of the key index. A generation is one section of that index. Successes go into one generation
+ * at a time, so a load touches only a small part of the index, however large the log is. The price is that looking up a
+ * key takes one probe for each generation.
  *
- * <p>The views find only the rows of the generations in {@code etl_generation}. So none is ever deleted: a purge frees it,
- * and it is filled again.
+ * <p>The views find only rows whose generation is in {@code etl_generation}. So a generation is never deleted: a purge
+ * frees it, and it is filled again.
  */
 public final class Generations {
-    /** Failures, the records of schema 1, and any success that cannot go elsewhere. */
+    /**
+     * The generation of failures, of the records of schema 1, and of any success that does not fit the success table.
+     */
     public static final int FIXED = 0;
 
-    /** As many as the largest batch has. */
+    /** The capacity of a generation, which equals the size of the largest batch. */
     private static final int SUCCESSES = 500_000;
 
-    /** A large batch is stored much quicker in an empty generation, whose index it fills from left to right. */
+    /**
+     * A batch of this size starts a new generation. It is stored much faster in an empty one, whose index it fills in
+     * order.
+     */
     private static final int LARGE_BATCH = 200_000;
 
-    /** A large batch leaves its pages full, and a few more keys would split them all. */
+    /**
+     * A generation of this size takes no more. A large batch leaves its index pages full, and a few more keys would
+     * split them all.
+     */
     private static final int NEARLY_FULL = 400_000;
 
-    /** This bounds the work of adding up a generation that has many tiny steps. */
+    /** The most steps in a generation. This bounds the cost of adding up the successes of many tiny steps. */
     private static final int STEPS = 5_000;
 
     private static final int IN_ONE_QUERY = 8;
@@ -40,7 +49,10 @@ public final class Generations {
         this.session = session;
     }
 
-    /** False on MariaDB and MySQL, where all generations are in etl_record_log. */
+    /**
+     * Whether successes have their own table. They do not on MariaDB and MySQL, where all generations are in
+     * etl_record_log.
+     */
     public static boolean haveOwnTable(Sql sql) {
         return !sql.expand("${indexSuccessTable}").isBlank();
     }
@@ -50,12 +62,12 @@ public final class Generations {
         return haveOwnTable(session.sql()) ? List.of("etl_record_log", "etl_success_log") : List.of("etl_record_log");
     }
 
-    /** How many probes it takes to look a key up in all of them. */
+    /** The number of generations, which is how many probes it takes to look up a key. */
     public long count() {
         return session.number("SELECT COUNT(*) FROM ${s}etl_generation").orElseThrow();
     }
 
-    /** The one that is being filled. */
+    /** The generation that is being filled. */
     public int current() {
         return session.first(
                         "SELECT generation FROM ${s}etl_generation WHERE generation > 0"
@@ -65,9 +77,11 @@ public final class Generations {
     }
 
     /**
-     * Turns to another generation unless the current one can take that many. Call it outside a transaction.
+     * Switches to another generation unless the current one has room for these successes. Call it outside a
+     * transaction.
      *
-     * @return whether the batch starts a generation or brings it past a power of 8, after which statistics may be far out
+     * @return whether the table's statistics may be far off after the batch, because it starts a generation or takes
+     *     its size past a power of 8
      */
     public boolean makeRoom(long successes) {
         int current = current();
@@ -106,13 +120,16 @@ public final class Generations {
                 add.accept(Collections.max(all) + 1);
             }
         } catch (DataAccessException e) {
-            if (current() == full) { // Otherwise another process was quicker.
+            if (current() == full) { // If it changed, another process was quicker.
                 throw e;
             }
         }
     }
 
-    /** Notes that a step has put successes into a generation, or below 0 lost them, within the caller's transaction. */
+    /**
+     * Adds to a step's count of successes in a generation, within the caller's transaction. A negative number
+     * subtracts.
+     */
     public void add(int detailId, boolean isNewStep, int generation, int successes) {
         String update =
                 "UPDATE ${s}etl_step_generation SET successes = successes + ? WHERE detail_id = ? AND generation = ?";
@@ -125,7 +142,7 @@ public final class Generations {
         }
     }
 
-    /** Those that have successes of a range of steps. */
+    /** The generations that contain successes of the steps in a range of detail ids. */
     public List<Long> ofSteps(int lowestId, int highestId) {
         return session.list(
                 "SELECT DISTINCT generation FROM ${s}etl_step_generation WHERE detail_id BETWEEN ? AND ?"
@@ -140,12 +157,15 @@ public final class Generations {
         return Sql.inGroups(generations, IN_ONE_QUERY);
     }
 
-    /** For steps whose successes have all been deleted. */
+    /** Deletes the counts of steps whose successes have all been deleted. */
     public void forget(List<Integer> detailIds) {
         session.update("DELETE FROM ${s}etl_step_generation WHERE detail_id IN (" + Sql.numbers(detailIds) + ")");
     }
 
-    /** Lets those in a range be filled again that no step uses. One that a batch is about to fill takes no harm. */
+    /**
+     * Frees the generations in a range that no step uses, so that they are filled again. This is harmless even if a
+     * batch is about to fill one of them.
+     */
     public void freeUnused(int lowest, int highest) {
         session.update(
                 "UPDATE ${s}etl_generation SET turn = 0 WHERE generation BETWEEN ? AND ? AND turn > 0 AND generation <> ?"

@@ -14,10 +14,10 @@ public final class IncompleteRuns {
 
     private IncompleteRuns() {}
 
-    /** Their master ids, highest first, in one job or with null in all. */
+    /** Returns their master ids, highest first. A null job stands for all jobs. */
     public static List<Integer> find(Session session, @Nullable String job) {
-        // The view decides. This query only spares it the many runs that ended whole, and each part is one range of an
-        // index.
+        // The view decides which runs are incomplete. This query only narrows the candidates, and each of its parts
+        // reads one index range.
         String runs = "SELECT master_id FROM ${s}etl_run_log WHERE ";
         List<Integer> candidates = session.listByIndex(
                 String.join(
@@ -43,7 +43,7 @@ public final class IncompleteRuns {
         return ids;
     }
 
-    /** The warning for an answer that rests on these runs, or nothing if there are none. */
+    /** The warning for an answer that is based on these runs, or nothing if there are none. */
     public static Optional<String> warning(List<Integer> ids) {
         if (ids.isEmpty()) {
             return Optional.empty();

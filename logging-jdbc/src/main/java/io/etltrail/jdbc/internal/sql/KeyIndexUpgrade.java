@@ -5,8 +5,9 @@ import java.sql.Connection;
 import java.util.function.Supplier;
 
 /**
- * Puts the generation in front of the key's index, on MariaDB and MySQL. For a large table that takes minutes, so it comes
- * after the migration, on a connection that nobody waits for. Until it is done, the old index gives the same answers.
+ * Rebuilds the key index with the generation as its first column, on MariaDB and MySQL. That takes minutes for a large
+ * table, so it runs after the migration, on a separate connection. Until it is done, the old index gives the same
+ * answers.
  */
 final class KeyIndexUpgrade {
     private KeyIndexUpgrade() {}
@@ -16,7 +17,7 @@ final class KeyIndexUpgrade {
                 && session.number("${isKeyIndexOld}").orElse(0L) > 0;
     }
 
-    /** Does nothing while another process is at it. */
+    /** Rebuilds the index, unless another process is already doing so. */
     static void run(Session session) {
         if (!isDue(session)
                 || session.number("SELECT GET_LOCK(${keyIndexLock}, 0)").orElse(0L) != 1) {
@@ -24,7 +25,8 @@ final class KeyIndexUpgrade {
         }
         int usual = session.withConnection(Connection::getNetworkTimeout);
         try {
-            // While it waits for a long transaction to end, all other statements on the table wait for it.
+            // Keep the wait short: while the rebuild waits for a long transaction, all other statements on the table
+            // wait for the rebuild.
             session.execute("SET SESSION lock_wait_timeout = 20");
             session.setTimeout(0);
             if (isDue(session)) {
@@ -37,13 +39,13 @@ final class KeyIndexUpgrade {
         }
     }
 
-    /** The server goes on with it if this process ends meanwhile. */
+    /** Starts the rebuild on a background thread. The server completes it even if this process ends. */
     static void start(Supplier<Session> connect) {
         Jvm.startDaemon("etltrail-key-index", () -> {
             try (Session session = connect.get()) {
                 run(session);
             } catch (RuntimeException e) {
-                // The next job tries again, and doctor tells of an index that stays old.
+                // The next job tries again, and doctor reports an index that was not rebuilt.
             }
         });
     }

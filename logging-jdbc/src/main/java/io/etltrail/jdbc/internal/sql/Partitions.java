@@ -9,11 +9,12 @@ import java.util.function.Supplier;
 import org.springframework.dao.DataAccessException;
 
 /**
- * PostgreSQL's partitions of the success table, each of which holds some generations. They are only there so that a purge
- * can give disk back. A user who may not run DDL adds generations to the last partition, and deletes row by row.
+ * Manages PostgreSQL's partitions of the success table, each of which contains some generations. They exist only so
+ * that a purge can free disk space by truncating. A user who may not run DDL adds generations to the last partition,
+ * and purges row by row.
  */
 public final class Partitions {
-    /** The numbers of the generations that belong to one partition. The dialect's SQL has the same number. */
+    /** The size of one partition's range of generation numbers. postgresql.properties has the same number. */
     private static final int SPAN = 1_000_000;
 
     private static final int FEWEST_GENERATIONS = 4;
@@ -34,12 +35,15 @@ public final class Partitions {
                 && session.number("${ownsPartitions}").orElse(0L) > 0;
     }
 
-    /** Where to copy a generation's rows. Past the parent table it is a little quicker, but takes the owner's rights. */
+    /**
+     * The table to copy a generation's rows into. Writing to the partition directly is a little quicker, but needs the
+     * owner's rights.
+     */
     public String tableFor(int generation) {
         return areManaged() ? "${partition:" + generation / SPAN + "}" : "${s}etl_success_log";
     }
 
-    /** Adds a partition together with its first generation, if the last is full, and tells whether it has. */
+    /** Adds a partition and its first generation if the last partition is full. Returns whether it did. */
     boolean addIfDue(List<Integer> generations, IntConsumer addGeneration) {
         int last = Collections.max(generations);
         if (last % SPAN < Math.max(FEWEST_GENERATIONS, generations.size() / SMALL_PARTITIONS) || !areManaged()) {
@@ -53,7 +57,7 @@ public final class Partitions {
         });
     }
 
-    /** Those that may have rows, and that this session may truncate. */
+    /** The partitions that may have rows, or none if this session may not truncate them. */
     public List<Integer> inUse() {
         return !areManaged()
                 ? List.of()
@@ -68,12 +72,15 @@ public final class Partitions {
         return session.list("SELECT DISTINCT detail_id" + usesOf(partition), row -> row.integer("detail_id"));
     }
 
-    /** Empties a partition that has only these steps, and returns its number of rows; or nothing if it is busy. */
+    /**
+     * Truncates a partition, and returns how many rows it had. The result is empty if the partition is busy or has
+     * successes of other steps.
+     */
     public OptionalLong truncate(int partition, List<Integer> steps) {
         String table = "${partition:" + partition + "}";
         long rows = session.number("SELECT SUM(successes)" + usesOf(partition)).orElse(0L);
         boolean isDone = unlessBusy(() -> {
-            // With the lock, each batch that has written to the partition has ended, and its steps can be seen.
+            // Once the lock is granted, every batch that wrote to the partition has ended, and its steps are visible.
             session.execute("LOCK TABLE " + table);
             if (!Set.copyOf(steps).containsAll(stepsIn(partition))) {
                 return false;
@@ -94,7 +101,10 @@ public final class Partitions {
                 + (partition + 1) * SPAN;
     }
 
-    /** Gives up on a lock that a long query holds, or on DDL that is refused. The log works without either change. */
+    /**
+     * Runs a change, and gives up if a long query blocks it or the DDL is refused. The log also works without these
+     * changes.
+     */
     private boolean unlessBusy(Supplier<Boolean> change) {
         try {
             return session.transactionFor(() -> {

@@ -20,7 +20,9 @@ public final class ReadSessions implements AutoCloseable {
     /** Some gateways silently drop a connection after four idle minutes, and its next query would wait for the timeout. */
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(3);
 
-    /** After a longer rest a connection is tried first, since a query on a dead one would wait for a minute. */
+    /**
+     * A connection that was idle for longer is validated first, because a query on a dead one would wait for a minute.
+     */
     private static final Duration TRUSTED_IDLE = Duration.ofSeconds(1);
 
     private static final int SECONDS_FOR_A_PING = 2;
@@ -39,7 +41,7 @@ public final class ReadSessions implements AutoCloseable {
         this.keepsConnections = keepsConnections;
     }
 
-    /** Checks the settings without any contact. */
+    /** Checks the settings, without connecting. */
     public static ReadSessions of(StoreSettings settings) {
         return of(settings, Database.Access.READ);
     }
@@ -79,7 +81,8 @@ public final class ReadSessions implements AutoCloseable {
     }
 
     /**
-     * Does work that only reads. It is repeated after a deadlock, and once if a kept connection turns out to be broken.
+     * Runs work on a session. The work is repeated after a deadlock, and once if a kept connection turns out to be
+     * broken.
      *
      * @throws EtlTrailException if the store fails
      */

@@ -25,7 +25,10 @@ public final class Schema {
         this.destination = destination;
     }
 
-    /** A failed record's slot in its step. It is below 0, where no other row is, and in the order of the input. */
+    /**
+     * Returns a failed record's slot, which follows the detail id in the record table's primary key. Only failures have
+     * negative slots, and they are in input order.
+     */
     public static long slotOfFailure(long position) {
         return position - 1_000_000_000_000_000L;
     }
@@ -92,7 +95,8 @@ public final class Schema {
             if (found == 0) {
                 throw e;
             }
-            // It is not given as the cause, because reports show only the root cause and would lose the remedy.
+            // The error is not attached as the cause, because reports show only the root cause and would lose this
+            // advice.
             EtlTrailException failure = new EtlTrailException(describeVersion(found) + " The upgrade failed: "
                     + Redactor.PLAIN.rootCause(e) + ". If this user may not change the schema, give a DBA the script"
                     + " that " + scriptCommand(found) + " prints.");
@@ -101,12 +105,12 @@ public final class Schema {
         }
     }
 
-    /** Does at once what a job would leave to the background after an upgrade, however long it takes. */
+    /** Runs the part of an upgrade that a job would leave to the background, and waits for it however long it takes. */
     public void finishUpgrade() {
         KeyIndexUpgrade.run(session);
     }
 
-    /** Whether that is still to be done. */
+    /** Whether the background part of an upgrade is still to be done. */
     public boolean isUpgradeUnfinished() {
         return KeyIndexUpgrade.isDue(session);
     }
@@ -116,7 +120,7 @@ public final class Schema {
         return remedy(version());
     }
 
-    /** Makes the objects of a further log if the test says that they are missing. */
+    /** Creates the tables or procedures of an additional log, if {@code missing} says that they do not exist. */
     public void createIf(BooleanSupplier missing, SchemaMode mode, String what, List<String> statements) {
         if (!missing.getAsBoolean()) {
             return;
@@ -161,7 +165,10 @@ public final class Schema {
         }
     }
 
-    /** When processes switch a new file at once, SQLite refuses some without waiting. */
+    /**
+     * Switches to write-ahead logging, with retries. When several processes do so on a new file at once, SQLite refuses
+     * some of them without waiting.
+     */
     private void switchToWal() {
         for (int attempt = 1; ; attempt++) {
             try {

@@ -19,7 +19,7 @@ final class ServerEndpoint implements Endpoint {
     private static final Pattern PLACE_PARAMETER = Pattern.compile(
             "(?i)[;?&](databaseName|database|serverName|instanceName|portNumber|port|currentSchema)=[^;&]*");
 
-    /** All three server drivers would wait for ever on a dead socket. */
+    /** The default properties of each driver. Without timeouts, all of them would wait for ever on a dead socket. */
     private static final Map<String, Driver> DRIVERS = Map.of(
             "postgresql",
             new Driver(
@@ -31,10 +31,11 @@ final class ServerEndpoint implements Endpoint {
                             "60",
                             "reWriteBatchedInserts",
                             "true",
-                            // Behind a pooler, a named statement would stay on a connection that others get next.
+                            // Behind a pooler, a named statement would stay on a connection that other clients use
+                            // next.
                             "prepareThreshold",
                             "0",
-                            // The name then goes with the login, and not in a SET after it.
+                            // This sends the application name with the login, and not in a SET after it.
                             "assumeMinServerVersion",
                             "12",
                             "ApplicationName",
@@ -58,7 +59,7 @@ final class ServerEndpoint implements Endpoint {
             "sqlserver",
             new Driver(
                     "com.microsoft.sqlserver:mssql-jdbc",
-                    // No loginTimeout: one below the driver's 30 s would stop it repeating a login in a failover.
+                    // No loginTimeout: one below the driver's 30 s would keep it from retrying during a failover.
                     Map.of(
                             "connectRetryCount",
                             "6",

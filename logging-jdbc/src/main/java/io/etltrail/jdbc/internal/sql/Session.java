@@ -40,7 +40,7 @@ public final class Session implements AutoCloseable {
 
     private static final int CACHED_STATEMENTS = 200;
 
-    /** These two bound what the driver holds. A server's limit on packets may lower the second. */
+    /** These two limits bound the driver's buffer for a batch. The server's packet limit may lower the second. */
     private static final int ROWS_A_ROUND_TRIP = 5_000;
 
     private static final long BYTES_A_ROUND_TRIP = 8 << 20;
@@ -68,7 +68,7 @@ public final class Session implements AutoCloseable {
         jdbc = new JdbcTemplate(new SingleConnectionDataSource(connection, true));
     }
 
-    /** Sets up a connection that is the log's own, or closes it. */
+    /** Configures a connection that belongs to the log. It closes the connection if that fails. */
     Session configured(boolean lent) throws SQLException {
         try {
             connection.setAutoCommit(true);
@@ -76,7 +76,8 @@ public final class Session implements AutoCloseable {
                 execute("${onBorrow}");
                 isLent = true;
             }
-            // Totals are summed after the run's row is locked, and must see what was committed before that.
+            // READ COMMITTED is needed because a run's totals are summed after its row is locked, and must include what
+            // was committed before that.
             if (dialect() != Dialect.SQLITE && expand("${onBegin}").isBlank()) {
                 connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
             }
@@ -140,7 +141,7 @@ public final class Session implements AutoCloseable {
         mayChangeSchema = true;
     }
 
-    /** Has the transactions that follow run in the server's time zone, where the driver has set another. */
+    /** Makes later transactions run in the server's time zone, if the driver has set another zone. */
     void useServerZone() {
         zone = setting("${zoneOfTransactions}").orElse(null);
     }
@@ -157,7 +158,7 @@ public final class Session implements AutoCloseable {
         return expanded.computeIfAbsent(template, sql::expand);
     }
 
-    /** Does nothing if the dialect has nothing to say. */
+    /** Executes a statement, unless its template expands to nothing in this dialect. */
     public void execute(String template) {
         String statement = expand(template);
         if (!statement.isBlank()) {
@@ -188,7 +189,7 @@ public final class Session implements AutoCloseable {
         batch(template, rows.iterator(), setter);
     }
 
-    /** The same, for rows that are made as they are sent. */
+    /** The same, for rows that are produced while they are sent. */
     public <T> void batch(String template, Iterator<T> rows, ParameterizedPreparedStatementSetter<T> setter) {
         if (!rows.hasNext()) {
             return;
@@ -219,13 +220,17 @@ public final class Session implements AutoCloseable {
                 expand(template), binding(values), (results, n) -> mapper.apply(new ResultRow(results, times)));
     }
 
-    /** For a query on a large table, which must follow an index even if the table's statistics are stale or missing. */
+    /**
+     * Like {@link #list}, for a query on a large table that must use an index even if the table's statistics are stale
+     * or missing.
+     */
     public <T> List<T> listByIndex(String template, Function<ResultRow, T> mapper, @Nullable Object... values) {
         if (expand("${preferIndexes}").isBlank()) {
             return list(template, mapper, values);
         }
         return withConnection(open -> {
-            // A rollback undoes the settings. A borrowed connection may be in a transaction of its owner.
+            // A rollback undoes the planner settings. Use a savepoint if a borrowed connection is already in its
+            // owner's transaction.
             Savepoint inside = open.getAutoCommit() ? null : open.setSavepoint();
             open.setAutoCommit(false);
             try {
@@ -256,7 +261,7 @@ public final class Session implements AutoCloseable {
                 .flatMap(value -> value);
     }
 
-    /** Whether the connection is, or wraps, one with this interface of a driver that we can link to. */
+    /** Whether this interface of a driver is on our class path, and the connection implements or wraps it. */
     public boolean hasDriver(String connectionInterface) {
         ClassLoader ours = Session.class.getClassLoader();
         return ClassUtils.isPresent(connectionInterface, ours)
@@ -269,8 +274,8 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Whether an object that the catalog does not show is there all the same, which only the error of a statement on it
-     * tells. That error could end a transaction, so the answer inside one is no.
+     * Whether an object exists although the catalog hides it from this user. Only the error from a statement on it
+     * shows that. The error could end a transaction, so inside one the answer is always false.
      */
     public boolean isHidden(String statement) {
         if (expand("${hiddenCode}").isBlank() || isInTransaction()) {
@@ -284,7 +289,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** Whether the failure has one of the vendor codes or SQL states in the template, which has blanks between them. */
+    /**
+     * Whether the failure has one of the vendor codes or SQL states in the template, which lists them separated by
+     * spaces.
+     */
     public boolean failedWith(String codes, RuntimeException failure) {
         List<String> wanted = List.of(expand(codes).split(" "));
         return CauseChain.rootFirst(failure).stream()
@@ -312,12 +320,15 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    /** If the work throws, closing the session rolls it back. */
+    /**
+     * Runs work in a transaction. If it throws, the transaction stays open until the session is rolled back or closed.
+     */
     public <T> T transactionFor(Supplier<T> work) {
         return withConnection(open -> {
             begin();
             T result = work.get();
-            // The SQLite driver's commit() would at once wait for the write lock again. Auto-commit commits too.
+            // On SQLite, let setAutoCommit do the commit. The driver's commit() would start another transaction and
+            // wait for the write lock again.
             if (dialect() != Dialect.SQLITE) {
                 open.commit();
             }
@@ -326,7 +337,7 @@ public final class Session implements AutoCloseable {
         });
     }
 
-    /** Does the work in a transaction that is rolled back, to learn whether the database takes it. */
+    /** Runs the work in a transaction and rolls it back, to test whether the database accepts it. */
     public void rehearse(Runnable work) {
         withConnection(open -> {
             begin();
@@ -350,8 +361,8 @@ public final class Session implements AutoCloseable {
     }
 
     /**
-     * Runs a transaction unless the server is slow to begin it, as a pooler is that has no connection free. The session
-     * is then broken.
+     * Runs a transaction, but throws if beginning it takes too long, as with a pooler that has no free connection. The
+     * session is unusable after that.
      */
     public void transactionUnlessBusy(Duration patience, Runnable work) {
         int usual = withConnection(Connection::getNetworkTimeout);
@@ -382,7 +393,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** A string is taken for a key or a name. Free text and JSON must come as {@link FreeText}. */
+    /**
+     * Binds a parameter. A string is treated as a key or a name, so free text and JSON must be passed as
+     * {@link FreeText}.
+     */
     public void bind(PreparedStatement statement, int index, @Nullable Object value) throws SQLException {
         boundBytes += BYTES_A_VALUE;
         if (value == null) {
@@ -416,7 +430,7 @@ public final class Session implements AutoCloseable {
     }
 
     private void bindText(PreparedStatement statement, int index, String text) throws SQLException {
-        boundBytes += 3L * text.length(); // No char takes more in UTF-8, or with an escape before it.
+        boundBytes += 3L * text.length(); // The most that a char takes in UTF-8, or when escaped.
         if (dialect() == Dialect.SQLSERVER) {
             statement.setNString(index, text); // setString loses characters under sendStringParametersAsUnicode=false.
         } else {
@@ -427,7 +441,8 @@ public final class Session implements AutoCloseable {
     private PreparedStatementSetter binding(@Nullable Object... values) {
         return statement -> {
             for (int i = 0; i < values.length; i++) {
-                // Text is logged with this mark for a NUL, which PostgreSQL refuses even in a search.
+                // Logged text has U+FFFD in place of NUL, so a search must too. PostgreSQL refuses a NUL even in a
+                // search.
                 bind(statement, i + 1, values[i] instanceof String text ? text.replace('\0', '\uFFFD') : values[i]);
             }
         };
@@ -450,7 +465,10 @@ public final class Session implements AutoCloseable {
         }
     }
 
-    /** A transaction that was cut short may have left a lock, or a bulk load half sent, so its connection is ended. */
+    /**
+     * Restores the connection's settings for its pool. An interrupted transaction may have left a lock or a half-sent
+     * bulk load, so its connection is aborted instead.
+     */
     private void cleanUpForPool() {
         try {
             if (connection.getAutoCommit()) {

@@ -1,6 +1,9 @@
 package io.etltrail.jdbc.internal.sql;
 
-/** What {@code etl_refused} has in place of the database's error. The writer knows its rows by these, so they must not change. */
+/**
+ * The notes that {@code etl_refused} stores in place of the database's error. The writer recognizes its rows by these
+ * texts, so they must not change.
+ */
 public final class SetAsideNotes {
 
     public static final String UNTRIED = "Its batch was refused, and this row has not been tried apart from it yet.";

@@ -15,10 +15,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills SQL that is written once with the pieces of one dialect. Users' text never passes through here. */
+/**
+ * Expands SQL templates with the fragments of one dialect, from {@code dialect/*.properties}. Users' text never passes
+ * through here.
+ */
 public final class Sql {
 
-    /** SQL Server takes 2,100 parameters. */
+    /** The most values in one IN list. SQL Server allows 2,100 parameters in a statement. */
     public static final int MOST_A_QUERY = 1_000;
 
     private static final String RESOURCES = "/io/etltrail/jdbc/";
@@ -35,12 +38,12 @@ public final class Sql {
         pieces.setProperty("s", schema == null ? "" : schema + ".");
     }
 
-    /** That many parameters, for an IN list. */
+    /** Returns that many question marks, separated by commas. */
     public static String marks(int count) {
         return String.join(", ", Collections.nCopies(count, "?"));
     }
 
-    /** The numbers themselves, for an IN list. */
+    /** Returns the numbers as literals, separated by commas. */
     public static String numbers(List<? extends Number> numbers) {
         return numbers.stream().map(String::valueOf).collect(Collectors.joining(", "));
     }
@@ -73,7 +76,9 @@ public final class Sql {
         return sql.append(template, done, template.length()).toString();
     }
 
-    /** The statements of a script, in which a line with GO ends each. A script that does not exist has none. */
+    /**
+     * Returns the statements of a script, each of which ends at a line with GO. A script that does not exist has none.
+     */
     List<String> script(String name) {
         String text = resource("schema/" + name + ".sql");
         if (text == null) {
@@ -85,7 +90,7 @@ public final class Sql {
                 .toList();
     }
 
-    /** Moves all that follows the call {@code EXEC(... <rest as text>)} into it, as a literal. */
+    /** Replaces the marker in {@code EXEC(... <rest as text>)} with the rest of the statement, as a string literal. */
     private static String withRestAsText(String statement) {
         String[] parts = statement.split("<rest as text>\\)", 2);
         return parts.length == 1 ? statement : parts[0] + "N'" + parts[1].replace("'", "''") + "')";

@@ -22,7 +22,7 @@ final class SqliteFile implements Endpoint {
     private final Path embedded;
     private final Path path;
 
-    /** The database that the standing connection has open, and its write-ahead log and index. */
+    /** The file that the standing connection has open. Its companions are the write-ahead log and that log's index. */
     private @Nullable FileIdentity database;
 
     private List<FileIdentity> companions = List.of();
@@ -36,7 +36,7 @@ final class SqliteFile implements Endpoint {
         }
     }
 
-    /** The embedded store is named apart from its path, so that a home can be moved. */
+    /** The name of the embedded store does not contain its path, so that a home can be moved. */
     @Override
     public String name() {
         return path.equals(embedded) ? "the embedded store" : SqliteUrl.SCHEME + path;
@@ -51,7 +51,7 @@ final class SqliteFile implements Endpoint {
         config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
         // The journal is deleted once it is stored here, so a commit must be on the disk.
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        // In KB, and taken only as needed: with scattered keys, each large batch touches all of the index.
+        // The size is in KB, and is used only as needed. With scattered keys, each large batch touches the whole index.
         config.setCacheSize(-128_000);
         if (access == Database.Access.LOG) {
             OwnerOnly.createDirectories(path.resolve("..").normalize());
@@ -90,7 +90,7 @@ final class SqliteFile implements Endpoint {
         }
         boolean isGone = database.isGone();
         if (isGone) {
-            // SQLite leaves them behind, and would mix their pages into the next database of that name.
+            // Delete the old companions, or SQLite would mix their pages into the next database of that name.
             companions.stream()
                     .filter(companion -> !companion.isGone())
                     .forEach(companion -> companion.path().toFile().delete());

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** The SQL of sysssislog, of its procedure, and of the table in which we note what each run has got. */
+/** The SQL for sysssislog, for its procedure, and for our table that tracks which rows each run already has. */
 public final class SsisLayout {
 
     public static final String TABLE = "sysssislog";
@@ -21,7 +21,7 @@ public final class SsisLayout {
     /**
      * One column after the id.
      *
-     * @param value how a parameter becomes its value
+     * @param value the SQL expression that converts a parameter to the column's value
      */
     private record Column(String name, String type, String value) {}
 
@@ -128,7 +128,10 @@ public final class SsisLayout {
         return sql.dialect() == Dialect.POSTGRESQL ? "CAST(? AS uuid)" : "?";
     }
 
-    /** Unlimited, as people widen the columns. A variable cannot be an image. */
+    /**
+     * The type of a T-SQL variable for a column. Text is unlimited, because people widen the columns, and a variable
+     * cannot have the type image.
+     */
     private static String variableType(Column column) {
         return column.type().startsWith("${chars") ? "${text}" : column.type().replace("image", "${bytes}");
     }

@@ -11,7 +11,7 @@ import io.etltrail.spi.RunEntry;
 import java.util.List;
 import java.util.UUID;
 
-/** Writes sysssislog, through sp_ssis_addlogentry where there is one, because people edit it. */
+/** Writes to sysssislog. It calls sp_ssis_addlogentry if that exists, because people customize that procedure. */
 final class SsisLog extends DatabaseLog {
 
     private final SchemaMode mode;

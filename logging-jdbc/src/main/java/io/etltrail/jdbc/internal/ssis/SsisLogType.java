@@ -36,7 +36,7 @@ public final class SsisLogType implements LogType {
         StoreSettings store = settings.store();
         String url = given(settings, "url", null);
         String username = given(settings, "username", url == null ? store.username() : null);
-        // The journal keeps no password, so a replay has only the one that it is given for this user.
+        // The journal stores no passwords, so a replay has only the store's. That is used only for the same user.
         boolean sameUser = username == null ? url == null : username.equals(store.username());
         return new StoreSettings(
                 store.home(),

@@ -20,8 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns one batch into rows, so that each run has one PackageStart, one PackageEnd, and an OnError if it failed. What a
- * run has got is noted in a table of ours: sysssislog has no index for that, and its procedure may put rows elsewhere.
+ * Turns one batch into rows, so that each run has one PackageStart, one PackageEnd, and an OnError if it failed. Which
+ * of these a run already has is tracked in a table of ours, because sysssislog has no index for that, and its procedure
+ * may write the rows elsewhere.
  */
 final class SsisRows {
 
@@ -48,7 +49,7 @@ final class SsisRows {
 
     void add(EventEntry event) {
         Noted noted = started(event.source(), event.computer(), event.operator());
-        // Reports on this table take an OnError for a failure, which a logged line is not.
+        // Reports on this table treat OnError as a failure, so a captured error line becomes a warning.
         boolean isLoggedError = event.isCapturedLine() && event.event().equals(EventEntry.ERROR);
         String name = isLoggedError ? EventEntry.WARNING : event.event();
         if (name.equalsIgnoreCase(EventEntry.ERROR) && event.executionId() != null && !noted.hasError()) {
@@ -81,7 +82,10 @@ final class SsisRows {
         rows.clear();
     }
 
-    /** Any entry starts its run: a worker's events may arrive before their manager's start. */
+    /**
+     * Adds the run's PackageStart if it has none yet. Any entry can do so, because a worker's events may arrive before
+     * its manager's start.
+     */
     private Noted started(Source source, @Nullable String computer, @Nullable String operator) {
         return runs.computeIfAbsent(source.runId(), id -> {
             // Locks the row against another process of the same run.
@@ -110,7 +114,10 @@ final class SsisRows {
                 source.runId());
     }
 
-    /** Deletes the rows that said that the run was abandoned. False if the procedure has put them out of reach. */
+    /**
+     * Deletes the rows that reported the run as abandoned. Returns false if they are not found, as when the procedure
+     * wrote them elsewhere.
+     */
     private boolean takeBackEnd(UUID runId, Noted noted) {
         flush();
         String delete = "DELETE FROM ${s}" + SsisLayout.TABLE + " WHERE event = ? AND executionid = "

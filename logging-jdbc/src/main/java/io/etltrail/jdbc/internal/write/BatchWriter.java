@@ -48,8 +48,11 @@ final class BatchWriter {
     private @Nullable Integer generation;
 
     /**
-     * @param hasNewGrants false for a user with only the grants of schema 1. All records then go into its table, and keep
-     *     their reference to their source's name, which comes with their step's entry once that is accepted.
+     * Creates a writer for one batch.
+     *
+     * @param hasNewGrants false if the user has only the grants of schema 1. All records then go into etl_record_log.
+     *     They keep the reference to their source, whose name is stored later with their step's entry, once the
+     *     database accepts that.
      */
     BatchWriter(Session session, UUID journal, boolean hasNewGrants) {
         this.hasNewGrants = hasNewGrants;
@@ -60,7 +63,7 @@ final class BatchWriter {
         usage = new UsageTables(session);
     }
 
-    /** Without a second connection, it takes the careful way and no bulk path. */
+    /** Writes the entries. If {@code second} is null, it uses plain inserts and no bulk load. */
     void write(List<Entry> entries, @Nullable SecondConnection second) {
         entries.forEach(this::take);
         Map<UUID, Integer> detailIds = new HashMap<>();
@@ -93,8 +96,8 @@ final class BatchWriter {
         List<SlottedRow> theirs = new ArrayList<>();
         for (Slots step : slots) {
             List<SlottedRow> numbered = step.numberOthers(this::generation);
-            // The second connection's rows must not outlive a step that this transaction has added and may yet roll
-            // back.
+            // A new step may still be rolled back with this transaction, so the second connection must not commit any
+            // of its rows.
             int share = step.isNew() ? 0 : (int) (numbered.size() * SecondConnection.SHARE);
             theirs.addAll(numbered.subList(0, share));
             mine.addAll(step.failures());
@@ -110,7 +113,10 @@ final class BatchWriter {
         return generation;
     }
 
-    /** After the rows and the tables, since a success may resolve a failure of the same batch. */
+    /**
+     * Updates failed keys, resolutions and claims. It runs after the rows and tables are stored, because a success may
+     * resolve a failure in the same batch.
+     */
     private void followUpFailures(Slots step) {
         if (hasNewGrants) {
             FailedKeys.add(

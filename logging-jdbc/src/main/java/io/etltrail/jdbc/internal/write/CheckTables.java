@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows behind {@code etl_totals} and {@code etl_breaches}. An entry has all its own, and replaces those stored. */
+/**
+ * Writes the tables behind {@code etl_totals} and {@code etl_breaches}. An entry carries all the rows of its run or
+ * step, and replaces the stored ones.
+ */
 final class CheckTables {
 
     private static final int MICRO_DIGITS = 6;
@@ -67,7 +70,10 @@ final class CheckTables {
                 });
     }
 
-    /** Whole millionths are what SQLite can sum exactly. Null if the amount has no such form. */
+    /**
+     * Returns the amount in millionths, which SQLite can sum exactly. Null if that is not a whole number or does not
+     * fit a long.
+     */
     private static @Nullable Long micros(BigDecimal amount) {
         try {
             return amount.movePointRight(MICRO_DIGITS).longValueExact();

@@ -50,7 +50,7 @@ public final class ChunksInDoubt {
                 EntryCodec.encode(chunk));
     }
 
-    /** Tells whether the step had one. */
+    /** Deletes the step's chunk in doubt, and returns whether it had one. */
     public boolean forget(int detailId) {
         return session.update("DELETE FROM ${s}etl_chunk_in_doubt WHERE detail_id = ?", detailId) > 0;
     }
@@ -110,7 +110,7 @@ public final class ChunksInDoubt {
             storeAsWritten(stored, step, rows);
             return;
         }
-        // It is still a failure, so it keeps its slot, and whatever has resolved or claimed it.
+        // The record is still a failure, so it keeps its slot and any resolution or claim.
         session.batch(
                 "UPDATE ${s}etl_record_log SET outcome = ?, error_code = ?, error_message = ?"
                         + " WHERE detail_id = ? AND slot = ?",
@@ -123,7 +123,10 @@ public final class ChunksInDoubt {
         Claims.settle(session, detailId, attempts);
     }
 
-    /** It was never a failure, so all that refers to it as one goes, and it is stored as any success is. */
+    /**
+     * The commit succeeded, so the records never failed. This deletes their failures, resolutions and claims, and
+     * stores them as ordinary successes.
+     */
     private void storeAsWritten(Stored stored, Source step, List<RecordRow> rows) {
         int detailId = stored.detailId();
         session.batch(

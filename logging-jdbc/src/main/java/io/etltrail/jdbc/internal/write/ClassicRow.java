@@ -10,7 +10,10 @@ import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.State;
 import org.jspecify.annotations.Nullable;
 
-/** A row of ProcessLogMaster or ProcessLogDetail. What is too large for its columns is whole in the companion. */
+/**
+ * A row of ProcessLogMaster or ProcessLogDetail. Values that are too large for its columns are stored in full in the
+ * companion table, etl_run_log or etl_step_log.
+ */
 final class ClassicRow {
 
     private static final int NAME_LIMIT = 100;

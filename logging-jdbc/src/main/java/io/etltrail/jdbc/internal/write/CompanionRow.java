@@ -6,7 +6,10 @@ import io.etltrail.jdbc.internal.sql.ColumnValues;
 import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.spi.State;
 
-/** What the companions of runs and steps share. */
+/**
+ * The columns that etl_run_log and etl_step_log share. They are the companion tables of ProcessLogMaster and
+ * ProcessLogDetail.
+ */
 final class CompanionRow {
 
     private CompanionRow() {}
@@ -21,7 +24,10 @@ final class CompanionRow {
                 .set("error_message", FreeText.of(state.error()));
     }
 
-    /** A real end wins over ABANDONED, whichever comes first, and nothing takes an end back. */
+    /**
+     * Whether an incoming status replaces the stored one. A real end wins over ABANDONED in either order, and nothing
+     * makes an ended run or step running again.
+     */
     static boolean replaces(Status incoming, Status stored) {
         return rank(incoming) >= rank(stored);
     }

@@ -47,7 +47,7 @@ public abstract class DatabaseLog implements LogProvider {
         store(session, journal, entries);
     }
 
-    /** Stores entries that were refused before, and of which a lesser version may be in the log. */
+    /** Stores entries that were refused before. The log may already have a reduced version of them. */
     protected void storeAgain(Session session, UUID journal, List<Entry> entries) {
         storeCarefully(session, journal, entries);
     }
@@ -57,12 +57,12 @@ public abstract class DatabaseLog implements LogProvider {
         return true;
     }
 
-    /** The columns that a user's table requires in each of the log's rows, and that the log does not fill. */
+    /** The columns of the user's table that require a value, and that the log does not fill. */
     protected List<String> unfilledColumns(Session session) {
         return List.of();
     }
 
-    /** What it takes to make this log again for {@link #resend}: its settings, and the application's name. */
+    /** The settings and the application's name, which are needed to create this log again for {@link #resend}. */
     protected Map<String, String> settings() {
         return Map.of();
     }
@@ -98,7 +98,7 @@ public abstract class DatabaseLog implements LogProvider {
             try {
                 store(session, batch.journal(), batch.entries());
             } catch (RuntimeException e) {
-                close(); // A bulk path may have left the connection in the midst of its protocol.
+                close(); // A bulk load may have left the connection in mid-protocol.
                 throw e;
             }
         });
@@ -111,7 +111,8 @@ public abstract class DatabaseLog implements LogProvider {
         try {
             return attemptOnce(moveCursor, session -> storeCarefully(session, batch.journal(), batch.entries()));
         } catch (RuntimeException e) {
-            // The database is gone, or the first commit has gone through. The first error says more.
+            // Either the database is gone, or the first commit succeeded after all. The first error is the more useful
+            // one.
             first.error().addSuppressed(e);
             throw first.error();
         }
@@ -129,7 +130,7 @@ public abstract class DatabaseLog implements LogProvider {
         }
     }
 
-    /** Returns the failure of the work, if it fails, and rolls it back. A failure to connect is thrown. */
+    /** Runs the work and returns null, or rolls it back and returns its failure. A failure to connect is thrown. */
     final @Nullable WriteFailure attempt(Consumer<Session> work) {
         return connected(session -> {
                     try {
@@ -146,8 +147,8 @@ public abstract class DatabaseLog implements LogProvider {
     }
 
     /**
-     * Attempts a transaction that starts with a claim, which only one transaction can make. The claim has nothing to do
-     * with the contents of entries, so its failure is thrown.
+     * Like {@link #attempt}, for a transaction that starts with a claim that only one transaction can make, such as
+     * moving the cursor. A failed claim is not the fault of the entries, so it is thrown instead of returned.
      */
     final @Nullable WriteFailure attemptOnce(Consumer<Session> claim, Consumer<Session> work) {
         AtomicBoolean claimed = new AtomicBoolean();
@@ -164,8 +165,8 @@ public abstract class DatabaseLog implements LogProvider {
     }
 
     /**
-     * Runs a transaction that must not fail on its text. Java and the server may disagree on a few characters of an East
-     * Asian encoding, so after such a failure it is run again with all but ASCII escaped.
+     * Runs a transaction that must not fail because of its characters. Java and the server may disagree on a few
+     * characters of an East Asian encoding, so after such a failure it runs again with everything but ASCII escaped.
      */
     final void withAnyText(BiConsumer<Session, Encoding> work) {
         WriteFailure failure = attempt(session -> session.transaction(() -> work.accept(session, session.encoding())));
@@ -179,7 +180,7 @@ public abstract class DatabaseLog implements LogProvider {
         }
     }
 
-    /** Makes the journal's cursor if it has none. */
+    /** Returns this log's cursor in the journal, and creates it if there is none. */
     final long cursor(Session session, UUID journal) {
         return session.number(
                         "SELECT reached FROM ${s}etl_cursor WHERE journal_id = ? AND log_name = ?", journal, cursorName)
@@ -197,7 +198,7 @@ public abstract class DatabaseLog implements LogProvider {
         return database.timesReplaced();
     }
 
-    /** Works on the log's one standing connection, which a failure ends. */
+    /** Runs work on the log's standing connection, and opens that if needed. Any failure closes it. */
     final <T> T connected(Function<Session, T> work) {
         try {
             if (timesReplaced() != replacedBeforeOpen) {

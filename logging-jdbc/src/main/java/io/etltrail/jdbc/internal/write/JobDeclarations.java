@@ -22,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 
 /**
- * Stores the schedules that this process was started with. A start leaves other jobs alone, since one application may be
- * started with other settings for each job. Only its run of a job without a schedule withdraws what it had declared.
+ * Stores the schedules that this process was started with. A start leaves other jobs' schedules alone, because one
+ * application may be started with different settings for each job. A schedule is withdrawn only when the application
+ * that declared it runs the job without one.
  */
 final class JobDeclarations {
     private static final int ATTEMPTS = 3;
@@ -46,7 +47,10 @@ final class JobDeclarations {
         this.at = at;
     }
 
-    /** Once, so that an old instance that reconnects does not undo a newer one's. A failure does not stop the log. */
+    /**
+     * Stores the schedules only once, so that an old instance that reconnects does not overwrite those of a newer one.
+     * A failure does not stop the log.
+     */
     void store(Session session, int timesReplaced) {
         for (int attempt = 1; storedInFile != timesReplaced && attempt <= ATTEMPTS; attempt++) {
             try {
@@ -95,7 +99,10 @@ final class JobDeclarations {
         }
     }
 
-    /** Called in the transaction that stores the entries. */
+    /**
+     * Withdraws the schedule of each job that these entries show running without one. Call it in the transaction that
+     * stores them.
+     */
     void withdrawAfter(Session session, List<Entry> entries) {
         if (noLongerSet.isEmpty()) {
             return;

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The inputs of failed records, and the forms of their files. Both are UTF-8 bytes, which any database stores unchanged. */
+/**
+ * Writes the inputs of failed records and the formats of their files. Both are UTF-8 bytes, which any database stores
+ * unchanged.
+ */
 final class KeptInputTable {
 
     private final Session session;

@@ -6,18 +6,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Orders rows near enough by their keys that an index takes them page by page. It sorts numbers, each of which packs five
- * chars of a key and the row's index, as comparing scattered strings costs several times as much.
+ * Sorts rows roughly by key, so that inserting them fills an index page by page. It sorts longs that each pack five
+ * chars of a key and the row's index, because comparing strings that are scattered in memory is several times slower.
  */
 final class KeyOrder {
     private static final int CHARS = 5;
 
     private static final int INDEX_BITS = Long.SIZE - 1 - CHARS * Byte.SIZE;
 
-    /** So few neighbours share a page of the index, whatever their order. */
+    /** Up to this many rows with a common prefix are not sorted further, since they share an index page anyway. */
     private static final int FEW = 16;
 
-    /** From this many, counting is quicker than comparing. */
+    /** From this many rows, a radix sort is quicker than a comparison sort. */
     private static final int MANY = 2_000;
 
     private KeyOrder() {}
@@ -31,7 +31,7 @@ final class KeyOrder {
         return order;
     }
 
-    /** Sorts a part of the order, whose keys agree before that offset. */
+    /** Sorts a range of {@code order} in which all keys are equal before {@code offset}. */
     private static void sort(List<RecordRow> rows, int[] order, int from, int until, int offset) {
         long[] packed = new long[until - from];
         Arrays.setAll(packed, i -> charsAt(rows.get(order[from + i]), offset) << INDEX_BITS | order[from + i]);
@@ -75,7 +75,9 @@ final class KeyOrder {
         return from;
     }
 
-    /** The low byte of each char, which keeps the order within a script; 0 past the key's end. */
+    /**
+     * Packs the low byte of five chars, which preserves the order within one alphabet. Chars past the key's end are 0.
+     */
     private static long charsAt(RecordRow row, int offset) {
         String key = row.key();
         long chars = 0;

@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs and steps of which the database takes nothing. For a while their entries are set aside untried, since each
- * try would use up an id of the user's table.
+ * Remembers the runs and steps whose entries the database always refuses. For a minute their entries are set aside
+ * without trying, because each try would use up an identity value of the user's table.
  */
 final class KnownRefusals {
 
@@ -38,7 +38,7 @@ final class KnownRefusals {
             return null;
         }
         Known known = byOwner.get(source.runId());
-        // A table that refuses an open step may take an ended one, which has all its values.
+        // A table that refuses a running step may accept the ended one, which has all its values.
         if (known == null
                 && !(entry instanceof StepEntry step && step.state().status().hasEnded())) {
             known = byOwner.get(source.id());

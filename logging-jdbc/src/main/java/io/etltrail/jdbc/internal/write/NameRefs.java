@@ -12,7 +12,10 @@ final class NameRefs {
 
     private record Known(String name, long ref) {}
 
-    /** Spares most records the hashing. Threads may overwrite each other's entries, which only costs a hash. */
+    /**
+     * A cache, so that most records need no hashing. Threads may overwrite each other's entries, which only costs
+     * another hash.
+     */
     private static final @Nullable Known[] RECENT = new Known[1_024];
 
     private NameRefs() {}

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that some rows fill in a record table. Those that are null in all of the rows are left out. */
+/**
+ * The columns that a group of rows needs in a record table. Optional columns that are null in all the rows are left
+ * out.
+ */
 final class RecordLayout {
     enum Type {
         SMALLINT,
@@ -24,7 +27,7 @@ final class RecordLayout {
 
     record Column(String name, Type type) {}
 
-    /** Takes the values of a row in the order of the columns, without a box for each number. */
+    /** Receives the values of a row in column order, without boxing the numbers. */
     interface Fields {
         /** A time comes as milliseconds since 1970. */
         void number(long value) throws SQLException;
@@ -79,7 +82,7 @@ final class RecordLayout {
         }
     }
 
-    /** Whether the numbers of a success are small enough for the narrow table. */
+    /** Whether the numbers of a success fit the int columns of etl_success_log, the narrow table. */
     static boolean fitsNarrow(long slot, RecordRow row) {
         RecordRow.Origin origin = row.origin();
         long elapsed = Math.abs(row.endedAtMs() - row.startedAtMs());
@@ -143,7 +146,9 @@ final class RecordLayout {
         }
     }
 
-    /** The dialects' piece successOutcome turns these back. Stored rows depend on them. */
+    /**
+     * The dialects' fragment successOutcome decodes these numbers. Stored rows depend on them, so they must not change.
+     */
     private static int codeOf(Outcome success) {
         return switch (success) {
             case WRITTEN -> 1;

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the one row of each record into the table of its generation. */
+/** Inserts the row of each record into the table of its generation. */
 final class RecordTables {
     /** Below this, a bulk path's extra round trips cost more than it saves. */
     private static final int BULK_FROM = 200;
@@ -24,15 +24,15 @@ final class RecordTables {
 
     private RecordTables() {}
 
-    /** By the database's bulk path. Those of MariaDB and MySQL are their drivers' batches. */
+    /** Inserts the rows through the database's bulk path. On MariaDB and MySQL that is the driver's batch. */
     static void load(Session session, List<SlottedRow> all) {
         byTable(session, all, (layout, rows) -> {
             if (rows.size() < BULK_FROM) {
                 insert(session, layout, rows);
             } else if (session.dialect() == Dialect.SQLITE) {
                 int inGroups = rows.size() - rows.size() % SQLITE_GROUP;
-                // A failure rolls back the whole batch, so OR FAIL spares a copy of each page for undoing one
-                // statement.
+                // A failure rolls back the whole batch anyway. OR FAIL spares SQLite from copying each page in order to
+                // undo a single statement.
                 insert(session, "INSERT OR FAIL", layout, rows.subList(0, inGroups), SQLITE_GROUP);
                 insert(session, layout, rows.subList(inGroups, rows.size()));
             } else if (session.hasDriver("org.postgresql.PGConnection")) {

@@ -17,14 +17,17 @@ import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a refused entry from a database that is out of order, by experiment. If the database takes another entry of the
- * same kind, then it is up, has room, and lets us write those tables. Each experiment is rolled back.
+ * Finds out by experiment whether the database has refused one entry or is out of order. If it accepts another entry of
+ * the same kind, then it is up, has space, and lets us write those tables. Each experiment is rolled back.
  */
 final class RefusalProbe {
 
     private final DatabaseLog log;
 
-    /** A user's table may take only real values, such as keys that another table has. */
+    /**
+     * The last stored entry of each type, for use as an example. A user's table may accept only real values, such as
+     * keys that exist in another table.
+     */
     private final Map<Class<?>, Entry> lastStored = new HashMap<>();
 
     RefusalProbe(DatabaseLog log) {
@@ -44,18 +47,22 @@ final class RefusalProbe {
         }
     }
 
-    /** Whether the database takes entries like this one. Its neighbours may serve as examples. */
+    /**
+     * Whether the database accepts other entries of this one's kind. Its neighbours in the batch may be used as
+     * examples.
+     */
     boolean takesItsKind(UUID journal, Entry entry, List<Entry> neighbours) {
         WriteFailure blank = rehearse(journal, asInsertAndUpdate(SubstituteEntries.blank(entry)));
         if (blank == null) {
             return true;
         }
         if (blank.hasWaited()) {
-            return false; // Its run or step is locked, which will pass.
+            return false; // Its run or step is locked, which is temporary.
         }
         SubstituteEntries.Kind kind = SubstituteEntries.kindOf(entry);
         if (kind.hasSources() || kind.hasTables()) {
-            // A user with the grants of schema 1 cannot write those, and the other entries must not wait for that.
+            // A user with only the grants of schema 1 cannot write sources or tables. That must not count as an outage
+            // and block the other entries.
             return takesItsKind(journal, SubstituteEntries.withoutUsage(entry), neighbours);
         }
         Entry unrelated = SubstituteEntries.unrelated(entry);
@@ -74,10 +81,13 @@ final class RefusalProbe {
         return examples.stream().anyMatch(example -> rehearse(journal, List.of(example)) == null);
     }
 
-    /** The id of the source's run or step, if that cannot even be added under a plain name, for the same reason. */
+    /**
+     * Returns the id of the source's run or step if the database refuses even to add that under a neutral name, with
+     * the same error.
+     */
     Optional<UUID> refusedOwner(UUID journal, Source source, WriteFailure failure) {
         Source unnamed = SubstituteEntries.unnamed(source);
-        // These two entries add their run and their step, and next to nothing else.
+        // The two entries below add the run and the step, and almost nothing else.
         WriteFailure ofRun = rehearse(journal, List.of(new GapEntry(unnamed, 0, "")));
         if (ofRun != null) {
             return Optional.of(source.runId()).filter(id -> ofRun.isLike(failure));

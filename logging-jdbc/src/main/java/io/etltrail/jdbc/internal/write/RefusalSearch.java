@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Moves entries from {@code etl_refused} into the log, in order, and leaves those that the database refuses.
  *
- * <p>Each part is a transaction that deletes its rows and stores their entries, so an entry is stored once wherever the
- * search is interrupted. There are no savepoints: PostgreSQL keeps a lock for each, and SQL Server drops them with the
- * whole transaction after some errors. A part that fails is halved, and the parts grow again after a success.
+ * <p>It works in parts. Each part is a transaction that deletes its rows and stores their entries, so an entry is
+ * stored exactly once even if the search is interrupted. A part that fails is halved, and parts grow again after a
+ * success. Savepoints are not used: PostgreSQL keeps a lock for each, and SQL Server drops them with the whole
+ * transaction after some errors.
  */
 final class RefusalSearch {
 
-    /** After so many refusals in a row, the log is asked whether its table can take any row at all. */
+    /** After this many refusals in a row, it checks whether the table requires a column that the log never fills. */
     private static final int SUSPICIOUS_STREAK = 10;
 
     private final DatabaseLog log;
@@ -65,14 +66,17 @@ final class RefusalSearch {
         return entriesRefused;
     }
 
-    /** Tries the rows behind an id. It throws if the database is out of order, and the rest then stays as it is. */
+    /**
+     * Tries the rows after the given id. It throws if the database is out of order, and leaves the remaining rows as
+     * they are.
+     */
     RefusalSearch runAfter(long id) {
         after = id;
         for (List<SetAside> page = nextPage(); !page.isEmpty(); page = nextPage()) {
             try {
                 search(page);
             } catch (StalePage e) {
-                // It is read again from the first row that is not settled.
+                // The next page starts again at the first row that has not been dealt with.
             }
             if (!unexplained.isEmpty()) {
                 log.withAnyText((session, encoding) -> table.explain(session, unexplained, encoding));
@@ -112,7 +116,10 @@ final class RefusalSearch {
         }
     }
 
-    /** A part ends with a run's entry, so that a row behind it cannot roll the run back and waste its id. */
+    /**
+     * A part never continues past a run's entry. Otherwise a later refused row would roll the run back and waste its
+     * master id.
+     */
     private List<SetAside> part(List<SetAside> page, int from, int most) {
         int to = from + 1;
         while (to < Math.min(page.size(), from + most)
@@ -143,7 +150,7 @@ final class RefusalSearch {
         return failure;
     }
 
-    /** Returns why an entry that has failed alone is refused, or null if it is stored after all. */
+    /** Checks an entry that has failed on its own. Returns why it is refused, or null if a second try has stored it. */
     private @Nullable String settle(SetAside row, WriteFailure first, List<SetAside> page) {
         WriteFailure failure = first;
         if (!first.breaksARule()) {
@@ -176,7 +183,10 @@ final class RefusalSearch {
         }
     }
 
-    /** The entry itself stays set aside, and replaces that version once the database takes it. */
+    /**
+     * Stores the fullest reduced version of the entry that the database accepts. The entry itself stays set aside, and
+     * replaces that version once it is accepted.
+     */
     private void storeLesserVersion(Entry entry, List<SetAside> page) {
         WriteFailure failure = null;
         for (Entry version : SubstituteEntries.lesser(entry)) {
@@ -188,7 +198,7 @@ final class RefusalSearch {
                 return;
             }
         }
-        // An outage that began just now must not cost a run its end.
+        // If an outage has just begun, throw so that this is tried again. Otherwise a run could lose its end.
         if (failure != null && !failure.breaksARule() && !probe.takesItsKind(table.journal(), entry, entriesOf(page))) {
             throw failure.error();
         }

@@ -15,13 +15,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps an entry that the database refuses from blocking a log. Its whole batch goes into {@code etl_refused}, in the
- * transaction that moves the cursor, and a {@link RefusalSearch} then takes out all that the database accepts. If the
- * database itself is at fault, nothing is set aside and the batch stays in the journal.
+ * Keeps an entry that the database refuses from blocking a log. The whole batch goes into {@code etl_refused}, in the
+ * transaction that moves the cursor. A {@link RefusalSearch} then moves every entry that the database accepts into the
+ * log. If the database itself is at fault, nothing is set aside and the batch stays in the journal.
  */
 final class Refusals {
 
-    /** For so long the same error is taken for the same outage, without new experiments that use up ids. */
+    /**
+     * For this long, the same error is assumed to be the same outage. That avoids new experiments, which use up
+     * identity values.
+     */
     private static final long OUTAGE_REMEMBERED = TimeUnit.SECONDS.toNanos(30);
 
     private final DatabaseLog log;
@@ -51,7 +54,10 @@ final class Refusals {
         return outage != null && outage.isLike(failure) && System.nanoTime() - outageSince < OUTAGE_REMEMBERED;
     }
 
-    /** Throws the failure of a batch again, unless the database takes entries of each kind that the batch has. */
+    /**
+     * Rethrows a batch's failure if it is an outage. It is not one if the database accepts an entry of each kind in the
+     * batch.
+     */
     void ruleOutOutage(Batch batch, WriteFailure failure) {
         if (failure.breaksARule()) {
             return;
@@ -77,7 +83,7 @@ final class Refusals {
         resume(batch.journal());
     }
 
-    /** Tries the rows that wait for it, which a kill or an outage may have left behind. */
+    /** Tries the set-aside rows that have not been tried yet, including any that a kill or an outage left behind. */
     void resume(UUID journal) {
         RefusedTable table = new RefusedTable(logName, journal);
         long refused = log.connected(table::beforeUntried)
@@ -112,7 +118,7 @@ final class Refusals {
         return sent;
     }
 
-    /** The entries that the log takes, with one for each record. */
+    /** Returns the entries that the log takes, with each record as a separate entry. */
     private List<Entry> singles(Batch batch) {
         List<Entry> singles = new ArrayList<>();
         for (Entry entry : batch.entries()) {

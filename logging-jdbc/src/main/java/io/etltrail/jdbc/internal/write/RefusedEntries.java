@@ -17,7 +17,7 @@ public final class RefusedEntries {
         walk(session, (table, row) -> action.accept(row.entry()));
     }
 
-    /** Replaces each entry with what the function leaves of it, and deletes it for null. */
+    /** Replaces each entry with the function's result, or deletes it if that is null. */
     public static void rewrite(Session session, Function<Entry, @Nullable Entry> change) {
         walk(session, (table, row) -> {
             Entry left = change.apply(row.entry());

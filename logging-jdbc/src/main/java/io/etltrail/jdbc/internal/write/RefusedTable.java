@@ -23,14 +23,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of one log and one journal in {@code etl_refused}. Each contains one entry in the journal's encoding, so its
- * contents cannot be refused. An entry that is too large for one statement goes on in the rows that follow.
+ * The rows of one log and one journal in {@code etl_refused}. Each contains one entry as bytes in the journal's
+ * encoding, so the database cannot refuse its contents. An entry that is too large for one statement continues in the
+ * following rows.
  */
 final class RefusedTable {
 
     private static final String OURS = " WHERE log_name = ? AND journal_id = ?";
 
-    /** SQLite gives the ids of deleted rows to new ones, which the time tells apart. */
+    /** SQLite reuses the ids of deleted rows, so the time is needed to exclude newer rows. */
     private static final String IN_RANGE = OURS + " AND refused_id BETWEEN ? AND ? AND refused_at <= ?";
 
     private static final int ROWS_A_PAGE = 1_000;
@@ -42,7 +43,7 @@ final class RefusedTable {
     /** An entry, and the rows that contain it. */
     record SetAside(Entry entry, long firstId, long lastId, int rows, Instant at) {}
 
-    /** An entry that stays set aside, and what the database said of it. */
+    /** An entry that stays set aside, with the database's reason for refusing it. */
     record Refused(SetAside row, String reason) {}
 
     @SuppressWarnings("ArrayRecordComponent")
@@ -68,7 +69,7 @@ final class RefusedTable {
         return journal;
     }
 
-    /** Adds entries of one record at most, as not yet tried. */
+    /** Adds entries and marks them as not yet tried. Each may have at most one record. */
     void add(Session session, List<Entry> entries, Map<String, String> settings, Encoding encoding) {
         int pieceSize = (int) (session.bytesARoundTrip() / 8);
         FreeText settingsJson = encoded(Json.write(settings), encoding);
@@ -99,7 +100,7 @@ final class RefusedTable {
         recount(session, entries);
     }
 
-    /** An id before the first entry that has not been tried, if there is such an entry. */
+    /** Returns an id just before the first untried entry, or nothing if all have been tried. */
     Optional<Long> beforeUntried(Session session) {
         return session.number(
                         "SELECT MIN(refused_id) FROM ${s}etl_refused" + OURS + " AND error_message = ?",
@@ -116,7 +117,7 @@ final class RefusedTable {
                         .orElse(0L));
     }
 
-    /** The next entries, as many as take little memory. */
+    /** Returns the entries after the given id, limited in number and size. */
     List<SetAside> page(Session session, long after) {
         List<SetAside> page = new ArrayList<>();
         List<StoredPiece> open = new ArrayList<>();
@@ -136,7 +137,7 @@ final class RefusedTable {
         return page;
     }
 
-    /** Deletes entries that follow one another. False if another process has been quicker with any of them. */
+    /** Deletes consecutive entries. Returns false if another process has already deleted any of them. */
     boolean delete(Session session, List<SetAside> part) {
         int deleted = session.update(
                 "DELETE FROM ${s}etl_refused" + IN_RANGE,
@@ -148,7 +149,7 @@ final class RefusedTable {
         return deleted == part.stream().mapToInt(SetAside::rows).sum();
     }
 
-    /** Puts another entry into the same rows, so that it keeps its turn. */
+    /** Overwrites an entry in its own rows, so that it keeps its place in the order. */
     void replace(Session session, SetAside old, Entry entry) {
         byte[] bytes = EntryCodec.encode(entry);
         List<Long> ids = session.list(
@@ -176,7 +177,7 @@ final class RefusedTable {
         recount(session, refused.stream().map(each -> each.row().entry()).toList());
     }
 
-    /** A run's log is incomplete for as long as the store has rows of it set aside. */
+    /** Updates has_refused for the entries' runs. A run's log is incomplete while any of its rows are set aside. */
     void recount(Session session, List<Entry> entries) {
         if (log.equals(StoreLog.NAME)) {
             entries.stream()
@@ -223,7 +224,7 @@ final class RefusedTable {
                 journal,
                 after,
                 last);
-        return pieces.isEmpty() ? piecesAfter(session, last) : pieces; // Another process has taken these meanwhile.
+        return pieces.isEmpty() ? piecesAfter(session, last) : pieces; // Empty if another process took them.
     }
 
     private static @Nullable FreeText encoded(@Nullable String text, Encoding encoding) {

@@ -11,7 +11,7 @@ import io.etltrail.spi.State;
 import java.util.Optional;
 import java.util.UUID;
 
-/** ProcessLogMaster and its companion. */
+/** Writes a run to ProcessLogMaster and to its companion table, etl_run_log. */
 final class RunTable {
 
     private final Session session;
@@ -25,7 +25,7 @@ final class RunTable {
                 .map(Long::intValue);
     }
 
-    /** Any entry can bring its run into being: a worker's steps may arrive before their manager's start. */
+    /** Any entry can create its run, because a worker's steps may arrive before its manager's start. */
     int findOrAdd(Source source) {
         return find(source.runId()).orElseGet(() -> add(source));
     }
@@ -34,7 +34,7 @@ final class RunTable {
         State running = State.running(source.runStartedAt());
         int masterId =
                 ClassicRow.master(session).name(source.jobName()).state(running).insert();
-        // If users have truncated the classic tables, the id is being used a second time.
+        // If users have truncated ProcessLogMaster, this id is being reused. Delete what we kept for the old run.
         if (session.update("DELETE FROM ${s}etl_run_log WHERE master_id = ?", masterId) > 0) {
             session.update("DELETE FROM ${s}etl_event_log WHERE master_id = ?", masterId);
             session.list(
@@ -43,7 +43,7 @@ final class RunTable {
                             masterId)
                     .forEach(detailId -> StepTable.forget(session, detailId));
         }
-        // An adopted table has no index on the master id, so this bounds the search for the run's details.
+        // The user's own table may have no index on the master id, so this bounds the search for the run's details.
         long detailsAfter = session.number("SELECT MAX(process_log_detail_id) FROM ${s}ProcessLogDetail ${skipLocked}")
                 .orElse(0L);
         CompanionRow.state(new ColumnValues(), running)
@@ -68,7 +68,7 @@ final class RunTable {
                 .set("operator", run.operator())
                 .set("parameters", FreeText.of(Json.write(run.parameters())))
                 .set("attributes", FreeText.of(Json.write(run.attributes())));
-        // The views take a run without a journal for one whose start never arrived.
+        // Only the start sets journal_id. The views treat a run without one as a run whose start never arrived.
         if (!run.state().status().hasEnded()) {
             row.set("journal_id", journal);
         }
@@ -82,7 +82,7 @@ final class RunTable {
         }
     }
 
-    /** Gives a run its own name, if it was stored without. */
+    /** Restores the name of a run that was stored as unnamed because the database refused its name. */
     void restoreName(Source run) {
         String rename = "UPDATE ${s}etl_run_log SET job_name = ? WHERE run_id = ? AND job_name = ?";
         if (session.update(rename, run.jobName(), run.runId(), SubstituteEntries.UNNAMED) > 0) {

@@ -12,7 +12,10 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes a master the sum of its details: our own, those of workers in other processes, and those of procedures. */
+/**
+ * Sets a run's counts to the sums over its steps: our own, those of workers in other processes, and those of
+ * procedures.
+ */
 final class RunTotals {
 
     private static final String SUMS = Stream.of(Count.values())
@@ -35,7 +38,7 @@ final class RunTotals {
     }
 
     void refresh(int masterId) {
-        // The lock comes first: of two processes that add steps, the second must see those of the first.
+        // Lock the run's row first, so that of two processes that add steps, the second sees those of the first.
         session.update("UPDATE ${s}etl_run_log SET details_after = details_after WHERE master_id = ?", masterId);
         Run run = run(masterId);
         Counts totals = session.first(

@@ -8,7 +8,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Objects;
 
-/** Tells whether two connections lead to one database. It asks both, since their URLs may differ all the same. */
+/**
+ * Tells whether two connections lead to the same database. It queries both, because their URLs may differ even then.
+ */
 final class SameDatabase {
 
     private SameDatabase() {}

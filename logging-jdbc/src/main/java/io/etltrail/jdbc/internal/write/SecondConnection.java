@@ -13,17 +13,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * While there is a backlog, loads half of each batch on a second connection, since a server gives each connection only
- * one core. Its rows commit first, and have their steps' next slots. They show only once the batch has taken
- * those slots. If it fails, the step's next batch deletes them; so this connection needs no cursor.
+ * While there is a backlog, loads half of each batch on a second connection, because a server uses only one core for
+ * each connection.
+ *
+ * <p>Its rows commit first, in their steps' next slots. They become visible only when the batch commits and so takes
+ * those slots. If the batch fails, the step's next batch deletes them. So this connection needs no cursor.
  */
 final class SecondConnection {
 
-    /** A little under half, as only the main connection's rows go to the very end of the primary key, which is quicker. */
+    /**
+     * The second connection's share of the rows. It is a little under half, because the main connection appends at the
+     * very end of the primary key, which is quicker.
+     */
     static final double SHARE = 0.48;
 
     private static final String SET_UP = "${onSecondConnection}";
-    /** A log that keeps up has smaller batches, and a second connection would only take a core from the job. */
+    /**
+     * The fewest rows for the second connection. With smaller batches the log is keeping up, and it would only take a
+     * core from the job.
+     */
     private static final int WORTH_IT_FROM = 20_000;
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -43,7 +51,10 @@ final class SecondConnection {
         this.connectionIsFree = connectionIsFree;
     }
 
-    /** Loads all the rows: mine on the main connection, and theirs on this connection if that is possible and worth it. */
+    /**
+     * Loads both lists. The second list goes through the second connection if that is possible and worthwhile, and
+     * otherwise through the main one.
+     */
     void load(Session main, List<SlottedRow> mine, List<SlottedRow> theirs) {
         if (theirs.size() < WORTH_IT_FROM
                 || main.expand(SET_UP).isBlank()
@@ -89,7 +100,7 @@ final class SecondConnection {
                 task.stored().complete(true);
             }
         } catch (InterruptedException | RuntimeException | Error e) {
-            // The main connection takes the rows, and reports the fault if it has it too.
+            // The main connection loads the rows instead, and reports the error if it fails too.
         } finally {
             end(task);
         }

@@ -13,13 +13,13 @@ import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
 /**
- * Gives the rows of a step their slots, which follow the step's id in the record table's primary key. A failure's
- * follows from its position. The others are sorted by key and numbered on from the step's last slot, so that both indexes are
- * filled in their own order.
+ * Assigns slots to a step's rows. The slot follows the detail id in the record table's primary key. A failure's slot is
+ * derived from its position. Successes are sorted by key and numbered on from the step's last slot, so that the primary
+ * key and the key index are both filled in order.
  */
 final class Slots {
 
-    /** Fewer gain nothing by it, and so a small job's rows stay in the order of its input. */
+    /** Sorting fewer rows gains nothing, so a small job's rows stay in input order. */
     private static final int SORTED_FROM = 1_000;
 
     private final Session session;
@@ -67,7 +67,7 @@ final class Slots {
         return onlyCounted;
     }
 
-    /** The outcomes of a repair, which have their slots as any others do. */
+    /** The outcomes that a repair logged. They are also among the failures or the successes. */
     List<RecordRow> attempts() {
         return attempts;
     }
@@ -80,7 +80,7 @@ final class Slots {
         return failures;
     }
 
-    /** Takes the step's next slots for the rows that are no failures, and returns those rows in that order. */
+    /** Reserves the step's next slots for its successes, and returns them in slot order. */
     List<SlottedRow> numberOthers(IntSupplier currentGeneration) {
         if (others.isEmpty()) {
             return List.of();
@@ -90,8 +90,8 @@ final class Slots {
                 "UPDATE ${s}etl_step_log SET last_slot = last_slot + ? WHERE detail_id = ?", others.size(), detailId);
         long first = isNew ? 1 : lastSlot() - others.size() + 1;
         if (!isNew) {
-            // A second connection may have left these. The update above has waited for any batch that is still under
-            // way.
+            // Delete what a second connection left from a failed batch. The update above has waited for any batch that
+            // was still running.
             session.update("DELETE FROM ${s}etl_record_log WHERE detail_id = ? AND slot >= ?", detailId, first);
         }
         int[] ranks = IntStream.range(0, others.size()).toArray();
@@ -103,7 +103,7 @@ final class Slots {
         }
         int generation = currentGeneration.getAsInt();
         int inGeneration = 0;
-        // The rows are visited as they came, which is how they lie in memory.
+        // Visit the rows in their original order, which is also their order in memory.
         SlottedRow[] numbered = new SlottedRow[ranks.length];
         for (int i = 0; i < ranks.length; i++) {
             RecordRow row = others.get(i);

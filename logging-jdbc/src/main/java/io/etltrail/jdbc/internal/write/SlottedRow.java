@@ -4,7 +4,7 @@ import io.etltrail.spi.RecordRow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record's row with its place. {@link Slots} says what a slot is.
+ * A record's row with its step, slot and generation. {@link Slots} explains slots.
  *
  * @param ownKind null if the record is of its step's usual kind
  */

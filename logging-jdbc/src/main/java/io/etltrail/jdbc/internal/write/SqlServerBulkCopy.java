@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Record rows through SQL Server's bulk copy, by way of a temporary table in which times are numbers. The driver would
- * send them either through the JVM's zone, or as text, which Babelfish takes for another time without an error.
+ * Loads record rows with SQL Server's bulk copy, through a temporary table in which times are numbers. The driver would
+ * send times either through the JVM's zone or as text, and Babelfish silently misreads that text.
  */
 @SuppressWarnings("serial")
 final class SqlServerBulkCopy implements ISQLServerBulkData, RecordLayout.Fields {

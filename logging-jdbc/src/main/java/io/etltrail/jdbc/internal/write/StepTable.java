@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 
-/** ProcessLogDetail and its companion. */
+/** Writes a step to ProcessLogDetail and to its companion table, etl_step_log. */
 final class StepTable {
 
     private final Session session;
@@ -30,7 +30,10 @@ final class StepTable {
         this.journal = journal;
     }
 
-    /** A step that was taken for dead can still count. After its real end, anything but another is older news. */
+    /**
+     * Merges two entries of one step. An abandoned step keeps its state but still takes newer counts. After a real end,
+     * only another real end replaces it.
+     */
     static StepEntry merge(StepEntry earlier, StepEntry later) {
         if (CompanionRow.replaces(later.state().status(), earlier.state().status())) {
             return later;
@@ -44,7 +47,7 @@ final class StepTable {
         return added.contains(detailId);
     }
 
-    /** Records come without their step only if the journal has lost it. */
+    /** Adds the step if it is missing, which happens only if the journal has lost the step's own entry. */
     int findOrAdd(int masterId, Source step) {
         return find(step.id())
                 .map(Stored::detailId)
@@ -64,7 +67,8 @@ final class StepTable {
         ClassicRow classic = ClassicRow.detail(session).counts(step.counts());
         ColumnValues companion =
                 times(step).set("parent_step_id", step.parentStepId()).counts(step.counts(), true);
-        if (step.partitionOf() != null) { // A journal of format 1 does not know what the upgrade has filled in.
+        // A format 1 journal has no such value, and must not clear the one that the upgrade filled in.
+        if (step.partitionOf() != null) {
             companion.set("partition_of", step.partitionOf());
         }
         if (step.recordKind() != null) {
@@ -80,7 +84,7 @@ final class StepTable {
         return stored.detailId();
     }
 
-    /** Gives a step its own name, if it was stored without. */
+    /** Restores the name of a step that was stored as unnamed because the database refused its name. */
     void restoreName(Source step) {
         String rename = "UPDATE ${s}etl_step_log SET step_name = ? WHERE step_id = ? AND step_name = ?";
         if (session.update(rename, step.name(), step.id(), SubstituteEntries.UNNAMED) > 0) {
@@ -131,7 +135,7 @@ final class StepTable {
         return detailId;
     }
 
-    /** Removes what we kept for a detail that users have truncated away, and whose id is free again. */
+    /** Deletes our rows for a detail id that is being reused, because users have truncated ProcessLogDetail. */
     static void forget(Session session, int detailId) {
         if (session.update("DELETE FROM ${s}etl_step_log WHERE detail_id = ?", detailId) > 0) {
             Generations.recordTables(session)

@@ -55,7 +55,9 @@ public abstract class StoreLog extends DatabaseLog {
         database.finishUpgrade(session);
     }
 
-    /** The generation is chosen before the batch's transaction, so that no job waits for another's. */
+    /**
+     * Chooses the generation before the batch's transaction begins, so that no job waits for another job's transaction.
+     */
     @Override
     public void write(Batch batch) {
         long successes = batch.entries().stream()

@@ -25,10 +25,12 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Entries that stand in for one that a database has refused: to test the database with, or to be stored instead. */
+/**
+ * Creates substitutes for an entry that a database has refused, either to probe the database or to be stored instead.
+ */
 final class SubstituteEntries {
 
-    /** The name of a run or step whose own was refused. */
+    /** The name given to a run or step whose real name was refused. */
     static final String UNNAMED = "unnamed";
 
     private static final String ERROR_REFUSED = "The database refused the text of this error.";
@@ -38,7 +40,7 @@ final class SubstituteEntries {
 
     private SubstituteEntries() {}
 
-    /** Of an entry with one record at most. */
+    /** The entry may have at most one record. */
     static Kind kindOf(Entry entry) {
         if (entry instanceof StepEntry step) {
             return new Kind(
@@ -75,7 +77,7 @@ final class SubstituteEntries {
         return source == null ? entry : blank(entry, source, null);
     }
 
-    /** A blank entry of the same kind in a run of its own, which has nothing to do with the entry's. */
+    /** Returns a blank entry of the same kind in a new run, so that nothing about the entry's own run affects it. */
     static Entry unrelated(Entry entry) {
         Source source = sourceOf(entry);
         if (source == null) {
@@ -127,9 +129,9 @@ final class SubstituteEntries {
     }
 
     /**
-     * A run or step without one of its parts, and without each combination of them, so that at least its status and its
-     * times arrive. A version comes after all that have lost only some of the same parts. Other entries have no lesser
-     * versions.
+     * Returns reduced versions of a run's or step's entry, so that at least its status and times can be stored. They
+     * lack each optional part, and each combination of parts. A version comes after all versions that lack only some of
+     * the same parts. Other entries have no reduced versions.
      */
     static List<Entry> lesser(Entry entry) {
         List<Entry> versions = new ArrayList<>(List.of(entry));
@@ -158,7 +160,7 @@ final class SubstituteEntries {
                 : entry;
     }
 
-    /** With this exit code, and with no description. */
+    /** Copies the state with this exit code and no exit description. */
     private static State withExit(State state, @Nullable String code) {
         return new State(
                 state.status(),
@@ -183,7 +185,7 @@ final class SubstituteEntries {
                 state.breaches());
     }
 
-    /** Without its control totals and its breaches. Its error still tells of the first of those. */
+    /** Removes the control totals and the breaches. The entry's error still describes the first breach. */
     private static Entry withoutChecks(Entry entry) {
         return withState(
                 entry instanceof StepEntry step

@@ -21,12 +21,15 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 
-/** The rows behind {@code etl_tables} and {@code etl_sources}. It gathers those of a batch, and writes each once. */
+/**
+ * Writes the tables behind {@code etl_tables} and {@code etl_sources}. It collects the rows of a batch, and writes each
+ * once.
+ */
 final class UsageTables {
 
     private static final int REFS_A_QUERY = 500;
 
-    /** The last column only grows, so it tells a row's newer values from older ones that arrive late. */
+    /** The last column is a count that only grows, so it tells newer values from older ones that arrive late. */
     private record Layout(String table, String ref, List<String> columns) {}
 
     private static final Layout TABLES = new Layout(
@@ -55,13 +58,16 @@ final class UsageTables {
         this.session = session;
     }
 
-    /** Whether this user has access to the table of sources. Call it outside any transaction, which a failure may end. */
+    /**
+     * Whether this user may read the table of sources. Call it outside any transaction, because a failure could end
+     * that.
+     */
     static boolean reachesSources(Session session) {
         try {
             session.number("SELECT detail_id FROM ${s}" + SOURCES.table() + " WHERE 1 = 0");
             return true;
         } catch (DataAccessException e) {
-            return new WriteFailure(e).hasWaited(); // A lock will pass.
+            return new WriteFailure(e).hasWaited(); // A lock is no lack of rights.
         }
     }
 
@@ -93,7 +99,7 @@ final class UsageTables {
         }
     }
 
-    /** Records can arrive before the entry that lists their source, and need its name all the same. */
+    /** Adds the names of the records' sources, because records can arrive before the step entry that lists them. */
     void take(RecordsEntry records) {
         String last = null;
         for (RecordRow row : records.rows()) {
@@ -151,7 +157,10 @@ final class UsageTables {
                 updates);
     }
 
-    /** Asks by key, so that the cost does not grow with the rows that the step already has. */
+    /**
+     * Returns the refs that are already stored. It looks each up, so the cost does not grow with the rows that the step
+     * already has.
+     */
     private Set<Long> storedAmong(Layout layout, int detailId, List<Long> refs) {
         Set<Long> stored = new HashSet<>();
         for (int from = 0; from < refs.size(); from += REFS_A_QUERY) {

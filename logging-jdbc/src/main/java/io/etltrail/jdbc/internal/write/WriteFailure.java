@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** A write that has failed. Its codes settle only the plain cases, and {@link RefusalProbe} settles the rest. */
+/** A failed write. Its error codes classify only the clear cases, and {@link RefusalProbe} decides the rest. */
 record WriteFailure(RuntimeException error) {
 
     /** The classes of SQLState for constraints, and for errors that a trigger or a procedure raises itself. */
@@ -36,7 +36,7 @@ record WriteFailure(RuntimeException error) {
     /** The timeouts for a lock of MySQL and of SQL Server. */
     private static final Set<Integer> WAIT_CODES = Set.of(1205, 1222);
 
-    /** Whether a constraint or a trigger has refused a row, which a database that is merely out of order does not say. */
+    /** Whether a constraint or a trigger has refused a row. An outage never produces these codes. */
     boolean breaksARule() {
         return any(sql -> sql.getSQLState() == null
                 ? sql.getErrorCode() == SQLITE_CONSTRAINT
@@ -47,7 +47,7 @@ record WriteFailure(RuntimeException error) {
                                 && sql.getErrorCode() != BABELFISH_OTHER_ERROR));
     }
 
-    /** Whether the write has waited in vain, most likely for another transaction. */
+    /** Whether the write ended in a timeout or a deadlock, most likely because of another transaction. */
     boolean hasWaited() {
         return CauseChain.rootFirst(error).get(0) instanceof SocketTimeoutException
                 || any(sql -> sql instanceof SQLTimeoutException

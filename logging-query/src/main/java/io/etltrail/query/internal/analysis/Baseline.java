@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
 
-/** What is usual, as a median and the median distance from it. Unlike a mean, a few wild runs do not move either. */
+/**
+ * The usual value of a measure and its spread: the median and the median absolute deviation. Unlike a mean, neither is
+ * moved by a few outliers.
+ */
 record Baseline(long usual, long spread, int size) {
 
     /** How many earlier successes a run is measured against. */
@@ -27,7 +30,7 @@ record Baseline(long usual, long spread, int size) {
         return Optional.of(new Baseline(median, spread, values.size()));
     }
 
-    /** The floor is the least difference that anybody cares about. */
+    /** Differences below {@code floor} are too small to matter, and never count. */
     boolean isFarAbove(long value, long floor) {
         return isFar(value, floor) && value > usual * FACTOR;
     }

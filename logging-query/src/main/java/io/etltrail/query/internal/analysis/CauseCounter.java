@@ -16,9 +16,12 @@ import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Counts failed records by step, outcome, phase and code, and within those by message. Once made, it only answers. */
+/**
+ * Groups failed records into causes: by step, outcome, phase and error code, and within those by message. It does not
+ * change after {@link #over} has returned.
+ */
 final class CauseCounter {
-    /** Beyond this, codes must hold a value of the record, so further ones are not told apart. */
+    /** With more codes than this, they must contain values from the records, so further codes are not told apart. */
     private static final int MOST_CODES = 1_000;
 
     private record Kind(
@@ -40,7 +43,7 @@ final class CauseCounter {
         }
     }
 
-    /** Where a record is, and how many came before it in the walk. */
+    /** The position of a record, and its number in the order of counting. */
     private record Example(long number, int detailId, long position) implements Comparable<Example> {
         @Override
         public int compareTo(Example other) {
@@ -95,7 +98,7 @@ final class CauseCounter {
         return causes;
     }
 
-    /** Null for a record of a cause that arrived after the counting. */
+    /** Returns the id of the record's cause, or null if that cause first appeared after the counting. */
     @Nullable
     String idOf(StepRef step, Failure failure) {
         MessageGroups<Example> messages =

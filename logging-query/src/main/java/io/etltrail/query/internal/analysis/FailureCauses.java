@@ -22,15 +22,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Lists failed records and their causes. It remembers the causes of large runs, which take seconds to count. */
+/** Lists failed records and their causes. It caches the causes of large runs, which take seconds to count. */
 public final class FailureCauses {
     private static final int WORTH_REMEMBERING = 2_000;
     private static final int MOST_REMEMBERED = 16;
     private static final int SERVES_TIMES_ITS_COST = 5;
 
     /**
-     * The rows can only be added to, purged or erased, and each of these changes their number. A live run's change with
-     * each chunk, and its page refreshes itself, so a count also serves for a while.
+     * A cached count. It is valid while each step has the same number of failures, since every insert, purge or erasure
+     * changes that number. A running job's numbers change with each chunk, so its count is also reused for a short
+     * time, which keeps a page that refreshes itself cheap.
      */
     private record Counted(CauseCounter counter, Map<Integer, Long> rowsByStep, long servesUntilNanos) {}
 
@@ -61,7 +62,7 @@ public final class FailureCauses {
 
             @Override
             public synchronized List<Listed<RecordInfo>> read(Queries queries, @Nullable String after, int limit) {
-                // The further pages go on with the steps and the causes of the first.
+                // Later pages reuse the steps and the causes that were found for the first page.
                 if (walk == null || after == null) {
                     FailureWalk started = new FailureWalk(queries, filter);
                     counter = filter.causeId() == null
@@ -92,8 +93,8 @@ public final class FailureCauses {
     }
 
     /**
-     * Returns a counter that has the filter's cause. What is left of a cause may be grouped otherwise than all of it was,
-     * so the id of either grouping serves.
+     * Returns a counter that has the filter's cause. The unresolved failures may be grouped differently from all
+     * failures, so an id from either grouping is accepted.
      */
     private CauseCounter requireCause(Queries queries, FailureFilter filter, CauseCounter counter) {
         if (counter.causes().stream().anyMatch(cause -> cause.id().equals(filter.causeId()))) {

@@ -22,9 +22,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Walks over the failed records that a filter selects, apart from its cause, in little memory however many they are. */
+/**
+ * Iterates over the failed records that a filter selects, ignoring the filter's cause and outcomes. It reads them in
+ * pages, so it needs little memory however many there are.
+ */
 final class FailureWalk {
-    /** SQL Server takes 2,100 parameters, and a key is one. */
+    /** SQL Server allows 2,100 parameters in a statement, and each key takes one. */
     private static final int RECORDS_A_QUERY = 1_000;
 
     private static final int REASONS_A_QUERY = 10_000;
@@ -56,7 +59,7 @@ final class FailureWalk {
         return steps;
     }
 
-    /** At most that many of the wanted records behind a bookmark. */
+    /** Returns at most {@code limit} of the wanted records after a bookmark. */
     List<Listed<RecordInfo>> page(
             Queries queries, @Nullable String after, int limit, BiPredicate<StepRef, RecordInfo> wanted) {
         List<Listed<RecordInfo>> page = new ArrayList<>();
@@ -88,7 +91,7 @@ final class FailureWalk {
         }
     }
 
-    /** Goes on for as long as the receiver wants more. */
+    /** Passes each record to the receiver, until that returns false. */
     private void walk(Queries queries, @Nullable String after, BiPredicate<StepRef, Listed<RecordInfo>> receiver) {
         int first = 0;
         long position = 0;
@@ -110,7 +113,7 @@ final class FailureWalk {
 
     private boolean walk(Queries queries, StepRef step, long after, BiPredicate<StepRef, Listed<RecordInfo>> receiver) {
         long position = after;
-        // A first page of a list needs few, and a long walk soon has the full size.
+        // Start small, since the first page of a list needs few records. Later queries have the full size.
         for (int size = 100; ; size = RECORDS_A_QUERY) {
             List<RecordInfo> failures = queries.records().failures(step.detailId(), position, size);
             Map<FailureId, RecordInfo> toList = unresolved == null ? null : unresolved.among(queries, failures);

@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Judges how jobs stand. */
+/** Judges the health of jobs. */
 public final class HealthCheck {
     /** Beyond twice its usual time, a run gets this much longer before it counts as stuck. */
     public static final long STUCK_AFTER_MS = 60_000;
@@ -35,14 +35,14 @@ public final class HealthCheck {
     private static final DateTimeFormatter DEADLINE =
             DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm:ss", Locale.ENGLISH);
 
-    /** The time by which a success is due, and what to say once it has passed. */
+    /** The time by which a success is due, and the message for when it has passed. */
     private record Limit(Instant at, String whenPassed) {}
 
     private final RunQueries runs;
     private final Instant now;
     private final @Nullable Duration maxAge;
 
-    /** A maximum age overrules the jobs' own intervals. */
+    /** A maximum age, if given, overrides the jobs' own intervals and deadlines. */
     public HealthCheck(Queries queries, @Nullable Duration maxAge) {
         runs = queries.runs();
         now = queries.now();
@@ -135,7 +135,8 @@ public final class HealthCheck {
     }
 
     private Optional<Limit> byAge(JobRuns job, @Nullable DeclaredJob declared, @Nullable Duration interval) {
-        // Runs differ in length, so on a strict schedule half of them end later than one interval after the last.
+        // Allow a tenth more. Runs vary in length, so even on a strict schedule half of them end more than one interval
+        // after the previous one.
         Duration allowed = maxAge != null || interval == null ? maxAge : interval.plus(interval.dividedBy(10));
         if (allowed == null) {
             return Optional.empty();
@@ -176,20 +177,26 @@ public final class HealthCheck {
                 + " ago.";
     }
 
-    /** A job that has never succeeded is given time only during its very first runs. */
+    /**
+     * When to count from for a job that has never succeeded. It gets a grace period only while its very first runs are
+     * still running.
+     */
     private static Instant firstStartIfRunning(JobRuns job) {
         return job.running().size() == job.recent().size()
                 ? JobRuns.start(job.recent().get(job.recent().size() - 1))
                 : Instant.EPOCH;
     }
 
-    /** For a job that no process has declared since the store was upgraded. */
+    /**
+     * Reads the interval from the run's attributes, where schema 1 kept it. This is for a job that no process has
+     * declared since the upgrade.
+     */
     private static @Nullable Duration intervalOf(@Nullable RunInfo run) {
         String stored = run == null ? null : run.attributes().get(JobSchedule.INTERVAL);
         try {
             return stored == null ? null : Duration.parse(stored);
         } catch (DateTimeParseException notOurs) {
-            return null; // One job's odd attribute must not hide how the others stand.
+            return null; // It must not break the check of other jobs.
         }
     }
 }

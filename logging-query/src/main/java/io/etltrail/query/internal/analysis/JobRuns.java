@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs that decide how a job stands. Runs may overlap, so the one that started last is not enough: a failure stands
- * until a success starts after its end.
+ * The runs that decide a job's health. Runs may overlap, so the latest run alone is not enough: a failure counts until
+ * a successful run starts after its end.
  *
  * @param recent newest first
  * @param running newest first
- * @param failures the failed or dead runs that still stand, the last to end first
+ * @param failures the failed or dead runs that still count, starting with the one that ended last
  */
 record JobRuns(
         List<RunInfo> recent,
@@ -37,7 +37,7 @@ record JobRuns(
 
     /** A run with its end, which for a dead one is its last heartbeat. */
     record Ended(RunInfo run, Instant at) {
-        /** Times are whole milliseconds, so a run can start in the one in which another ends. */
+        /** Times are whole milliseconds, so the master id breaks the tie if one run starts as the other ends. */
         boolean isBefore(RunInfo other) {
             int order = at.compareTo(start(other));
             return order < 0 || (order == 0 && run.masterId() < other.masterId());
@@ -80,7 +80,8 @@ record JobRuns(
         Predicate<Ended> stands = each -> success.isEmpty() || !each.isBefore(success.get());
         return Optional.of(new JobRuns(
                 recent,
-                // Plain SQL has no heartbeat, and years of history have many rows that never got an end.
+                // Runs of plain SQL have no heartbeat, and old ones often never got an end. They count as running only
+                // if no success has started since.
                 all.stream()
                         .filter(each -> each.run().status() == Status.RUNNING)
                         .filter(each -> !RunQueries.isOfPlainSql(each.run()) || stands.test(each))

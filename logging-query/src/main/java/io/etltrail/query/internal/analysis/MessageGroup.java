@@ -8,15 +8,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages that fit one pattern, and what they all say.
+ * The messages that match one pattern, and the text that they share.
  *
- * @param <T> stands for a message's record; the least is kept
+ * @param <T> identifies a message's record. The group keeps the smallest one as its example.
  */
 final class MessageGroup<T extends Comparable<T>> {
     private final List<MessageToken> pattern;
     private final int gap;
 
-    /** One for each token of the pattern: its text in every message so far, or an ellipsis. */
+    /** For each token of the pattern, its text if that was the same in every message so far, or else an ellipsis. */
     private final List<MessageToken> shared = new ArrayList<>();
 
     private long count;
@@ -44,7 +44,7 @@ final class MessageGroup<T extends Comparable<T>> {
         return shared.stream().map(MessageToken::text).collect(Collectors.joining());
     }
 
-    /** Whether a pattern with a gap takes in another pattern. */
+    /** Whether this pattern, which must have a gap, matches everything that the other pattern matches. */
     boolean covers(List<MessageToken> other) {
         int after = pattern.size() - gap - 1;
         return other.size() > gap + after

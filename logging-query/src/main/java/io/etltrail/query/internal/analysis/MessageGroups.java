@@ -12,27 +12,33 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups messages that differ only in values. Numbers and quoted values are known by their form. Other values, such as
- * the name in "unknown customer Meyer", are learnt from the many messages that differ only there.
+ * Groups messages that differ only in values. Numbers and quoted values are recognized by their form. Other values,
+ * such as the name in "unknown customer Meyer", are recognized when many messages differ only in that place.
  */
 final class MessageGroups<T extends Comparable<T>> {
-    /** So many different words in one place are values. Of capitalized words inside a sentence, fewer are enough. */
+    /**
+     * A place in a message counts as a value once this many different words appear there. Fewer are enough if all are
+     * capitalized words inside a sentence.
+     */
     private static final int MANY_WORDS = 8;
 
     private static final int MANY_PROPER_NOUNS = 3;
 
-    /** Five words, and the blanks between them. */
+    /** The longest value in tokens: five words and the spaces between them. */
     private static final int LONGEST_VALUE = 9;
 
-    /** These two bound the memory and the time. Beyond them, all further wordings are one group. */
+    /** These two limits bound memory and time. Beyond them, all further wordings go into one group. */
     private static final int MOST_WORDINGS = 1_000;
 
     private static final int MOST_LEARNT = 200;
 
-    /** By the pattern, which has no gap. */
+    /** The groups whose pattern has no gap, by pattern. */
     private final Map<List<MessageToken>, MessageGroup<T>> wordings = new LinkedHashMap<>();
 
-    /** Those with a gap. A message belongs to the first that covers it, and they are only added to, so that never changes. */
+    /**
+     * The groups whose pattern has a gap. A message belongs to the first that covers it. Groups are only ever appended,
+     * so that choice never changes.
+     */
     private final List<MessageGroup<T>> learnt = new ArrayList<>();
 
     private @Nullable MessageGroup<T> allOthers;
@@ -93,7 +99,10 @@ final class MessageGroups<T extends Comparable<T>> {
         return known != null ? known : wordings.computeIfAbsent(pattern, MessageGroup::new);
     }
 
-    /** Finds patterns with a gap, short gaps first so that they keep the most wording, and moves the groups into them. */
+    /**
+     * Finds patterns with a gap, and merges the groups that they cover into them. Short gaps are tried first, because
+     * they keep the most wording.
+     */
     private void learn() {
         Set<List<MessageToken>> patterns = new LinkedHashSet<>(wordings.keySet());
         for (int length = 1; length <= LONGEST_VALUE && patterns.size() >= MANY_PROPER_NOUNS; length++) {
@@ -118,7 +127,10 @@ final class MessageGroups<T extends Comparable<T>> {
         });
     }
 
-    /** Each pattern with a gap in place of that many tokens, and the patterns that give it. The most frequent first. */
+    /**
+     * Replaces {@code length} tokens with a gap, at every possible place of every pattern. Returns each resulting
+     * pattern with the patterns that lead to it, the most frequent first.
+     */
     private static List<Map.Entry<List<MessageToken>, List<List<MessageToken>>>> candidates(
             Set<List<MessageToken>> patterns, int length) {
         Map<List<MessageToken>, List<List<MessageToken>>> candidates = new LinkedHashMap<>();
@@ -139,7 +151,10 @@ final class MessageGroups<T extends Comparable<T>> {
                 .toList();
     }
 
-    /** A value has no name in it, takes in any earlier gap, and leaves some wording that still tells the cause. */
+    /**
+     * Whether these tokens could be a value. They must contain no name and include any gap that the pattern already
+     * has, and a word must remain outside them to describe the cause.
+     */
     private static boolean mayBeAValue(List<MessageToken> pattern, int from, int to) {
         if (pattern.get(from).role() == Role.SIGN || pattern.get(to - 1).role() == Role.SIGN) {
             return false;

@@ -16,11 +16,14 @@ record MessageToken(String text, Role role) {
         WORD,
         /** It names what is at fault, such as a column or an HTTP status. Messages that differ in it have different causes. */
         NAME,
-        /** A capitalized word that starts a clause before a colon. It may be a value, and alone it tells no cause. */
+        /**
+         * A capitalized word that starts a clause and is followed by a colon. It may be a value, and is not enough by
+         * itself to describe a cause.
+         */
         LABEL,
         /** It comes from the record, such as a number or a quoted value. */
         VALUE,
-        /** In a pattern, any tokens but names. */
+        /** Only in patterns, where it matches any tokens except names. */
         GAP
     }
 
@@ -39,7 +42,7 @@ record MessageToken(String text, Role role) {
     private static final Pattern FIELD = Pattern.compile("\\p{Ll}[\\p{L}_.]{2,}\\d{0,2}");
     private static final Pattern AFTER_A_FIELD = Pattern.compile(" (?:must|cannot|may not|is required|is missing)\\b");
 
-    /** What is cut from a long message stands as one value. */
+    /** Splits the start of a message into tokens. The rest of a long message becomes one value token. */
     static List<MessageToken> split(String message) {
         String text = Text.start(message, CHARS_COMPARED);
         List<MessageToken> tokens = new ArrayList<>();
@@ -132,7 +135,7 @@ record MessageToken(String text, Role role) {
                         || (startsAClause && end + 1 < text.length() && Character.isUpperCase(text.charAt(end + 1))));
     }
 
-    /** A value's text does not matter to a pattern. */
+    /** Returns this token as it appears in a pattern, where all values are equal. */
     MessageToken inPattern() {
         return role == Role.VALUE ? ANY_VALUE : this;
     }

@@ -9,13 +9,14 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Works out by which deadline a job owes its next success. A success counts for the first deadline at or after its end.
- * The exception is one that only makes up for a missed deadline, which must not hide that the next run is missing too.
+ * Works out the deadline by which a job must next succeed. A success meets the first deadline at or after its end. The
+ * exception is a late success that only makes up for a missed deadline: it must not hide that the next run is missing
+ * too.
  */
 final class NextDeadline {
     private NextDeadline() {}
 
-    /** The successes are the job's latest, in any order. If the result has passed, it is the first that was missed. */
+    /** Takes the job's latest successes, in any order. A result in the past is the first deadline that was missed. */
     static Instant of(Deadlines deadlines, Instant since, List<RunInfo> successes) {
         List<RunInfo> inOrder = successes.stream()
                 .sorted(Comparator.comparing(NextDeadline::end))
@@ -33,7 +34,10 @@ final class NextDeadline {
         return owed;
     }
 
-    /** A run that starts soon after the missed deadline is a rerun, unless that is when the job usually runs. */
+    /**
+     * Whether a success belongs to the missed deadline and not to the next. It does if it started before that deadline,
+     * or soon after it, unless that is when the job usually starts.
+     */
     private static boolean onlyMakesUp(Deadlines deadlines, RunInfo run, List<RunInfo> earlier) {
         if (JobRuns.start(run).isBefore(deadlines.before(end(run)))) {
             return true;

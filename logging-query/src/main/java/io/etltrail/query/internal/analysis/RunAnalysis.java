@@ -43,7 +43,8 @@ public final class RunAnalysis {
                 .map(StepInfo::parentStepId)
                 .filter(Objects::nonNull)
                 .collect(Collectors.toSet());
-        // A step that has others in it counts only if its own work explains its time, since that includes theirs.
+        // A step's time includes that of its nested steps, so a parent counts only if its own phases or tables explain
+        // its time.
         Optional<StepInfo> slowest = steps.stream()
                 .filter(step -> !parents.contains(step.stepId())
                         || !timeSpent.apply(step).isUnexplained())
@@ -61,7 +62,7 @@ public final class RunAnalysis {
                 slowest.map(timeSpent).orElse(new TimeSpent(null, null)));
     }
 
-    /** That of the failed step comes first. */
+    /** Groups the failed steps by their error. The error that failed the run comes first. */
     private static List<StepFailure> failures(StepOutline outline, @Nullable StepInfo failedStep) {
         List<StepInfo> failed = new ArrayList<>(outline.steps());
         failed.removeIf(step -> step.progress().error() == null);
@@ -85,8 +86,8 @@ public final class RunAnalysis {
     }
 
     /**
-     * Follows the root cause inwards, since an error may be wrapped again at each level. Of several steps with that
-     * cause it takes the last to end, because the run went on after the others.
+     * Finds the innermost step that has the run's root cause. It compares root causes, because an error may be wrapped
+     * again at each level. Among sibling steps it takes the last to end, because the run continued after the others.
      */
     private static @Nullable StepInfo failedStep(Queries queries, RunInfo run, List<StepInfo> steps) {
         String cause = run.progress().rootCause();
@@ -108,9 +109,12 @@ public final class RunAnalysis {
     }
 
     /**
-     * An exception is one event, at its source. So if the step or run around a step has that event too, it has thrown
-     * one of its own. That proves nothing if another step failed meanwhile, since only the latest exception is known again.
-     * A manager waits for all its partitions, and may then throw the error of any of them.
+     * Whether the step's failure was caught, and the enclosing step or run then failed by itself with the same text.
+     *
+     * <p>An exception is logged as an event only once, where it arose. So if the enclosing scope also has that event,
+     * it has thrown its own exception. This does not hold if another step failed in between, because only the latest
+     * exception is recognized again. Nor does it hold for a partition, because the manager waits for all of them and
+     * may then throw the error of any.
      */
     private static boolean wasTolerated(
             StepInfo step, @Nullable StepInfo around, Queries queries, RunInfo run, List<StepInfo> steps) {

@@ -127,8 +127,8 @@ public final class RunComparison {
     }
 
     /**
-     * The step that moved most in the run's direction, or the one inside it that has most of its change. There is none if
-     * the time between the steps moved more.
+     * Finds the step whose duration changed most in the same direction as the run's. If a nested step accounts for more
+     * than half of that change, it takes that one. There is none if the time between the steps changed more.
      */
     private Optional<Node> explanation(long betweenStepsMs) {
         Optional<Node> found = largest(root.inside)
@@ -157,7 +157,10 @@ public final class RunComparison {
         return changeMs > 0 ? node.second : node.first;
     }
 
-    /** A step did not delay the run if another ran beside most of it and ended later. */
+    /**
+     * Whether the other step ran in parallel for most of this step and ended later. If so, this step did not delay the
+     * run.
+     */
     private static boolean outlasts(@Nullable TimedStep other, @Nullable TimedStep step) {
         Instant start = step == null ? null : step.progress().startedAt();
         Instant otherStart = other == null ? null : other.progress().startedAt();

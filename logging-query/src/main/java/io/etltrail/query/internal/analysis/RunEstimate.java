@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Estimates a run's time left: the rest of its running step, and then what followed that step in the usual run. */
+/** Estimates a run's remaining time: the rest of its running step, plus the time after that step in the usual run. */
 public final class RunEstimate {
-    /** A rate is trusted once the step has done one in this many of its usual rows, since its start is often slow. */
+    /** A step often starts slowly, so its rate is trusted only after 1/20 of its usual rows. */
     private static final int LEAST_SHARE = 20;
 
     private final UsualRun usual;
@@ -30,7 +30,9 @@ public final class RunEstimate {
         usualSteps = new StepOutline(queries.steps().of(usual.run()));
     }
 
-    /** A restart does only a part of the work, so whole runs say nothing about it. */
+    /**
+     * There is no estimate for a restart, which does only a part of the work and so cannot be compared with whole runs.
+     */
     public static Optional<Estimate> of(Queries queries, RunInfo run) {
         Long msSoFar = run.progress().msSoFar();
         if (run.status() != Status.RUNNING || run.restartOf() != null || msSoFar == null) {
@@ -40,7 +42,9 @@ public final class RunEstimate {
                 .map(usual -> new RunEstimate(queries, run, usual).estimate(msSoFar));
     }
 
-    /** Of steps that run side by side, the one that ends last decides, and one that cannot be estimated may be that one. */
+    /**
+     * Among parallel steps, the one that ends last decides. A step without an estimate could be that one, so it wins.
+     */
     private Estimate estimate(long msSoFar) {
         long left = usual.run().progress().msSoFarOrZero() - msSoFar;
         return steps.steps().stream()

@@ -23,7 +23,7 @@ public final class RunMeasures {
 
     private RunMeasures() {}
 
-    /** The runs are of one job, follow each other and are given newest first, so one query serves them all. */
+    /** The runs must be consecutive runs of one job, newest first, so that one query finds the history of all. */
     public static List<MeasuredRun> of(RunQueries runs, List<RunInfo> newestFirst) {
         if (newestFirst.isEmpty()) {
             return List.of();
@@ -43,7 +43,10 @@ public final class RunMeasures {
         return List.of(measured);
     }
 
-    /** Of an even number it takes the quicker of the two in the middle, so one slow night of two is not the usual. */
+    /**
+     * Of an even number of successes it takes the quicker of the middle two, so that one slow run of two does not
+     * become the usual run.
+     */
     public static Optional<UsualRun> usualRun(RunQueries runs, RunInfo run) {
         List<RunInfo> byTime = runs.successesBefore(run, Baseline.RUNS).stream()
                 .filter(each -> each.restartOf() == null && each.progress().elapsedMs() != null)
@@ -58,7 +61,7 @@ public final class RunMeasures {
         Progress progress = run.progress();
         Optional<Baseline> time = baseline(successes, Progress::elapsedMs);
         Optional<Baseline> size = baseline(successes, Progress::rows);
-        // It is no news that a run which broke off, or which resumed another, was short.
+        // A run that failed early or is a restart is expected to be short, so it is not marked as fast or small.
         boolean whole = run.restartOf() == null
                 && (run.status() == Status.SUCCEEDED || run.status() == Status.COMPLETED_WITH_ERRORS);
         List<Unusual> unusual = new ArrayList<>();

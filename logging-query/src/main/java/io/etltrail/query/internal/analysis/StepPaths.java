@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Names the steps of records as their runs' outlines do. */
+/** Gives each record the name of its step, as {@link StepOutline#nameOf} writes it. */
 public final class StepPaths {
 
     private StepPaths() {}
@@ -15,7 +15,7 @@ public final class StepPaths {
     public static Map<RecordInfo, String> of(StepQueries steps, List<RecordInfo> records) {
         Map<RecordInfo, String> paths = new HashMap<>();
         records.forEach(record -> paths.put(record, record.step()));
-        // A step at the top has nothing but its name, so the steps of most runs need not be read.
+        // The path of a top-level step is just its name, so the steps of most runs need not be read.
         for (int masterId : steps.runsWithInnerStepsAmong(
                 records.stream().map(RecordInfo::detailId).distinct().toList())) {
             StepOutline outline = new StepOutline(steps.of(masterId));

@@ -20,7 +20,7 @@ public final class StepTableNames {
         return oneDatabase || table.database().isEmpty() ? table.table() : table.database() + "." + table.table();
     }
 
-    /** A count that is unknown belongs to a write for which the database gave none. */
+    /** The count is unknown if the step wrote to the table and the database did not report how many rows. */
     static boolean mayBeWritten(TableUse table) {
         Long rows = table.rowsWritten();
         return rows == null || rows > 0;

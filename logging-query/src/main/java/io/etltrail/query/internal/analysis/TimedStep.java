@@ -12,9 +12,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A step in one run, with all that is known of where its time went. */
+/** A step in one run, with what is known about where its time went. */
 record TimedStep(Progress progress, List<TableUse> tables) {
-    /** A part stands out if it is the largest, and at least one in this many of the whole. */
+    /** A phase or table stands out if it is the largest, and takes at least a third of the time. */
     static final int SHARE = 3;
 
     private record TimedPhase(String name, Function<PhaseTimes, @Nullable Long> ms) {}
@@ -29,12 +29,15 @@ record TimedStep(Progress progress, List<TableUse> tables) {
         return timeAbove(null);
     }
 
-    /** Explains why it took longer than the other, which is null if that did not run. */
+    /**
+     * Explains why this step took longer than the same step in another run. That is null if the other run lacks the
+     * step.
+     */
     TimeSpent timeAbove(@Nullable TimedStep quicker) {
         long whole = progress.msSoFarOrZero()
                 - (quicker == null ? 0 : quicker.progress().msSoFarOrZero());
         Part phase = largest(PHASES.stream().flatMap(each -> growth(each, quicker).stream()), whole);
-        // A run that was not watched has no tables, which does not say that it spent no time in them.
+        // A run whose SQL was not watched has no tables, which does not mean that it spent no time in them.
         if (quicker != null && quicker.tables().isEmpty()) {
             return new TimeSpent(phase, null);
         }

@@ -16,17 +16,17 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds, for the failures of some steps, the records that are still unresolved, each once and by its latest attempt. */
+/** Finds the failures that are still unresolved. Each record is listed once, as its latest attempt. */
 final class UnresolvedFailures {
     private final FailureJudge judge = new FailureJudge();
     private final @Nullable Set<Integer> stepsOfRun;
 
-    /** The detail ids are those of one run's steps, or null if every run is listed. */
+    /** Takes the detail ids of the steps that are being listed, or null if all runs are listed. */
     UnresolvedFailures(@Nullable Set<Integer> stepsOfRun) {
         this.stepsOfRun = stepsOfRun;
     }
 
-    /** For those of the failures that are to be listed, the record to list in their place. */
+    /** Maps each of these failures that should be listed to the row that is shown for it. */
     Map<FailureId, RecordInfo> among(Queries queries, List<RecordInfo> failures) {
         Map<FailureId, FailureId> open = openEnds(queries, failures);
         Map<FailureId, Claims.State> claims = queries.resolutions().claims(open.values());
@@ -43,7 +43,7 @@ final class UnresolvedFailures {
             RecordInfo own = rows.get(end);
             Claims.State state = claims.getOrDefault(end, Claims.State.UNCLAIMED);
             if (own != null) {
-                // No attempt takes a doubt away, short of writing the record.
+                // A record in doubt stays in doubt after a failed attempt. Only writing it ends the doubt.
                 RecordInfo latest = own.outcome() == Outcome.IN_DOUBT || state.shown() == null
                         ? own
                         : rows.getOrDefault(state.shown(), own);
@@ -54,8 +54,8 @@ final class UnresolvedFailures {
     }
 
     /**
-     * Follows each failure to the open one that has taken its place. Where that passes through a step that is listed
-     * anyway, it is left to that step.
+     * Follows each failure to the unresolved failure that has superseded it, or to itself if it is still open. A chain
+     * that passes through another listed step is dropped, because that step lists the record.
      */
     private Map<FailureId, FailureId> openEnds(Queries queries, List<RecordInfo> failures) {
         Map<FailureId, FailureId> reached = new HashMap<>();

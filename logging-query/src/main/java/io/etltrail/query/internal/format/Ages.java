@@ -39,7 +39,7 @@ public final class Ages {
             }
             total = total.plus(unit.get().multipliedBy(Long.parseLong(part.group(1))));
         }
-        // A purge of "6m" that was meant as months would delete nearly everything.
+        // A bare "m" is refused: a purge with "6m" that was meant as months would delete nearly everything.
         if (text.matches("\\d+\\s*[mM]")) {
             throw new EtlTrailException("'" + typed + "' could be minutes or months. Write min or mo.");
         }

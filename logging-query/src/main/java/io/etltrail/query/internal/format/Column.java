@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column of a table, in a terminal or on a page.
  *
- * @param optional whether it is left out when no row has anything to say in it
+ * @param optional whether the column is hidden when all its cells are empty, zero or unknown
  */
 public record Column<T>(String title, boolean right, boolean optional, Function<T, @Nullable String> cell) {
 

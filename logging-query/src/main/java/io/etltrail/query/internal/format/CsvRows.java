@@ -12,7 +12,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a header, and then rows as they come. No cell is a formula. */
+/**
+ * Writes a CSV header, and then each row that it is given. Cells are escaped so that a spreadsheet does not run them as
+ * formulas.
+ */
 public final class CsvRows<T> implements Consumer<T> {
     private final CsvWriter csv;
     private final List<Field<T>> fields;

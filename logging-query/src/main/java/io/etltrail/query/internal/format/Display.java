@@ -7,7 +7,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Values as a person reads them, in a terminal or on a page. What is not known is a hyphen. */
+/** Formats values for a terminal or a web page. An unknown value is shown as a hyphen. */
 public final class Display {
 
     public static final String UNKNOWN = "-";
@@ -20,7 +20,7 @@ public final class Display {
         return ZoneId.systemDefault();
     }
 
-    /** Spells out what would move the cursor, change colours or reverse the text. */
+    /** Escapes the control characters that could move the cursor, change colours or reverse the text. */
     public static String safe(String text) {
         StringBuilder safe = new StringBuilder(text.length());
         text.codePoints().forEach(point -> {

@@ -21,7 +21,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of each kind of row, which the commands and the pages give alike. */
+/** The JSON and CSV fields of each kind of row. The commands and the dashboard share them. */
 public final class Fields {
     public static final List<Field<RunInfo>> RUN_WITHOUT_EXIT = join(
             List.of(

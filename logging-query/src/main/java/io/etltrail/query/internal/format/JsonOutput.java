@@ -8,7 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Indented JSON of maps, lists and plain values. Closing it closes what is open in it. */
+/** Writes maps, lists and plain values as indented JSON. Closing it ends any array that is still open. */
 public final class JsonOutput implements AutoCloseable {
 
     private final PrintWriter out;

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The phrases and sentences that the terminal and the dashboard share. */
 public final class Phrases {
-    /** What is said of a run's records after a purge. */
+    /** The text that is shown for a run whose records have been purged. */
     public static final String PURGED = "purged in part or whole; the counts stand";
 
     private static final int STEPS_NAMED = 3;
@@ -61,7 +61,7 @@ public final class Phrases {
         return (ms > 0 ? "+" : ms < 0 ? "-" : "") + Display.duration(Math.abs(ms));
     }
 
-    /** For one that is still running, the time so far. */
+    /** The duration. For a run or step that is still running, it is the time so far followed by a plus sign. */
     public static String elapsed(Progress progress) {
         boolean growing = progress.status() == Status.RUNNING && progress.startedAt() != null;
         return Display.duration(progress.msSoFar()) + (growing ? "+" : "");
@@ -71,7 +71,7 @@ public final class Phrases {
         return marks.stream().map(String::valueOf).collect(Collectors.joining(", "));
     }
 
-    /** A record without a key goes by its position. */
+    /** The record's key, or its position if it has no key. */
     public static String keyOf(RecordInfo record) {
         return record.key() == null ? "#" + record.position() : record.key();
     }
@@ -87,7 +87,7 @@ public final class Phrases {
         return text == null ? "" : text.lines().skip(1).collect(Collectors.joining("\n"));
     }
 
-    /** The root cause, after its code unless it says that itself. */
+    /** The root cause, prefixed with the error code unless the message already contains that. */
     public static @Nullable String reason(RecordInfo record) {
         return record.error() == null ? null : reason(record, record.errorCode(), Text.firstLine(record.error()));
     }
@@ -100,7 +100,8 @@ public final class Phrases {
         if (message.isEmpty()) {
             return code;
         }
-        // A plain reason, such as "amount: must be greater than 0", names its exception on the next line.
+        // A plain reason, such as "amount: must be greater than 0", has its exception's name on the next line, and
+        // needs no code in front.
         boolean isPlain = String.valueOf(record.error()).contains("\nfrom " + code);
         return code == null || isPlain || message.contains(code) ? message : code + ": " + message;
     }
@@ -123,7 +124,7 @@ public final class Phrases {
                 : record.source() + ":" + record.sourceLine();
     }
 
-    /** The exit code with the start of its description, or null if they say no more than the status and the error. */
+    /** The exit code and the first line of its description, or null if they add nothing to the status and the error. */
     public static @Nullable String exit(Progress progress) {
         String whole = wholeExit(progress);
         return whole == null ? null : Text.firstLine(whole);
@@ -135,7 +136,7 @@ public final class Phrases {
         String description = progress.exitDescription();
         Status status = progress.status();
         boolean completed = status == Status.SUCCEEDED || status == Status.COMPLETED_WITH_ERRORS;
-        // The description of a failure or a stop is usually its exception once more.
+        // The description of a failed or stopped run usually just repeats its exception.
         if (code == null
                 || (completed ? code.equals("COMPLETED") && description == null : code.equals(status.name()))) {
             return null;
@@ -143,7 +144,9 @@ public final class Phrases {
         return description == null ? code : code + ": " + description;
     }
 
-    /** Goes on from a step's time: ", with 9 s in the write phase and 8 s in statements on item". */
+    /**
+     * The clause that follows a step's duration, such as ", with 9 s in the write phase and 8 s in statements on item".
+     */
     public static String shares(TimeSpent spent, LongFunction<String> time) {
         StringJoiner parts = new StringJoiner(" and ", ", with ", "").setEmptyValue("");
         if (spent.phase() != null) {
@@ -157,7 +160,7 @@ public final class Phrases {
         return parts.toString();
     }
 
-    /** The warning for an answer that rests on runs whose logs are incomplete. */
+    /** The warning for an answer that is based on runs with incomplete logs. */
     public static Optional<String> incomplete(Gaps gaps) {
         return IncompleteRuns.warning(gaps.incompleteRuns());
     }
@@ -186,7 +189,7 @@ public final class Phrases {
                 + (run.logComplete() ? "." : ", or are in the missing part of the log.");
     }
 
-    /** The average since the start, or null while there are no rows. */
+    /** The average rate since the start, or null while there are no rows. */
     public static @Nullable String rate(@Nullable Long rows, long ms) {
         if (rows == null || rows == 0 || ms <= 0) {
             return null;
@@ -200,7 +203,7 @@ public final class Phrases {
                 : String.format(Locale.ROOT, "%.1f rows an hour", 3_600 * aSecond);
     }
 
-    /** When a run that is under way will end, and what that rests on. */
+    /** Says how long a running job will still take, and what the estimate is based on. */
     public static String estimate(RunInfo run, @Nullable Estimate estimate) {
         if (estimate == null) {
             return run.restartOf() == null
@@ -237,7 +240,7 @@ public final class Phrases {
                         : ", the median of " + usual.among() + " earlier successes");
     }
 
-    /** A breach that is the run's error has been told already. */
+    /** The messages of the breaches, except one that is already shown as the run's error. */
     public static List<String> breaches(RunInfo run, List<Breach> breaches) {
         return breaches.stream()
                 .map(Breach::message)
@@ -254,7 +257,7 @@ public final class Phrases {
                 .toList();
     }
 
-    /** One for each exit that says more than the status, after the steps that have it. */
+    /** One line for each exit status that adds information, prefixed with the steps that have it. */
     public static List<String> exitsOfSteps(StepOutline outline) {
         Map<String, List<StepInfo>> byExit = new LinkedHashMap<>();
         for (StepInfo step : outline.steps()) {
@@ -268,7 +271,7 @@ public final class Phrases {
                 .toList();
     }
 
-    /** The first few of them by name, and how many more there are. Null for none. */
+    /** Names the first few steps, and says how many more there are. Null if there are none. */
     public static @Nullable String steps(List<StepInfo> steps, StepOutline outline) {
         if (steps.isEmpty()) {
             return null;

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A run's steps as a tree: what is inside each, and a name that tells it from the others. */
+/** A run's steps as a tree. It finds nested and enclosing steps, and gives each step a unique name. */
 public final class StepOutline {
     private static final int MOST_NAMES_IN_A_PATH = 5;
     private static final String SEPARATOR = " / ";
@@ -22,7 +22,7 @@ public final class StepOutline {
     private final Map<Integer, StepInfo> byDetailId = new HashMap<>();
     private final Map<String, Integer> usesOfName = new HashMap<>();
 
-    /** The steps come in the order of their tree. */
+    /** The steps must be in tree order. */
     public StepOutline(List<StepInfo> steps) {
         this.steps = steps;
         for (StepInfo step : steps) {
@@ -54,7 +54,7 @@ public final class StepOutline {
         return steps.subList(start, end);
     }
 
-    /** The step, and after it those around it, from the inside out. */
+    /** The step, followed by its enclosing steps from the innermost to the outermost. */
     public Stream<StepInfo> outwards(StepInfo step) {
         return Stream.iterate(
                         Optional.of(step),
@@ -63,7 +63,7 @@ public final class StepOutline {
                 .map(Optional::orElseThrow);
     }
 
-    /** With those of the steps inside it. */
+    /** The step's counts, including those of its nested steps. */
     public Counts countsOf(StepInfo step) {
         return subtree(step).stream()
                 .map(each -> each.progress().counts())
@@ -71,7 +71,9 @@ public final class StepOutline {
                 .asTotal();
     }
 
-    /** Its name, after as many of those around it as it takes to be unique: "worker:partition7 / write". */
+    /**
+     * The step's name, prefixed with as many enclosing steps as make it unique, such as "worker:partition7 / write".
+     */
     public String nameOf(StepInfo step) {
         Deque<String> path = new ArrayDeque<>();
         for (StepInfo each : outwards(step).limit(MOST_NAMES_IN_A_PATH).toList()) {
@@ -83,7 +85,10 @@ public final class StepOutline {
         return String.join(SEPARATOR, path);
     }
 
-    /** The name that it shares with the same step of all other partitions: "worker / write". Empty outside partitions. */
+    /**
+     * The name that the step shares with the same step in all other partitions, such as "worker / write". Empty if the
+     * step is not in a partition.
+     */
     public Optional<String> sharedNameOf(StepInfo step) {
         Deque<String> path = new ArrayDeque<>();
         for (StepInfo each : outwards(step).limit(MOST_NAMES_IN_A_PATH).toList()) {

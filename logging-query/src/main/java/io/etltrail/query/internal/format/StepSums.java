@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The times, tables and control totals of a run's steps, where the partitions of a step count together. */
+/** The times, tables and control totals of a run's steps, with the partitions of each step added together. */
 public final class StepSums {
 
     public record TimesOfStep(String step, PhaseTimes info) {}
@@ -21,7 +21,9 @@ public final class StepSums {
 
     public record TotalOfStep(String step, String name, List<Total> totals) {}
 
-    /** A step that is in no partition stays apart from its repeats. */
+    /**
+     * The steps that are added together. Outside partitions, the detail id keeps repeated executions of a step apart.
+     */
     private record Group(String name, @Nullable Integer detailId) {
         static Group of(StepInfo step, StepOutline outline) {
             return outline.sharedNameOf(step)
@@ -60,7 +62,7 @@ public final class StepSums {
     public static List<TotalOfStep> totals(List<TotalInfo> totals, StepOutline outline) {
         Map<List<Object>, TotalOfStep> sums = new LinkedHashMap<>();
         for (TotalInfo info : totals) {
-            // A step of a live run may have arrived since its steps were read.
+            // In a running job, a step may have arrived after the outline was read.
             Group group = outline.byDetailId(info.detailId())
                     .map(step -> Group.of(step, outline))
                     .orElseGet(() -> new Group(info.step(), info.detailId()));

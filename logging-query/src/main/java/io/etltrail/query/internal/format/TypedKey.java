@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 /** The ways in which a key that a person typed may differ from the one that was meant. */
 public final class TypedKey {
 
-    /** What comes along unseen when a key is copied from a spreadsheet or a mail. */
+    /** Invisible characters that come along when a key is copied from a spreadsheet or an email. */
     private static final Pattern PADDING = Pattern.compile("^[\\s\\h\\p{Cf}]+|(?<![\\s\\h\\p{Cf}])[\\s\\h\\p{Cf}]+$");
 
     private TypedKey() {}
@@ -18,7 +18,9 @@ public final class TypedKey {
         return trimmed(first).equalsIgnoreCase(trimmed(second));
     }
 
-    /** The trimmed text as it is, in upper case, in lower case and capitalized. A blank text has none. */
+    /**
+     * Returns the trimmed text as it is, in upper case, in lower case and capitalized. A blank text has no spellings.
+     */
     public static List<String> spellings(String typed) {
         String text = trimmed(typed);
         if (text.isEmpty()) {

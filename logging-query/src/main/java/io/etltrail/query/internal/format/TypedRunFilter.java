@@ -21,7 +21,10 @@ public final class TypedRunFilter {
 
     private TypedRunFilter() {}
 
-    /** A day includes its end. The parameter is NAME=VALUE, or for any name VALUE or =VALUE. */
+    /**
+     * If {@code until} is a day, that whole day is included. The parameter is NAME=VALUE, or else VALUE or =VALUE to
+     * match any name.
+     */
     public static RunFilter of(
             @Nullable String job,
             Collection<Status> statuses,

@@ -20,9 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A moment or a whole day, in the machine's zone unless it names another.
+ * A moment or a whole day that a person typed. It is in the machine's time zone unless the text names an offset.
  *
- * @param end the start of the next day for a day, else the same as the start
+ * @param end for a day, the start of the next day; otherwise the same as the start
  * @param local what was typed, if it had no zone and was not relative to now
  */
 public record TypedTime(

@@ -5,8 +5,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Text that no chat tool takes for a mention, a link or markup. The tools share no way to escape, and Mattermost cannot
- * be told to leave a text alone, so each character that could start one is replaced by one that looks like it.
+ * Makes text safe for chat tools, so that none reads it as a mention, a link or markup. The tools have no common escape
+ * syntax, and Mattermost cannot turn parsing off. So each risky character is replaced with one that looks like it.
  */
 final class ChatText {
     private static final String RISKY = "<>&@*`~[]|$#\\_:.";
@@ -21,7 +21,7 @@ final class ChatText {
 
     private ChatText() {}
 
-    /** Each line must start with words of ours, since a line's start can be markup too. */
+    /** Each line must start with our own words, because the first characters of a line can also be markup. */
     static String of(String text) {
         return text.lines()
                 .map(line -> MARKUP.matcher(line)

@@ -25,17 +25,20 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One watcher's search for what has gone wrong and what is well again. It remembers enough to keep each look small. */
+/**
+ * One watcher's search for new incidents and for recoveries. It remembers its earlier results, so that each poll stays
+ * cheap.
+ */
 final class IncidentSearch {
-    /** No failure is told that is older than this. */
+    /** Failures older than this are not reported. */
     private static final Duration OLD = Duration.ofDays(1);
 
-    /** Nor is one that is older than this, if a success has followed it. */
+    /** Failures older than this are not reported if a success has followed them. */
     private static final Duration OLD_IF_OVER = Duration.ofHours(1);
 
     /**
-     * What only the lack of an entry shows must be seen in this many looks in a row. The entry may be on its way, as all
-     * heartbeats are just after an outage of the store.
+     * An incident that is inferred from a missing entry must be seen in this many polls in a row. The entry may only be
+     * delayed, as all heartbeats are just after an outage of the store.
      */
     private static final int LOOKS_UNTIL_SURE = 3;
 
@@ -60,7 +63,10 @@ final class IncidentSearch {
         suspicions = Map.of();
     }
 
-    /** This process is a witness of the incidents whose ids are given as certain. */
+    /**
+     * Polls the store once. The ids in {@code certain} are incidents of this process's own runs, which need no
+     * confirmation by further polls.
+     */
     void run(Session session, Queries queries, Outbox outbox, Instant since, List<String> certain) {
         Look look = new Look(new RunSearch(session), queries, outbox, since, certain);
         look.atRuns();
@@ -100,7 +106,10 @@ final class IncidentSearch {
             dealtWith = done;
         }
 
-        /** False if the run must be looked at again. */
+        /**
+         * Adds the run's notice to the outbox if one is due. Returns false if the run must be checked again in the next
+         * poll.
+         */
         private boolean dealWith(RunInfo run, Instant at) {
             Notice notice = Incidents.ofRun(queries, run, at).orElse(null);
             if (notice == null) {
@@ -123,7 +132,7 @@ final class IncidentSearch {
             return true;
         }
 
-        /** Whether no success has made good what went wrong in this run. */
+        /** Whether the run's problem still counts, because no later success has made up for it. */
         private boolean stands(RunInfo run) {
             return health(run.job())
                     .filter(job -> job.failures().stream().anyMatch(each -> each.masterId() == run.masterId())
@@ -140,7 +149,7 @@ final class IncidentSearch {
             }
         }
 
-        /** A deadline only moves on with a success, so a job needs no look before the one that is known. */
+        /** A success can only move a deadline later, so a job need not be checked before its known deadline. */
         void atDeadlines() {
             Map<String, DeclaredJob> declared = queries.runs().declared();
             deadlines
@@ -161,7 +170,7 @@ final class IncidentSearch {
             }
         }
 
-        /** A job that was late before anybody watched is told of when it misses its next deadline. */
+        /** A job that was already late before watching began is reported only when it misses its next deadline. */
         private void atDeadline(DeclaredJob job, JobHealth health) {
             Instant due = Objects.requireNonNull(health.deadline());
             Instant news = due.isBefore(since) ? firstDeadlineWatched(job) : due;
@@ -181,18 +190,21 @@ final class IncidentSearch {
                     .orElseThrow();
         }
 
-        /** The health is read after the incidents, so it knows of them all, whichever process has added them. */
+        /**
+         * Closes the incidents that are over. A job's health is read after its incidents, so it reflects all of them,
+         * whichever process added them.
+         */
         void atOpenIncidents() {
             outbox.open().stream()
                     .collect(Collectors.groupingBy(Outbox.Open::job))
                     .forEach((name, incidents) -> {
                         JobHealth job = health(name).orElse(null);
                         if (job == null) {
-                            outbox.close(incidents, null); // It was purged or withdrawn, which is no recovery.
+                            outbox.close(incidents, null); // The job was purged or withdrawn, and has not recovered.
                             return;
                         }
                         if (job.deadline() == null) {
-                            // Nor has a late job recovered whose schedule was withdrawn before any success.
+                            // If a late job's schedule was withdrawn before any success, close it without a recovery.
                             outbox.close(
                                     incidents.stream()
                                             .filter(each -> each.kind() == Notice.Kind.LATE && !isOver(each, job))
@@ -209,7 +221,10 @@ final class IncidentSearch {
                     });
         }
 
-        /** For a job that is well. A late one can be that by a new schedule alone, which is no recovery. */
+        /**
+         * Whether an incident of a healthy job is over. A late job can become healthy through a new schedule alone,
+         * which is not a recovery.
+         */
         private boolean isOver(Outbox.Open incident, JobHealth job) {
             Instant success = job.lastSuccess();
             return switch (incident.kind()) {
@@ -219,7 +234,7 @@ final class IncidentSearch {
             };
         }
 
-        /** Until its log has arrived after all, or a later run has succeeded with a whole one. */
+        /** Whether the run's log is still incomplete, and no later run has succeeded with a complete log. */
         private boolean lacksLog(JobHealth job, @Nullable String runId) {
             RunInfo run = queries.runs().byId(runId).orElse(null);
             return (run == null || !run.logComplete())

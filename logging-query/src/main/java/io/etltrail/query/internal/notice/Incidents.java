@@ -23,7 +23,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Words the notices, and gives each an id that follows from what it is about, so that every process finds the same. */
+/** Builds the notices. Each id is derived from the notice's subject, so that every process computes the same id. */
 final class Incidents {
     private static final int CAUSE_LIMIT = 1_000;
     private static final String LOG_LOST =
@@ -50,7 +50,10 @@ final class Incidents {
                 .map(notice -> withBreaches(notice, state.breaches()));
     }
 
-    /** The run is told of as a breach if that is what its error says. Its id stays that of any failure. */
+    /**
+     * Adds the run's breaches to a notice of failure. If the run's error is itself a breach, the kind becomes BREACHED.
+     * The id does not change.
+     */
     private static Notice withBreaches(Notice notice, List<Breach> breaches) {
         if (notice.kind() != Kind.FAILED) {
             return notice;
@@ -150,7 +153,7 @@ final class Incidents {
                 resolves);
     }
 
-    /** A job's name is encoded so that nothing in it can be markup. */
+    /** Adds the link to the dashboard. The job's name is encoded so that no chat tool reads any of it as markup. */
     static Notice withLink(Notice notice, @Nullable String dashboardUrl) {
         String page = notice.runId() != null
                 ? "run?id=" + notice.runId()

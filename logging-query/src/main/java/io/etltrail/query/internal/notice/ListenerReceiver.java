@@ -10,7 +10,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** A listener, which is called on a thread of its own so that it can be given up on. */
+/** Sends notices to a listener. It is called on a separate thread, so that a call can time out. */
 public record ListenerReceiver(String application, String listenerName, NoticeListener listener) implements Receiver {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 

@@ -14,7 +14,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a thread for each receiver, so that a slow one holds up no other. */
+/** Starts a thread for each receiver, so that a slow receiver does not delay the others. */
 public final class NotifierFactory implements Notifier.Factory {
     @Override
     public Notifier start(Notifier.Context context, Consumer<EventEntry> journal) {
@@ -48,7 +48,7 @@ public final class NotifierFactory implements Notifier.Factory {
         @Override
         public void close(Duration patience) {
             long start = System.nanoTime();
-            // A job that was cancelled must still tell of itself.
+            // Clear the interrupt for now, because a cancelled job must still send its notice.
             boolean wasInterrupted = Thread.interrupted();
             watchers.forEach(WatcherThread::beginLastRound);
             try {

@@ -20,9 +20,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessException;
 
-/** One receiver's rows in {@code etl_notice}. Every change is safe against other processes, and harmless to repeat. */
+/**
+ * One receiver's rows in {@code etl_notice}. Every change is idempotent, and safe when several processes make it at
+ * once.
+ */
 final class Outbox {
-    /** Longer than any receiver may take. */
+    /** How long a sender reserves a notice. It is longer than the timeout of any receiver. */
     private static final Duration LEASE = Duration.ofSeconds(45);
 
     private static final Duration TRIED_FOR = Duration.ofDays(7);
@@ -31,9 +34,10 @@ final class Outbox {
     private static final String LAST_SUCCESS = "last_success";
 
     /**
-     * An incident whose recovery has not been told.
+     * An incident for which no recovery has been reported yet.
      *
-     * @param lastSuccess the job's when it was found late; {@link Instant#MIN} if it had none, and for other kinds
+     * @param lastSuccess for a late job, its last success when it was found late; {@link Instant#MIN} if it had none,
+     *     and for other kinds
      */
     record Open(
             long number,
@@ -43,7 +47,10 @@ final class Outbox {
             @Nullable String runId,
             Instant lastSuccess) {}
 
-    /** A notice that waits. It is not due during its pause, or while a process has its lease. */
+    /**
+     * A notice that waits to be sent. It is not due during the pause after a failed attempt, or while a process has its
+     * lease.
+     */
     record Unsent(long number, Notice notice, int attempts, boolean isDue, boolean isTooOld) {}
 
     private final Session session;
@@ -124,7 +131,7 @@ final class Outbox {
                 receiverId);
     }
 
-    /** Adds one recovery for those of the incidents that no other process has closed first. */
+    /** Closes the incidents, and adds one recovery notice for those that no other process has closed first. */
     void close(List<Open> incidents, @Nullable Function<List<Open>, Notice> recovery) {
         if (incidents.isEmpty()) {
             return;
@@ -138,7 +145,7 @@ final class Outbox {
                 }
             }
             if (recovery != null && !closed.isEmpty()) {
-                // The body must fit its column, however often the job has failed.
+                // Name only the last 300, so that the body fits its column however often the job has failed.
                 insert(recovery.apply(closed.subList(Math.max(0, closed.size() - 300), closed.size())), false, null);
             }
         });
@@ -169,7 +176,7 @@ final class Outbox {
                 == 1;
     }
 
-    /** Gives up the lease, with a pause that grows. */
+    /** Releases the lease, and schedules the next attempt. The pause grows with each attempt. */
     boolean postpone(Unsent unsent, Duration interval) {
         return session.update(
                         "UPDATE ${s}etl_notice SET next_try_at = ${utcNowPlusMs}"
@@ -180,7 +187,10 @@ final class Outbox {
                 == 1;
     }
 
-    /** A late job's body stays, as it has the success by which its recovery is judged. */
+    /**
+     * Marks a notice as sent or given up. A late job's body is kept, because its last success is needed to detect the
+     * recovery.
+     */
     boolean finish(Unsent unsent, boolean isTold) {
         String body = unsent.notice().kind() == Notice.Kind.LATE ? "" : ", body = NULL";
         return session.update(
@@ -190,7 +200,7 @@ final class Outbox {
                 == 1;
     }
 
-    /** What the columns lack. It is kept, so that every attempt says the same. */
+    /** The parts of a notice that have no column. They are stored so that every attempt sends the same content. */
     private static @Nullable String body(Notice notice, @Nullable Instant lastSuccess) {
         Map<String, String> body = new LinkedHashMap<>();
         if (lastSuccess != null) {

@@ -26,7 +26,7 @@ final class Pings {
         this.options = options;
     }
 
-    /** A child's success says nothing of the job that launched it, so the common monitor does not hear of it. */
+    /** The common monitor is not pinged for a child run, whose success says nothing about the job that launched it. */
     void runEnded(RunEntry run) {
         String job = run.source().jobName();
         URI url = options.pingsByJob.getOrDefault(job, run.parentRunId() == null ? options.ping : null);
@@ -35,7 +35,7 @@ final class Pings {
         }
     }
 
-    /** A full queue drops a ping, which loses nothing: those before it say the same. */
+    /** A full queue drops new pings. Nothing is lost, because the waiting pings say the same. */
     private static ThreadPoolExecutor newQueue() {
         return new ThreadPoolExecutor(
                 0,
@@ -71,8 +71,8 @@ final class Pings {
     }
 
     /**
-     * The deadline is a value of {@link System#nanoTime}. A run can still succeed during a graceful shutdown. Its ping
-     * then gets a new queue, for which the next call waits.
+     * Waits for the queued pings until a deadline of {@link System#nanoTime}. A run can still succeed afterwards,
+     * during a graceful shutdown. Its ping then gets a new queue, and the next call of this method waits for that.
      */
     void close(long deadline) throws InterruptedException {
         List<ThreadPoolExecutor> closing = List.copyOf(monitors.values());

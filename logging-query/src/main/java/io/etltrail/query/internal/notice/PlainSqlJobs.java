@@ -4,12 +4,17 @@ import io.etltrail.query.internal.store.RunQueries;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Knows the jobs that plain SQL has logged, so that no look but the first takes a pass over the classic table. */
+/**
+ * Caches the names of the jobs that plain SQL has logged, so that only the first poll scans all of ProcessLogMaster.
+ */
 final class PlainSqlJobs {
     private final Set<String> jobs = new HashSet<>();
     private long readUpTo = Integer.MIN_VALUE;
 
-    /** It looks back a little, since an id is given out before its row is committed. */
+    /**
+     * Reads the new jobs, and passes all known ones to the queries. It rereads some earlier ids, because an id is
+     * assigned before its row is committed.
+     */
     void tell(RunQueries runs) {
         long highest =
                 runs.masterIdsAbove(Long.MIN_VALUE, 1).stream().findFirst().orElse(0);

@@ -4,12 +4,12 @@ import io.etltrail.Notice;
 
 /** Where notices go. */
 public interface Receiver {
-    /** The same in each process that sends there. It gives no secret away. */
+    /** An id that is the same in every process that sends to this receiver. It reveals no secret. */
     String id();
 
-    /** For messages. */
+    /** The name to use in warnings. */
     String name();
 
-    /** Returns once the notice is taken, and throws after a limited time if it is not. */
+    /** Returns once the receiver has accepted the notice. It throws if that fails or times out. */
     void send(Notice notice) throws Exception;
 }

@@ -17,7 +17,7 @@ final class ReceiverTable {
         this.receiverId = receiverId;
     }
 
-    /** When the first of its watchers started. What happened before is no news. */
+    /** When the receiver's first watcher started. Nothing that happened before is reported. */
     Optional<Instant> since() {
         return session.first(
                 "SELECT watching_since FROM ${s}etl_receiver WHERE receiver_id = ?",
@@ -25,7 +25,7 @@ final class ReceiverTable {
                 receiverId);
     }
 
-    /** Returns {@link #since}. */
+    /** Adds or updates the receiver's row, and returns {@link #since}. */
     Instant register(Instant startedAt, NoticeOptions options) {
         try {
             if (since().isEmpty()) {
@@ -59,7 +59,10 @@ final class ReceiverTable {
         return since().orElseThrow();
     }
 
-    /** An address that some watcher was given, or else that of a dashboard that watches. */
+    /**
+     * The dashboard's URL for links. One that was configured for any watcher is preferred to that of a dashboard that
+     * is itself a watcher.
+     */
     Optional<String> dashboardUrl() {
         return session.first(
                 "SELECT dashboard_url FROM ${s}etl_receiver WHERE dashboard_url IS NOT NULL"

@@ -19,14 +19,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the few runs of all jobs that may be worth a notice, each kind by an index. */
+/** Finds the few runs, across all jobs, that may need a notice. Each search uses an index. */
 final class RunSearch {
-    /** Rows of plain SQL have no index but their id, so only those among this many latest runs are seen. */
+    /** Runs of plain SQL are indexed only by their id, so they are searched only among this many of the latest runs. */
     static final int PLAIN_SQL_LOOK_BACK = 1_000;
 
     private static final String TOLD = "OnNotice";
 
-    /** A run as it stands now. The time is its end, or for a dead one when it was last heard of. */
+    /** A run with its current status. The time is its end, or for a dead run its last sign of life. */
     record Candidate(int masterId, String status, Instant at) {}
 
     private final Session session;
@@ -36,10 +36,10 @@ final class RunSearch {
     }
 
     /**
-     * The runs that have failed, died or may lack a part of their log, the oldest first. One that an exiting process has
-     * abandoned may yet end, so it counts only once that process is gone.
+     * Returns the runs that have failed, have died or may have an incomplete log, oldest first. A run that the exit
+     * hook has marked as abandoned may still end normally, so it counts only once its process is gone.
      *
-     * @param endingJournal that of this process, if it is about to halt
+     * @param endingJournal the journal of this process if that is about to halt, or else null
      */
     List<Candidate> troubledSince(Instant since, @Nullable UUID endingJournal) {
         String ended = "SELECT r.master_id, r.status, r.ended_at FROM ${s}etl_run_log r WHERE r.ended_at >= ? AND ";
@@ -51,7 +51,7 @@ final class RunSearch {
                 RunSearch::ended,
                 since,
                 since));
-        // A run without a journal is one whose workers have arrived before its start.
+        // A run has no journal id if its workers' entries arrived before its own start.
         found.addAll(session.list(
                 "SELECT r.master_id, r.status, r.started_at, r.ended_at, r.abandoned_at, c.heard_at"
                         + " FROM ${s}etl_run_log r"
@@ -99,7 +99,10 @@ final class RunSearch {
         return new Candidate(row.integer("master_id"), row.text("status"), row.time("ended_at"));
     }
 
-    /** A journal ends a dead run at its last entry, which may be long before the last heartbeat. */
+    /**
+     * Takes the latest sign of life. The journal ends a dead run at its last entry, which may be long before its last
+     * heartbeat.
+     */
     private static Candidate dead(ResultRow row) {
         Instant at = Stream.of(row.time("started_at"), row.optionalTime("heard_at"), row.optionalTime("ended_at"))
                 .filter(Objects::nonNull)
@@ -112,7 +115,9 @@ final class RunSearch {
                 abandoned != null && abandoned.isBefore(at) ? abandoned : at);
     }
 
-    /** What a process journals when it has sent a notice of its own run without the store. */
+    /**
+     * The event that a process journals after it has sent a notice about its own run while the store was unreachable.
+     */
     static EventEntry toldEvent(Source run, Notice notice, String receiverId, Instant now) {
         return new EventEntry(
                 run,

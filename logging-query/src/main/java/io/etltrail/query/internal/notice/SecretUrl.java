@@ -12,7 +12,9 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Base64;
 
-/** An address to call. No failure quotes it or its answer, and no redirect takes a request elsewhere. */
+/**
+ * A URL to call that may contain a secret. Errors never quote the URL or the response, and redirects are not followed.
+ */
 final class SecretUrl {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
@@ -30,7 +32,7 @@ final class SecretUrl {
                 byte[] login = url.getUserInfo().getBytes(StandardCharsets.UTF_8);
                 request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
             }
-            // The timeout ends with the headers, so the body is not waited for.
+            // The timeout covers only the headers, so the body is not read.
             HttpResponse<InputStream> answer = Lazy.CLIENT.send(
                     request.uri(url)
                             .header("User-Agent", "EtlTrail")
@@ -51,7 +53,7 @@ final class SecretUrl {
         }
     }
 
-    /** A job with nothing to tell does not pay for setting up TLS. */
+    /** Creates the client on first use, so that a job that sends nothing does not pay for setting up TLS. */
     private static final class Lazy {
         static final HttpClient CLIENT = HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)

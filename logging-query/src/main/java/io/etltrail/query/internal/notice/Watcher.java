@@ -25,12 +25,17 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Tells one receiver how jobs stand. Any number of processes may do the same for it. */
+/**
+ * Polls the store, and sends one receiver the notices about all jobs. Any number of processes may do so for the same
+ * receiver.
+ */
 public final class Watcher {
     private static final int MOST_REMEMBERED = 1_000;
     private static final int FAILED_LOOKS_UNTIL_DOWN = 3;
 
-    /** After this long, a round sends no more once a notice has failed, so that it gets to look again. */
+    /**
+     * Once a round has taken this long and a notice has failed, it stops sending, so that the next poll is not delayed.
+     */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private record OwnRun(Source source, Notice notice) {}
@@ -42,10 +47,10 @@ public final class Watcher {
     private final Instant startedAt;
     private final IncidentSearch search;
 
-    /** The failures of this process that the store did not have at the last look. */
+    /** The failures of this process that had not reached the store at the last poll. */
     private final Queue<OwnRun> own = new LinkedBlockingQueue<>(MOST_REMEMBERED);
 
-    /** What has been sent, while the store may not know that yet. */
+    /** The ids of the notices that were sent, but may not be marked as sent in the store yet. */
     private final Set<String> told = ConcurrentHashMap.newKeySet();
 
     private final Object tellingDirectly = new Object();
@@ -82,12 +87,14 @@ public final class Watcher {
         search.processEnds(journal);
     }
 
-    /** Beyond the limit, a run is told once it has reached the store. */
+    /**
+     * Remembers a failed run of this process. If the queue is full, the run is reported once it has reached the store.
+     */
     void runEnded(RunEntry run, Counts totals) {
         Incidents.ofOwnRun(run, totals).ifPresent(notice -> own.offer(new OwnRun(run.source(), notice)));
     }
 
-    /** Looks for incidents and sends what is due. It never throws, and returns how long the look took. */
+    /** Polls for incidents and sends the notices that are due. It never throws, and returns how long the poll took. */
     public Duration round() {
         long start = System.nanoTime();
         try {
@@ -122,7 +129,7 @@ public final class Watcher {
                 .orElseGet(() -> receivers.register(startedAt, context.options()));
         isRegistered = true;
         Queries queries = Queries.on(session, context.clock(), new OwnMasterIds());
-        // Read before the search, which is then sure to have met them.
+        // Read these before the search, so that the search is sure to see them.
         List<OwnRun> arrived = own.stream()
                 .filter(run -> queries.runs()
                         .byId(run.notice().runId())
@@ -144,7 +151,7 @@ public final class Watcher {
         return unsent;
     }
 
-    /** A job's notices go out in their order, so one that has to wait holds back those behind it. */
+    /** A job's notices are sent in order, so one that has to wait blocks the later notices of that job. */
     private void send(List<Outbox.Unsent> unsent) {
         long start = System.nanoTime();
         Set<String> waitingJobs = new HashSet<>();
@@ -162,7 +169,7 @@ public final class Watcher {
         }
     }
 
-    /** Tells whether it is out of the way. */
+    /** Returns true if the notice was sent or given up, so that the job's next notice may follow. */
     private boolean send(Outbox.Unsent unsent) {
         Notice notice = unsent.notice();
         if (!inStore(session -> outbox(session).claim(unsent))) {
@@ -182,7 +189,10 @@ public final class Watcher {
         return false;
     }
 
-    /** The event in the journal reaches the store with the run, and keeps every watcher from telling of it again. */
+    /**
+     * Sends the notices about this process's runs without using the store. Each leaves an event in the journal, which
+     * reaches the store with the run and keeps other watchers from sending the notice again.
+     */
     void tellOwnDirectly() {
         synchronized (tellingDirectly) {
             for (OwnRun run = own.peek(); run != null && !stopped; run = own.peek()) {

@@ -8,7 +8,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Gives a watcher its rounds, and a last one at the end. The deadlines are values of {@link System#nanoTime}. */
+/**
+ * Runs a watcher's rounds on a thread, with a last round at shutdown. The deadlines are values of
+ * {@link System#nanoTime}.
+ */
 final class WatcherThread {
     /** On a store that is slow to answer, the pause grows so that watching takes a twentieth of the time. */
     private static final int PAUSE_FOR_EACH_LOOK = 20;
@@ -38,7 +41,8 @@ final class WatcherThread {
             long previous = 0;
             long pause;
             do {
-                // One slow look is no reason: the first loads classes, and any may have waited for a lock.
+                // Use the quicker of the last two polls. One alone may be slow because it loaded classes or waited for
+                // a lock.
                 long took = watcher.round().toNanos();
                 pause = Math.min(PAUSE_FOR_EACH_LOOK * Math.min(took, previous), LONGEST_EXTRA_PAUSE.toNanos());
                 previous = took;
@@ -53,7 +57,10 @@ final class WatcherThread {
         closing.countDown();
     }
 
-    /** If the store hangs until then, this process's own failures are told without it. */
+    /**
+     * Waits for the last round. If the store still hangs at the deadline, this process's own failures are sent without
+     * it.
+     */
     void awaitStore(long deadline) throws InterruptedException {
         if (!join(deadline) && watcher.isWaitingForStore()) {
             threads.set(0, Jvm.startDaemon("etltrail-notices", watcher::tellOwnDirectly));

@@ -1,6 +1,6 @@
 /**
- * Finds incidents in the store, and tells each receiver of them once. It judges by the analysis, and is the only part of
- * this module that writes to the store.
+ * Finds incidents in the store, and notifies each receiver of them once. It depends on {@code analysis} for the health
+ * of jobs, and writes only its own two tables.
  */
 @NullMarked
 package io.etltrail.query.internal.notice;

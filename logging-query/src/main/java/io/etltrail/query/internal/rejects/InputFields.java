@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Splits kept inputs of one form into their fields. It takes any text, since many of the lines are broken. */
+/** Splits kept inputs of one format into their fields. It accepts any text, because many of the lines are malformed. */
 final class InputFields {
 
     static final String BYTE_ORDER_MARK = "\uFEFF";
@@ -31,7 +31,10 @@ final class InputFields {
         this.file = file;
     }
 
-    /** The names are those of the header if it fits, since its readers know them, and else the tokenizer's. */
+    /**
+     * Takes the field names from the header if it has enough of them, because those are the names that people know.
+     * Otherwise it uses the tokenizer's names.
+     */
     static InputFields of(@Nullable KeptInput first) {
         FileForm file = first == null ? null : first.file();
         InputFields fields = new InputFields(file);
@@ -66,7 +69,7 @@ final class InputFields {
                 .toList();
     }
 
-    /** In the order of the names. */
+    /** Returns the input's values in the order of {@link #names}. */
     List<String> valuesOf(String content) {
         try {
             return file != null ? split(content, file) : propertiesOf(content);
@@ -102,7 +105,7 @@ final class InputFields {
         try (JsonGenerator out = JSON.createGenerator(nested)) {
             do {
                 if (parser.currentToken().isNumeric()) {
-                    out.writeNumber(parser.getText()); // With all its digits.
+                    out.writeNumber(parser.getText()); // As text, to keep all its digits.
                 } else {
                     out.copyCurrentEvent(parser);
                 }

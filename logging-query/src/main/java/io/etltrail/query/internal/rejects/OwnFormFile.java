@@ -25,7 +25,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A reject file that the job can load. Nothing in a line is changed, so a formula is only warned of. */
+/**
+ * A reject file in the input's own format, which the job can load. Lines are not changed, so a possible formula only
+ * causes a warning.
+ */
 public final class OwnFormFile implements RejectFile.Content {
 
     private static final int GROUPS_NAMED = 5;
@@ -127,7 +130,10 @@ public final class OwnFormFile implements RejectFile.Content {
         text.flush();
     }
 
-    /** In a file without a header, the job has met the byte-order mark as part of a record, where nobody can see it. */
+    /**
+     * Removes a leading byte-order mark. In a file without a header, the job read that invisible mark as part of the
+     * first record.
+     */
     private static String lineOf(Reject reject) {
         String line = inputOf(reject).content();
         return line.startsWith(InputFields.BYTE_ORDER_MARK) ? line.substring(1) : line;

@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The failed records that a reject file is about. Each walk reads them from the store anew. */
+/** The failed records that go into a reject file. Each iteration reads them from the store again. */
 public record RejectSelection(
         StoreAccess store,
         FailureCauses causes,
@@ -35,7 +35,10 @@ public record RejectSelection(
         return new RejectSelection(store, causes, filter, step, name);
     }
 
-    /** Returns how many records it has left out because the filter has the default outcomes. */
+    /**
+     * Passes each selected record to the action. Returns how many were left out because their outcome is not one of the
+     * default outcomes.
+     */
     long forEach(Consumer<Reject> action) {
         Results<RecordInfo> failures = causes.recordsOf(filter);
         Map<Integer, String> stepNames = new HashMap<>();

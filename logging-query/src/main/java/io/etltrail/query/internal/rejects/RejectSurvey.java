@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A first walk over the records, which finds out what a file of them would have before any of it is written. */
+/** A first pass over the records, which finds out what a reject file would contain before any of it is written. */
 public final class RejectSurvey {
 
     /** Records of one step that can share a file or a sheet. */
@@ -76,7 +76,7 @@ public final class RejectSurvey {
         });
     }
 
-    /** The words say what becomes of the records whose input is not kept. */
+    /** The argument is the phrase that says what happens to the records whose input was not kept. */
     List<String> warnings(String withoutInput) {
         List<String> warnings = new ArrayList<>();
         if (notKept > 0) {
@@ -133,7 +133,10 @@ public final class RejectSurvey {
         return List.of(reject.record().original().job(), reject.step(), form);
     }
 
-    /** Files may differ in their line breaks, their byte-order mark and a title above the names, and still load alike. */
+    /**
+     * Keeps only what matters for loading. Files that differ in line breaks, byte-order mark or a title above the
+     * header can share a reject file.
+     */
     private static FileForm essentialsOf(FileForm file) {
         String names = file.header() == null ? null : InputFields.lastLineOfHeader(file);
         return new FileForm(

@@ -17,7 +17,10 @@ import java.util.regex.Pattern;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 
-/** A workbook with a sheet for each step and form. It is streamed, and every cell is text, so none is ever a formula. */
+/**
+ * A workbook with a sheet for each step and input format. It is streamed, and every cell is text, so none can be a
+ * formula.
+ */
 public final class RejectWorkbook implements RejectFile.Content {
 
     private static final List<String> AFTER_THE_FIELDS = List.of("Reason", "Outcome", "Key", "File", "Line");
@@ -63,7 +66,7 @@ public final class RejectWorkbook implements RejectFile.Content {
     public void writeTo(OutputStream out) throws IOException {
         Workbook book = new Workbook(out, "EtlTrail", null);
         Set<String> sheetNames = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        sheetNames.add("History"); // Excel's own.
+        sheetNames.add("History"); // Excel reserves this name.
         try {
             for (Group group : survey.groups()) {
                 Sheets sheets = new Sheets(book, group, sheetNames);
@@ -131,7 +134,7 @@ public final class RejectWorkbook implements RejectFile.Content {
             write(names, AFTER_THE_FIELDS);
         }
 
-        /** The format keeps a cell text when somebody edits it. */
+        /** Writes a row. The format "@" keeps a cell as text when somebody edits it. */
         private void write(List<String> fields, List<String> rest) {
             for (int column = 0; column < names.size() + rest.size(); column++) {
                 String text = column >= names.size()

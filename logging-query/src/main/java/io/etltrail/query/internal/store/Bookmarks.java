@@ -5,7 +5,7 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** The text that says where a page starts: the numbers by which the last item of the page before is sorted. */
+/** A bookmark says where a page starts. It is the sort key of the previous page's last item, written as text. */
 public final class Bookmarks {
     private Bookmarks() {}
 

@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 
-/** Finds a run's breaches, its control totals, and the files that it was not the first to load. */
+/** Finds a run's breaches, its control totals, and those of its files that an earlier run had loaded. */
 public final class CheckQueries {
 
     private final Session session;
@@ -28,7 +28,7 @@ public final class CheckQueries {
         this.runs = runs;
     }
 
-    /** Ids rise with time, and the run's own breaches come last, as it ends last. */
+    /** Orders the breaches by step, since step ids rise with time. The run's own breaches come last. */
     public List<Breach> breaches(RunInfo run) {
         return session.list(
                 "SELECT * FROM ${s}etl_breach_log WHERE run_id = ?"

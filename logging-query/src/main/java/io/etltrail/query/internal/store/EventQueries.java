@@ -47,7 +47,10 @@ public final class EventQueries {
         return counts;
     }
 
-    /** The first errors that arose in the step itself, or with null outside all steps. Captured lines are left out. */
+    /**
+     * Returns the first errors that arose in the step itself, or outside all steps if it is null. Captured log lines
+     * are left out.
+     */
     public List<EventInfo> errorsOf(RunInfo run, @Nullable StepInfo step, int limit) {
         Where errors = where(EventFilter.of(run).withKind(EventEntry.ERROR)).and("data_code <> ?", EventEntry.CAPTURED);
         return find(

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the runs whose records may be missing from an answer. */
 public final class GapQueries {
-    /** A purge of a run's successes, or of its failures, has not begun, has begun, or is done. */
+    /** The purge of a run's successes, like that of its failures, has three states: not begun, begun and done. */
     private static final int PURGE_STATES = 3;
 
-    /** No index finds a kind's steps, so only this many of the newest are looked at. */
+    /** Steps are not indexed by record kind, so only this many of the newest are searched. */
     private static final int NEWEST_STEPS = 10_000;
 
     private final Session session;
@@ -71,7 +71,7 @@ public final class GapQueries {
                 .toList();
     }
 
-    /** Asks for each pair of purge states apart, since only then is the latest end the last entry of an index range. */
+    /** Queries each pair of purge states separately, so that each maximum is the last entry of an index range. */
     private Optional<Instant> purgedUntil(@Nullable String job) {
         String ofJob = job == null ? "" : " AND job_name = ?";
         List<String> parts = new ArrayList<>();
@@ -79,7 +79,7 @@ public final class GapQueries {
             String runs = " AS last_end FROM ${s}etl_run_log WHERE records_purge = " + pair / PURGE_STATES
                     + " AND rejects_purge = " + pair % PURGE_STATES + ofJob;
             parts.add("SELECT MAX(ended_at)" + runs);
-            // COALESCE keeps a planner from walking the index of starts.
+            // COALESCE keeps the query planner from scanning the index on started_at.
             parts.add("SELECT MAX(COALESCE(ended_at, started_at))" + runs + " AND ended_at IS NULL");
         }
         return session

@@ -3,12 +3,15 @@ package io.etltrail.query.internal.store;
 import io.etltrail.jdbc.internal.sql.Session;
 import java.time.Duration;
 
-/** What the processes' heartbeats say of the store itself. */
+/** Uses the processes' heartbeats to tell whether they have reconnected after an outage of the store. */
 final class Heartbeats {
 
     private Heartbeats() {}
 
-    /** Whether a run whose process is not known to be dead has become unresponsive in that span before now. */
+    /**
+     * Whether a running job's heartbeat has expired within the given time before now. Processes that are known to be
+     * dead do not count.
+     */
     static boolean lapsedWithin(Session session, Duration span) {
         return session
                 .list(

@@ -52,7 +52,7 @@ public final class KeptInputQueries {
         return found;
     }
 
-    /** All zero for a user who may not read the inputs, as a DBA may well decide. */
+    /** The counts are all zero if the user may not read the inputs, which a DBA may well forbid. */
     public KeptInputCounts count(RunInfo run) {
         try {
             return countInSteps(run.masterId());
@@ -69,7 +69,7 @@ public final class KeptInputQueries {
                 detailId);
     }
 
-    /** For a partition, the name of its worker step. */
+    /** The step's name, or for a partition the name of its worker step. */
     public String stepName(int detailId) {
         return session.first(
                         "SELECT COALESCE(partition_of, step_name) AS worker FROM ${s}etl_step_log WHERE detail_id = ?",
@@ -80,7 +80,7 @@ public final class KeptInputQueries {
 
     private KeptInputCounts countInSteps(int masterId) {
         Map<Integer, Long> failures = new TreeMap<>();
-        // A repair's records share the inputs of the failures that they are for.
+        // Repair steps are left out, because their records share the inputs of the original failures.
         session.each(
                 "SELECT t.* FROM ${s}etl_step_log t WHERE t.master_id = ?"
                         + " AND NOT EXISTS (SELECT 1 FROM ${s}etl_claim c WHERE c.repair_detail_id = t.detail_id)"
@@ -114,7 +114,7 @@ public final class KeptInputQueries {
             for (Stored stored : session.listByIndex(query, Stored::of, values.toArray())) {
                 Long ref = stored.formRef();
                 FileForm form = ref == null ? null : forms.computeIfAbsent(ref, unused -> form(detailId, ref));
-                if (ref == null || form != null) { // Otherwise a purge has just taken it.
+                if (ref == null || form != null) { // The form is missing if a purge has just deleted it.
                     found.put(stored.position(), new KeptInput(stored.content(), stored.typeName(), form));
                 }
             }

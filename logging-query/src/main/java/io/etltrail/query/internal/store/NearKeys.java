@@ -17,7 +17,10 @@ public final class NearKeys {
         this.session = session;
     }
 
-    /** The other keys that start with a spelling of the trimmed text. Those that are alike come first. */
+    /**
+     * Returns the other keys that start with a spelling of the trimmed text. Those that differ from it only in case or
+     * surrounding spaces come first.
+     */
     public List<String> of(String typed, int limit) {
         return TypedKey.spellings(typed).stream()
                 .flatMap(spelling -> startingWith(Text.key(spelling), limit + 1).stream())
@@ -29,7 +32,7 @@ public final class NearKeys {
                 .toList();
     }
 
-    /** One seek for each key and generation, since a key may have any number of outcomes. */
+    /** Seeks from one key to the next instead of scanning, because a key may have any number of outcomes. */
     private List<String> startingWith(String prefix, int limit) {
         String end = prefix + session.encoding().lastCharacter();
         List<String> keys = new ArrayList<>();

@@ -15,10 +15,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the reader of a page from waiting on a silent store, and from a wrong answer just after an outage.
+ * Keeps a web page from hanging on a store that does not answer, and from showing live jobs as dead just after an
+ * outage.
  *
- * <p>A time limit on each question would also fail those that are merely long. So a question that takes a while is
- * given up only if the store does not answer a trivial one either.
+ * <p>A plain timeout would also fail queries that are merely slow. So a slow query is given up only if the store does
+ * not answer a trivial probe either.
  */
 final class OutageGuard {
     private static final Duration BEFORE_PROBE = Duration.ofSeconds(2);
@@ -27,7 +28,10 @@ final class OutageGuard {
     /** Longer than a job's longest pause between its attempts to reach the store. */
     private static final Duration FOR_HEARTBEATS = Duration.ofSeconds(10);
 
-    /** If the last failure is older, the jobs may have had their time long ago. */
+    /**
+     * If the last failed query is older than this, the outage may have ended long ago, so there is no wait for
+     * heartbeats.
+     */
     private static final Duration RECENT_FAILURE = Duration.ofMinutes(1);
 
     private static final Executor THREADS = Executors.newCachedThreadPool(work -> Jvm.daemon("etltrail-read", work));
@@ -43,7 +47,7 @@ final class OutageGuard {
     private @Nullable Long failedAt;
     private @Nullable Long backAt;
 
-    /** The predicate asks the store whether an open run has become unresponsive in that span before now. */
+    /** The predicate asks the store whether a running job's heartbeat has expired within the given time before now. */
     OutageGuard(String destination, Predicate<Duration> heartbeatLapsedWithin) {
         this.destination = destination;
         this.heartbeatLapsedWithin = heartbeatLapsedWithin;
@@ -88,7 +92,9 @@ final class OutageGuard {
         }
     }
 
-    /** All who wait share one. It is replaced when it hangs, as its own connection may be what is dead. */
+    /**
+     * All waiting queries share one probe. A probe that hangs is replaced, because only its own connection may be dead.
+     */
     private synchronized CompletableFuture<?> probe() {
         if (probe == null || probe.isDone() || since(probedAt).compareTo(FOR_PROBE) > 0) {
             probe = CompletableFuture.supplyAsync(() -> heartbeatLapsedWithin.test(Duration.ZERO), THREADS);
@@ -97,7 +103,7 @@ final class OutageGuard {
         return probe;
     }
 
-    /** A refusal is an answer too: the store is there, or the question will fail by itself. */
+    /** An exception also counts as done: either the store has answered, or the query is about to fail by itself. */
     private static boolean isDoneWithin(CompletableFuture<?> work, Duration limit) {
         try {
             work.get(limit.toNanos(), TimeUnit.NANOSECONDS);

@@ -13,35 +13,45 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers which ranges of master ids are our own runs. No index finds the runs of plain SQL, so a reader that lives on
- * looks for them only between these ranges, instead of in the whole classic table. Any number of threads may share one.
+ * Caches the ranges of master ids that belong to runs which EtlTrail logged. No index finds the runs of plain SQL, so a
+ * long-lived reader searches for them only between these ranges, instead of in all of ProcessLogMaster. It is
+ * thread-safe.
  */
 public final class OwnMasterIds {
 
-    /** Learning the ranges costs several searches, which a command would never get back. */
+    /**
+     * Building the ranges costs as much as several searches, so a short-lived reader such as a command never does it.
+     */
     private static final int SEARCHES_WITHOUT = 10;
 
     private static final int MOST_RANGES = 100;
 
-    /** For changes by hand that the newest run does not show, such as an import into the ids of purged runs. */
+    /**
+     * The ranges are rebuilt this often, to notice manual changes such as an import that reuses the ids of purged runs.
+     */
     private static final Duration RELEARN_AFTER = Duration.ofMinutes(10);
 
     private record Range(long first, long last) {}
 
-    /** The ranges in their order. The run with the last id proves that the store is still the same. */
+    /**
+     * The ranges in ascending order. The run id of the last master id shows whether the store is still the same one.
+     */
     private record Known(List<Range> ranges, String lastRunId, long learntAtNanos) {}
 
     private final AtomicLong searches = new AtomicLong();
     private volatile @Nullable Known known;
 
-    /** A condition on this column that holds for every master id of plain SQL. */
+    /**
+     * Returns an SQL condition on the column that excludes the cached ranges. Every master id of plain SQL satisfies
+     * it.
+     */
     String excludeFrom(String column, Session session) {
         Known now = searches.incrementAndGet() <= SEARCHES_WITHOUT ? null : update(session);
         known = now;
         if (now == null) {
             return "1 = 1";
         }
-        // Each part has both ends, since a planner takes an open range for a large one.
+        // Each range has both bounds, because a query planner assumes that an open range is large.
         StringJoiner between = new StringJoiner(" OR ", "(", ")");
         long next = Integer.MIN_VALUE;
         for (Range range : now.ranges()) {
@@ -64,7 +74,7 @@ public final class OwnMasterIds {
                 : extend(session, List.of(), now);
     }
 
-    /** Adds the ids above those ranges, and keeps the longest ranges and the last. */
+    /** Adds the ids above the given ranges. It keeps only the longest ranges and the last one. */
     private static @Nullable Known extend(Session session, List<Range> before, long learntAtNanos) {
         Deque<Range> ranges = new ArrayDeque<>(before);
         session.each(

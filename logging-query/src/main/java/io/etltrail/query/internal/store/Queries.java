@@ -4,7 +4,7 @@ import io.etltrail.jdbc.internal.sql.Session;
 import java.time.Clock;
 import java.time.Instant;
 
-/** All queries on one session, for one question. The moment at which it was asked is {@code now}. */
+/** All queries on one session, for one call of the reader. {@code now} is the time of that call. */
 public record Queries(
         Instant now,
         RunQueries runs,

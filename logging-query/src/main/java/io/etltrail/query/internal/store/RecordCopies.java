@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to a record what its own row does not have. */
+/** Copies a {@link RecordInfo} with details that are not in its own row, such as its resolution. */
 public final class RecordCopies {
     private RecordCopies() {}
 
@@ -29,7 +29,7 @@ public final class RecordCopies {
         return copy(failure, failure.outcome(), failure.attributes(), failure.repairOf(), resolution);
     }
 
-    /** For a record that a repair may have written, where the log has no row of that attempt. */
+    /** Shows a failure as in doubt, because a repair may have written it without logging an outcome. */
     public static RecordInfo inDoubt(RecordInfo failure) {
         return copy(failure, Outcome.IN_DOUBT, failure.attributes(), failure.repairOf(), null);
     }

@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the outcomes of records. It reads the table and not the view, and fixes each query's index and order of joins,
- * because the statistics of a table that has just been loaded are stale.
+ * Finds the outcomes of records. It reads the tables instead of the view, and forces each query's index and join order,
+ * because a table's statistics are stale just after a load.
  */
 public final class RecordQueries {
     private static final String COLUMNS = "SELECT x.*, r.run_id, r.job_name, t.master_id, t.step_id, t.step_name,"
@@ -31,7 +31,7 @@ public final class RecordQueries {
             + " LEFT JOIN ${s}etl_source_log f ON f.detail_id = x.detail_id AND f.source_ref = x.source_ref";
     private static final String FAILURES_AFTER = " WHERE x.detail_id = ? AND x.slot > ? AND x.slot < 0";
 
-    /** As much of a failed record as tells its cause. */
+    /** The parts of a failed record that determine its cause. */
     public record Failure(
             int detailId,
             long position,
@@ -72,7 +72,7 @@ public final class RecordQueries {
 
     private static Where ofKey(String key, @Nullable String job) {
         String stored = Text.key(key);
-        // The expression keeps a planner from starting at the job's steps.
+        // The CASE keeps the query planner from starting at the job's steps instead of the key.
         return new Where()
                 .and("${isKey}", stored, stored)
                 .andIfGiven("CASE WHEN r.job_name = ? THEN 1 ELSE 0 END = 1", job);
@@ -104,7 +104,7 @@ public final class RecordQueries {
                 .toList();
     }
 
-    /** A step's failed records behind a position, in the order of the input. */
+    /** A step's failed records after a position, in input order. */
     public List<RecordInfo> failures(int detailId, long afterPosition, int limit) {
         return records(
                 COLUMNS + FAILURES + JOINS + FAILURES_AFTER + " ORDER BY x.slot ${first:" + limit + "}",
@@ -112,7 +112,7 @@ public final class RecordQueries {
                 Schema.slotOfFailure(afterPosition));
     }
 
-    /** As {@link #failures}, but several times quicker. */
+    /** Like {@link #failures}, but reads only what determines the cause, which is several times quicker. */
     public List<Failure> reasons(int detailId, long afterPosition, int limit) {
         return session.listByIndex(
                 "SELECT record_position, outcome, phase, error_code, error_message FROM " + FAILURES + FAILURES_AFTER
@@ -134,7 +134,7 @@ public final class RecordQueries {
                 .findFirst();
     }
 
-    /** Without those that have been purged or erased. */
+    /** Returns the failures with these ids, except those that have been purged or erased. */
     public Map<FailureId, RecordInfo> failuresAt(Collection<FailureId> ids) {
         return byId(withOriginals(rowsAt(ids)));
     }
@@ -168,7 +168,7 @@ public final class RecordQueries {
         return withOriginals(session.listByIndex(query, ViewRows::record, values));
     }
 
-    /** Gives each attempt of a repair the failure that it was for. */
+    /** Links each outcome that a repair logged to its original failure. */
     private List<RecordInfo> withOriginals(List<RecordInfo> rows) {
         Map<FailureId, RecordInfo> originals = byId(rowsAt(rows.stream()
                 .flatMap(row -> Stream.ofNullable(FailureId.repairedBy(row.attributes())))

@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 
-/** What has become of failures, and which runs have repaired which. */
+/** Finds out whether failures are resolved, and which runs have repaired which. */
 public final class ResolutionQueries {
     private final Session session;
     private final RunQueries runs;

@@ -22,22 +22,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A page of runs, newest first. No index can order the view, so our own runs are found in the companion's indexes, and
- * those of plain SQL, which have no companion, apart.
+ * Reads a page of runs, newest first. No index can sort the view, so two searches are merged. Our own runs are found
+ * through the indexes of {@code etl_run_log}, and the runs of plain SQL, which have no row there, through the view.
  */
 final class RunPages {
 
-    /** Users may have deleted the classic row of r, and the view's with it. Unlike a join, this keeps the index's order. */
+    /**
+     * The condition that run r still has its row in ProcessLogMaster. Users may have deleted that, which also removes
+     * the run from the view. Unlike a join, a subquery keeps the order of the index.
+     */
     static final String HAS_CLASSIC_ROW =
             "(SELECT COUNT(*) FROM ${s}ProcessLogMaster m WHERE m.process_log_master_id = r.master_id) <> 0";
 
-    /** The classic table's times are local, and no zone is this far from UTC. */
+    /** The times in ProcessLogMaster are local, so bounds on them are widened by more than any zone's offset. */
     private static final Duration BEYOND_ANY_ZONE = Duration.ofHours(15);
 
-    /** In SQLite they are text of any form, so an upper bound must also pass the end of the day. */
+    /** In SQLite those times are text in any format, so an upper bound must also lie beyond the end of the day. */
     private static final Duration BEYOND_ANY_DAY = BEYOND_ANY_ZONE.plusDays(1);
 
-    /** SQL Server takes patterns of up to 4,000 characters, and each of these may need an escape. */
+    /** SQL Server allows LIKE patterns of up to 4,000 characters, and each of these characters may need an escape. */
     private static final int LONGEST_PATTERN = 500;
 
     private static final Comparator<RunInfo> NEWEST_FIRST = Comparator.comparing(Position::of, Position.NEWEST_FIRST);
@@ -76,7 +79,7 @@ final class RunPages {
         this.own = own;
     }
 
-    /** The page starts behind {@code after}, or at the newest run. */
+    /** The page starts after {@code after}, or at the newest run if that is null. */
     List<RunInfo> page(RunFilter filter, @Nullable Position after, int limit, boolean withPlainSql) {
         RunFilter.Parameter parameter = filter.parameter();
         if (parameter != null) {
@@ -93,7 +96,10 @@ final class RunPages {
         return runs.stream().sorted(NEWEST_FIRST).limit(limit).toList();
     }
 
-    /** The database only finds candidates, since its LIKE knows no JSON and may ignore letter case. Plain SQL has no parameters. */
+    /**
+     * The database only finds candidates, because LIKE does not understand JSON and may ignore case. The exact
+     * comparison is made here. Runs of plain SQL have no parameters.
+     */
     private List<RunInfo> withParameter(
             RunFilter filter, RunFilter.Parameter parameter, @Nullable Position after, int limit) {
         List<RunInfo> runs = new ArrayList<>();
@@ -107,7 +113,10 @@ final class RunPages {
         }
     }
 
-    /** The start of the oldest among that many of the newest runs, if there are more. It counts those of any status. */
+    /**
+     * The start of the oldest of that many newest runs, or nothing if there are fewer. It ignores the filter's
+     * statuses.
+     */
     Optional<Instant> startOfNewest(RunFilter filter, int runs) {
         Where where = matching(filter);
         return session.listByIndex(
@@ -118,7 +127,7 @@ final class RunPages {
                 .get(0);
     }
 
-    /** The condition that plain SQL wrote the row m of the classic table. */
+    /** The condition that plain SQL wrote the row m of ProcessLogMaster. */
     String isOfPlainSql() {
         return own.excludeFrom("m.process_log_master_id", session) + " AND "
                 + withoutCompanion("m.process_log_master_id");
@@ -130,8 +139,9 @@ final class RunPages {
     }
 
     /**
-     * Bounds the search of the view, whose times are costly to compare. The page's own ids are no bound, since a run that
-     * is delivered late has a higher id than runs that started after it.
+     * Finds the lowest master id of plain SQL that can match. That bounds the search of the view, whose times are
+     * costly to compare. The ids on the page cannot serve as a bound, because a run that is delivered late has a higher
+     * id than runs that started after it.
      */
     Optional<Long> lowestPlainSqlId(RunFilter filter, @Nullable Position after) {
         Where where = new Where()
@@ -149,12 +159,12 @@ final class RunPages {
                 .andIfGiven("${asName:m.process_master_name} = ?", filter.job())
                 .andIn("${classicStatus:m}", filter.statuses())
                 .and(isOfPlainSql());
-        // The sum keeps a planner from walking all ids in search of the first.
+        // The "+ 0" keeps the query planner from scanning the ids in order until one matches.
         return session.number(
                 "SELECT MIN(m.process_log_master_id + 0) FROM ${s}ProcessLogMaster m" + where.sql(), where.values());
     }
 
-    /** Each stored status is searched apart, since an index gives the order within one status only. */
+    /** Each stored status is searched separately, because the index is ordered by start only within one status. */
     private List<RunInfo> ours(RunFilter filter, @Nullable Position after, int limit) {
         Stream<Position> found = filter.statuses().isEmpty()
                 ? positions(filter, null, after, limit).stream()
@@ -194,7 +204,7 @@ final class RunPages {
                 where.values());
     }
 
-    /** It matches all JSON that has the parameter. */
+    /** A LIKE pattern that matches all JSON with this parameter, and possibly some without it. */
     private static FreeText pattern(RunFilter.Parameter parameter) {
         String name = Objects.requireNonNullElse(parameter.name(), "");
         String json = Objects.requireNonNull(Json.write(Map.of(name, parameter.value())));
@@ -244,7 +254,7 @@ final class RunPages {
         return status == Status.UNRESPONSIVE ? Status.RUNNING : status;
     }
 
-    /** The filter's job, times and level, for the table or the view r. */
+    /** The conditions for the filter's job, times and top-level flag, on a table or view with the alias r. */
     static Where matching(RunFilter filter) {
         Where where = new Where()
                 .andIfGiven("r.job_name = ?", filter.job())

@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds runs. */
 public final class RunQueries {
-    /** How the id starts that the view derives from the master id for a run of plain SQL. */
+    /** The prefix of the run ids that the view derives from the master id for runs of plain SQL. */
     private static final String DERIVED_ID = "00000000-0000-8000-8000-";
 
     /**
-     * A run whose journal has brought no end of its own.
+     * A run that is open or abandoned, because its process has not logged a normal end.
      *
      * @param lastHeard its last heartbeat, or its start if there was none
      */
@@ -40,7 +40,7 @@ public final class RunQueries {
     private final Session session;
     private final RunPages pages;
 
-    /** Known once the jobs have been listed. It spares the others a search of the classic table. */
+    /** Null until the jobs have been listed. After that, queries for other jobs skip the search of ProcessLogMaster. */
     private @Nullable Set<String> jobsOfPlainSql;
 
     private @Nullable Map<String, DeclaredJob> declared;
@@ -55,7 +55,7 @@ public final class RunQueries {
         return run.runId().startsWith(DERIVED_ID);
     }
 
-    /** The newest first. An unknown job is an error. */
+    /** Lists runs, newest first. It throws if the filter's job is unknown. */
     public List<Listed<RunInfo>> page(RunFilter filter, @Nullable String after, int limit) {
         List<RunInfo> runs =
                 pages.page(filter, after == null ? null : RunPages.Position.parse(after), limit, mayBePlainSql(filter));
@@ -80,7 +80,7 @@ public final class RunQueries {
         return pages.lowestPlainSqlId(filter, null);
     }
 
-    /** By master id, for those of the runs that are unresponsive. */
+    /** Returns the last heartbeat of each unresponsive run in the list, by master id. */
     public Map<Integer, Instant> lastHeard(List<RunInfo> runs) {
         Map<Integer, String> jobs = runs.stream()
                 .filter(run -> run.status() == Status.UNRESPONSIVE)
@@ -102,7 +102,9 @@ public final class RunQueries {
         return pages.page(successes, RunPages.Position.of(run), limit, isOfPlainSql(run));
     }
 
-    /** For each of these statuses, the master id of the job's run that ended last with it. Plain SQL's are left out. */
+    /**
+     * For each status, returns the master id of the job's run that ended last with it. Runs of plain SQL are left out.
+     */
     public List<Integer> lastEnded(String job, List<Status> statuses) {
         String one =
                 "SELECT master_id FROM (SELECT master_id FROM ${s}etl_run_log WHERE job_name = ? AND status = ${asVarchar:?}"
@@ -126,7 +128,8 @@ public final class RunQueries {
 
     private static Unfinished unfinished(ResultRow row) {
         Instant aliveUntil = row.optionalTime("alive_until");
-        // Schema 1 kept no heartbeat's time. And a process may go on after an operator has abandoned one of its runs.
+        // Take the earliest of these times. Schema 1 has no heard_at, and a process may keep sending heartbeats after
+        // an operator has abandoned one of its runs.
         Instant lastHeard = aliveUntil == null
                 ? row.time("started_at")
                 : Stream.of(aliveUntil, row.optionalTime("heard_at"), row.optionalTime("abandoned_at"))
@@ -159,7 +162,10 @@ public final class RunQueries {
         return declared;
     }
 
-    /** The jobs of plain SQL that have a run above that master id, or with null any. The classic table has no index on names. */
+    /**
+     * The jobs with a run of plain SQL above this master id, or with any such run if it is null. The bound matters
+     * because ProcessLogMaster has no index on names.
+     */
     public List<String> jobsOfPlainSqlAbove(@Nullable Long masterId) {
         Where where =
                 new Where().andIfGiven("m.process_log_master_id > ?", masterId).and(pages.isOfPlainSql());
@@ -169,12 +175,12 @@ public final class RunQueries {
                 where.values());
     }
 
-    /** For a caller that knows them all already. */
+    /** Sets the complete list of jobs that have runs of plain SQL, so that queries for other jobs skip that search. */
     public void assumeJobsOfPlainSql(Collection<String> jobs) {
         jobsOfPlainSql = Set.copyOf(jobs);
     }
 
-    /** By name, with those that are declared and have never run. */
+    /** The sorted names of all jobs, including those that are declared and have never run. */
     public List<String> jobs() {
         Set<String> jobs = new TreeSet<>(jobsOfPlainSqlAbove(null));
         assumeJobsOfPlainSql(jobs);
@@ -198,7 +204,7 @@ public final class RunQueries {
                 job);
     }
 
-    /** A misspelt job must not look like one that never failed. */
+    /** Throws if the job is unknown, so that a misspelt name does not look like a job that never failed. */
     public void requireJob(@Nullable String job) {
         if (job == null || !pages.page(RunFilter.ofJob(job), null, 1, false).isEmpty()) {
             return; // Our own runs are found by index.
@@ -209,9 +215,9 @@ public final class RunQueries {
     }
 
     /**
-     * The run that a person means by an id, the start of one, a master id, {@code last}, or a job's name for its last.
+     * Finds a run by its id, a prefix of its id, its master id, {@code last} or a job's name.
      *
-     * @param job narrows {@code last}
+     * @param job if not null, the job that the run must belong to
      */
     public RunInfo resolve(String typed, @Nullable String job) {
         String reference = typed.strip().toLowerCase(Locale.ROOT).replaceAll("^[{#]|}$", "");
@@ -242,7 +248,7 @@ public final class RunQueries {
     }
 
     private RunInfo last(@Nullable String job) {
-        // A child run starts after its parent, but it is the parent that somebody launched.
+        // Only top-level runs count: a child starts after its parent, but the parent is what somebody launched.
         List<RunInfo> last = newest(job == null ? RunFilter.all().topLevel() : RunFilter.ofJob(job), 1);
         if (last.isEmpty()) {
             requireJob(job);
@@ -258,7 +264,7 @@ public final class RunQueries {
         return masterId > Integer.MAX_VALUE ? List.of() : byMasterIds(List.of((int) masterId));
     }
 
-    /** Nothing for a run that has been purged, or for no id. */
+    /** Empty if the id is null or unknown, as it is after a purge. */
     public Optional<RunInfo> byId(@Nullable String runId) {
         return runId == null || !runId.matches("[0-9a-f-]{36}")
                 ? Optional.empty()
@@ -271,13 +277,14 @@ public final class RunQueries {
                     .filter(RunQueries::isOfPlainSql)
                     .toList();
         }
-        // Only the view has the ids that are derived for rows of plain SQL, and only the table has an index.
+        // Only the view has the derived ids of plain SQL's runs, but only the table has an index. Use the view just for
+        // prefixes that can be such an id.
         String source = prefix.matches("0{1,8}(-.*)?") ? "etl_runs" : "etl_run_log";
         return viaMasterIds(
                 "SELECT master_id FROM ${s}" + source
                         + " WHERE run_id >= ? AND run_id < ? AND run_id LIKE ? ORDER BY run_id ${first:2}",
                 prefix,
-                prefix + "z", // Without it, SQLite would search on to the end of the index for a second match.
+                prefix + "z", // Without an upper bound, SQLite would scan to the end of the index.
                 prefix + "%");
     }
 

@@ -38,7 +38,7 @@ public final class StepQueries {
         this.now = now;
     }
 
-    /** In the order of their tree. */
+    /** Lists a run's steps in tree order. */
     public List<StepInfo> of(RunInfo run) {
         return of(run.masterId());
     }
@@ -48,7 +48,7 @@ public final class StepQueries {
                 "SELECT * FROM ${s}etl_steps WHERE master_id = ?", row -> ViewRows.step(row, now), masterId));
     }
 
-    /** The master ids of those of the steps that are inside another. */
+    /** Returns the master ids of the runs in which one of these steps is nested in another step. */
     public List<Integer> runsWithInnerStepsAmong(List<Integer> detailIds) {
         return Sql.inGroups(detailIds).stream()
                 .flatMap(some -> session
@@ -73,7 +73,7 @@ public final class StepQueries {
                 "r.started_at DESC, r.master_id DESC, t.detail_id");
     }
 
-    /** A misspelt step must not look like one that never failed. */
+    /** Throws if the step is unknown, so that a misspelt name does not look like a step that never failed. */
     public void requireStep(String name, @Nullable String job) {
         Where where = new Where().andIfGiven("r.job_name = ?", job);
         List<String> names = session.list(

@@ -19,7 +19,7 @@ final class StepTree {
 
     private StepTree() {}
 
-    /** A step whose parent has not arrived yet stands at the top. */
+    /** A step whose parent has not arrived yet is placed at the top level. */
     static List<StepInfo> inOrder(List<StepInfo> steps) {
         Set<String> ids = steps.stream().map(StepInfo::stepId).collect(Collectors.toSet());
         Map<String, List<StepInfo>> children = steps.stream()

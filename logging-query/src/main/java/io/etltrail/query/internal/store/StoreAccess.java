@@ -13,12 +13,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs each question on a session, and tells the faults of the store apart from things that it does not have. */
+/**
+ * Runs each query on a session. It turns failures of the store into {@link StoreUnavailableException}, and lets
+ * {@link NotFoundException} pass.
+ */
 public final class StoreAccess implements AutoCloseable {
-    /** An item, with the text that makes the next page start behind it. */
+    /** An item, with the bookmark that makes the next page start after it. */
     public record Listed<T>(T item, String bookmark) {}
 
-    /** Reads at most that many items behind a bookmark, and fewer only at the end. */
+    /** Reads at most {@code limit} items after a bookmark. It returns fewer only at the end. */
     public interface PageQuery<T> {
         List<Listed<T>> read(Queries queries, @Nullable String after, int limit);
     }
@@ -40,7 +43,7 @@ public final class StoreAccess implements AutoCloseable {
         this.beforeQuestion = beforeQuestion;
     }
 
-    /** The same connections, behind an {@link OutageGuard}, and with no wait before a question. */
+    /** Returns access to the same connections that has an {@link OutageGuard}, and does not flush before a query. */
     public StoreAccess guarded() {
         return guard != null
                 ? this
@@ -69,7 +72,7 @@ public final class StoreAccess implements AutoCloseable {
             if (size < 1) {
                 throw new IllegalArgumentException("A page has at least one item, not " + size + ".");
             }
-            // One more tells whether there is a next page.
+            // Read one extra item to learn whether there is a next page.
             int limit = Math.min(size, Integer.MAX_VALUE - 1) + 1;
             Function<Queries, List<Listed<T>>> question = queries -> query.read(queries, start, limit);
             List<Listed<T>> found = start == null ? ask(question) : read(question);
@@ -79,7 +82,10 @@ public final class StoreAccess implements AutoCloseable {
         };
     }
 
-    /** For resolving and repairing, and never for a reader. The work is repeated if a kept connection turns out broken. */
+    /**
+     * Runs work that writes, for resolving and repairing. It must be safe to repeat, which happens after a deadlock or
+     * on a broken connection.
+     */
     public <T> T change(Function<Session, T> work) {
         return use(work);
     }

@@ -22,7 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sums up many runs or steps in the database, so that neither the queries nor their rows grow in number with them. */
+/** Aggregates runs or steps in the database, so that the number of queries and result rows does not grow with them. */
 public final class SummaryQueries {
 
     private static final List<String> COUNTS =
@@ -34,7 +34,7 @@ public final class SummaryQueries {
                     .map(column -> ", SUM(CASE WHEN " + column + " >= 0 THEN " + column + " END) AS " + column)
                     .collect(Collectors.joining());
 
-    /** Gathers the rows of one group, of which there is one for each status. */
+    /** Adds up the result rows of one group. The query returns one row for each status. */
     private static final class Sum {
 
         final Map<Status, Long> statuses = new EnumMap<>(Status.class);
@@ -64,7 +64,7 @@ public final class SummaryQueries {
         this.runs = runs;
     }
 
-    /** One for each span between two neighbouring times. */
+    /** Returns one summary for each interval between two consecutive times. */
     public List<RunSummary> ofRuns(String job, List<Instant> times) {
         runs.requireJob(job);
         List<Sum> sums = Stream.generate(Sum::new).limit(times.size() - 1L).toList();

@@ -64,7 +64,10 @@ public final class WatermarkQueries {
                 where.values());
     }
 
-    /** A hold lasts until a good load or a reset. A run that is open, has failed or came too late changes nothing. */
+    /**
+     * Returns why the watermark is held, if it is. A hold lasts until a successful load or a reset. A window that is
+     * open, has failed or ended in a conflict does not affect it.
+     */
     public Optional<WatermarkHold> hold(String name) {
         String windows = "SELECT * FROM ${s}etl_watermark_history WHERE watermark_name = ? AND ";
         String last = " ORDER BY history_id DESC ${first:1}";
@@ -87,7 +90,7 @@ public final class WatermarkQueries {
         String to = row.text("window_to");
         String result = row.text("result");
         String nextMark = row.optionalText("next_mark");
-        // Schema 1, whose rows have no next mark, also called it an advance when the value stayed the same.
+        // Schema 1, whose rows have no next_mark, stored ADVANCED even when the value stayed the same.
         if (nextMark == null
                 && result.equals("ADVANCED")
                 && (to.equals(row.optionalText("earlier_to")) || to.equals(row.text("window_from")))) {

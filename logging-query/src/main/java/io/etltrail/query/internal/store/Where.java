@@ -23,7 +23,7 @@ final class Where {
         return value == null ? this : and(condition, value);
     }
 
-    /** No values stand for any. */
+    /** Adds an IN condition, or nothing if the collection is empty. */
     Where andIn(String column, Collection<?> any) {
         return any.isEmpty() ? this : and(column + " IN (" + Sql.marks(any.size()) + ")", any.toArray());
     }
