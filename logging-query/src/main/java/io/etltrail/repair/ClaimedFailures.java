@@ -40,9 +40,9 @@ final class ClaimedFailures implements AutoCloseable {
     private static final int PAGE = 500;
 
     /** The minimum time between two checks for later outcomes. A slow check lengthens it. */
-    private static final long LOOK_SERVES_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+    private static final long RECHECK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-    private static final int SERVES_TIMES_ITS_COST = 5;
+    private static final int INTERVAL_TO_COST_RATIO = 5;
 
     record Claimed(RecordInfo failure, @Nullable KeptInput input) {
         FailureId id() {
@@ -58,7 +58,7 @@ final class ClaimedFailures implements AutoCloseable {
     private final Deque<Claimed> waiting = new ArrayDeque<>();
     private final Set<Integer> holders = new TreeSet<>();
     private long held;
-    private long lookServesUntil = System.nanoTime();
+    private long nextRecheckAt = System.nanoTime();
     private @Nullable String nextPage;
     private boolean isAtEnd;
 
@@ -78,12 +78,12 @@ final class ClaimedFailures implements AutoCloseable {
 
     @Nullable
     Claimed next() {
-        if (!waiting.isEmpty() && isLookDue()) {
-            passOverResolved();
+        if (!waiting.isEmpty() && isRecheckDue()) {
+            dropResolved();
         }
         while (waiting.isEmpty() && !isAtEnd) {
             claimPage();
-            passOverResolved();
+            dropResolved();
         }
         return waiting.poll();
     }
@@ -107,9 +107,9 @@ final class ClaimedFailures implements AutoCloseable {
      * Drops the waiting failures that have been resolved meanwhile, so that an old input does not overwrite newer data
      * in the target.
      */
-    private void passOverResolved() {
+    private void dropResolved() {
         long start = System.nanoTime();
-        boolean isDue = isLookDue();
+        boolean isDue = isRecheckDue();
         if (isDue) {
             judge.refresh();
         }
@@ -121,7 +121,7 @@ final class ClaimedFailures implements AutoCloseable {
         });
         if (isDue) {
             long now = System.nanoTime();
-            lookServesUntil = now + Math.max(LOOK_SERVES_NANOS, SERVES_TIMES_ITS_COST * (now - start));
+            nextRecheckAt = now + Math.max(RECHECK_INTERVAL_NANOS, INTERVAL_TO_COST_RATIO * (now - start));
         }
     }
 
@@ -143,8 +143,8 @@ final class ClaimedFailures implements AutoCloseable {
         return store.ask(queries -> queries.resolutions().mayBeLoadedUnseen(judge, claimed.id(), isKeyKnown));
     }
 
-    private boolean isLookDue() {
-        return System.nanoTime() - lookServesUntil >= 0;
+    private boolean isRecheckDue() {
+        return System.nanoTime() - nextRecheckAt >= 0;
     }
 
     /** A warning about the records that were skipped because other repairs had claimed them, if there were any. */

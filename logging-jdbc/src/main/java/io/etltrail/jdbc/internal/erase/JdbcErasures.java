@@ -54,7 +54,7 @@ public final class JdbcErasures implements ErasureStore {
     @Override
     public ErasureReport erase(Erasure erasure, ToIntFunction<ErasureRule> inJournals) {
         // Not under the database's lock, so that waiting for the journals does not block this process's jobs.
-        return database.callBeside(
+        return database.callConcurrently(
                 erasure.isDryRun() ? Database.Access.READ : Database.Access.MANAGE,
                 session -> erase(session, erasure, inJournals));
     }
@@ -83,7 +83,7 @@ public final class JdbcErasures implements ErasureStore {
             return report;
         }
         if (session.dialect() == Dialect.SQLITE) {
-            SqliteRemains.zeroWhatIsDeleted(session);
+            SqliteFileWipe.zeroWhatIsDeleted(session);
         }
         session.transaction(() -> {
             Map<FailureId, Verdict> before = new FailureJudge().judge(session, records.failuresThatStay());
@@ -94,7 +94,7 @@ public final class JdbcErasures implements ErasureStore {
             leaveTrace(session, erasure, report);
         });
         if (session.dialect() == Dialect.SQLITE) {
-            SqliteRemains.wipe(session).ifPresent(notReached::add);
+            SqliteFileWipe.wipe(session).ifPresent(notReached::add);
         } else {
             notReached.add(
                     "The server's own files and transaction log, until it reuses their space, and its replicas.");

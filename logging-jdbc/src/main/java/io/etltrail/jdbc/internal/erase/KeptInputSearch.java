@@ -59,7 +59,7 @@ final class KeptInputSearch {
     private long judge(ResultRow row) {
         ErasureRule.Owner step = StoredTexts.owner(row);
         long position = row.number("record_position");
-        String content = StoredTexts.utf8(row, "content");
+        String content = row.utf8("content");
         String key = row.optionalText("record_key");
         if (rule.isErased(step.id(), position) || rule.dropsInput(step, content)) {
             dropped.add(new FailureId(row.integer("detail_id"), position));

@@ -18,4 +18,10 @@ record StoredText(
         ErasureRule.Owner owner,
         String text,
         Function<ErasureRule, @Nullable String> cleaned,
-        Consumer<@Nullable String> save) {}
+        Consumer<@Nullable String> save) {
+
+    /** A text without structure, in which a rule blanks out the erased words. */
+    static StoredText plain(List<Object> place, ErasureRule.Owner owner, String text, Consumer<@Nullable String> save) {
+        return new StoredText(place, owner, text, rule -> rule.text(owner, text), save);
+    }
+}

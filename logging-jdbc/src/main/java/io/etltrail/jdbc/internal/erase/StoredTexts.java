@@ -12,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -88,8 +87,7 @@ final class StoredTexts {
         each(table, column, "", row -> {
             Owner owner = owner(row);
             String text = row.text("content");
-            return new StoredText(
-                    place(table, column, row), owner, text, rule -> rule.text(owner, text), update(table, column, row));
+            return StoredText.plain(place(table, column, row), owner, text, update(table, column, row));
         });
     }
 
@@ -117,11 +115,10 @@ final class StoredTexts {
                     Owner owner = owner(row);
                     int detailId = row.integer("detail_id");
                     String note = row.text("note");
-                    return new StoredText(
+                    return StoredText.plain(
                             List.of("etl_resolution", detailId, note),
                             owner,
                             note,
-                            rule -> rule.text(owner, note),
                             cleaned -> session.update(
                                     "UPDATE ${s}etl_resolution SET note = ? WHERE detail_id = ? AND note = ?",
                                     FreeText.of(cleaned),
@@ -142,11 +139,10 @@ final class StoredTexts {
                     String run = row.text("run_id");
                     int number = row.integer("breach_number");
                     String text = row.text(column);
-                    texts.add(new StoredText(
+                    texts.add(StoredText.plain(
                             List.of("etl_breach_log", column, owner.id(), number),
                             owner,
                             text,
-                            rule -> rule.text(owner, text),
                             cleaned -> session.update(
                                     "UPDATE ${s}etl_breach_log SET " + column
                                             + " = ? WHERE run_id = ? AND scope_id = ? AND breach_number = ?",
@@ -168,11 +164,10 @@ final class StoredTexts {
                     Owner owner = owner(row);
                     long number = row.number("notice_number");
                     String cause = row.text("cause");
-                    return new StoredText(
+                    return StoredText.plain(
                             List.of("etl_notice", number),
                             owner,
                             cause,
-                            rule -> rule.text(owner, cause),
                             cleaned -> session.update(
                                     "UPDATE ${s}etl_notice SET cause = ? WHERE notice_number = ? AND cause IS NOT NULL",
                                     FreeText.of(cleaned),
@@ -192,7 +187,7 @@ final class StoredTexts {
                     texts.add(json(
                             List.of("etl_file_form", detailId, ref),
                             owner(row),
-                            utf8(row, "description"),
+                            row.utf8("description"),
                             FileForms.HEADER::equals,
                             cleaned -> session.update(
                                     "UPDATE ${s}etl_file_form SET description = ? WHERE detail_id = ? AND form_ref = ?",
@@ -214,10 +209,6 @@ final class StoredTexts {
                     return after.equals(before) ? json : Json.write(after);
                 },
                 save);
-    }
-
-    static String utf8(ResultRow row, String column) {
-        return new String(Objects.requireNonNull(row.bytes(column)), StandardCharsets.UTF_8);
     }
 
     private void messages() {
@@ -249,13 +240,12 @@ final class StoredTexts {
         Consumer<ResultRow> add = row -> {
             Owner owner = owner(row);
             long id = row.number("id");
-            String text = utf8(row, "content");
+            String text = row.utf8("content");
             if (text.contains(value)) {
-                texts.add(new StoredText(
+                texts.add(StoredText.plain(
                         place(EVENTS, "data_bytes", row),
                         owner,
                         text,
-                        rule -> rule.text(owner, text),
                         cleaned -> session.update(
                                 "UPDATE ${s}etl_event_log SET data_bytes = NULL WHERE event_id = ?", id)));
             }

@@ -130,12 +130,12 @@ public final class Purge {
     /** Deletes old notices. One that reports a late or stuck job is kept for as long as that lasts. */
     private void deleteNotices() {
         Duration age = retention.runs();
-        if (age == null || age.compareTo(Duration.between(Instant.EPOCH, now())) > 0) {
+        if (age == null || age.compareTo(Duration.between(Instant.EPOCH, session.now())) > 0) {
             return;
         }
         session.number(
                         "SELECT MAX(notice_number) FROM ${s}etl_notice WHERE found_at < ?",
-                        now().minus(Collections.max(List.of(age, NOTICES_AT_LEAST))))
+                        session.now().minus(Collections.max(List.of(age, NOTICES_AT_LEAST))))
                 .ifPresent(last -> deletions.inRanges(
                         "etl_notice",
                         "notice_number <= " + last + " AND (is_open = 0 OR kind NOT IN ('LATE', 'STUCK'))",
@@ -143,13 +143,8 @@ public final class Purge {
                         rows -> {}));
     }
 
-    private Instant now() {
-        return session.first("SELECT ${utcNow} AS utc_now", row -> row.time("utc_now"))
-                .orElseThrow();
-    }
-
     private List<Old> oldRuns() {
-        Instant now = now();
+        Instant now = session.now();
         List<Old> old = new ArrayList<>();
         Map<String, Map.Entry<Instant, Integer>> lastSuccess = new HashMap<>();
         session.each(

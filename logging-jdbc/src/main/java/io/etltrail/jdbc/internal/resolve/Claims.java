@@ -94,7 +94,7 @@ public final class Claims {
      * written are claimed only with {@code alsoInDoubt}.
      */
     public static Taken take(Session session, int repairDetailId, Collection<FailureId> failures, boolean alsoInDoubt) {
-        return Resolutions.despiteRivals(session, () -> {
+        return Resolutions.retryOnConflict(session, () -> {
             Map<FailureId, State> states = among(session, failures);
             // Read these after the claims: a step that was seen to have ended has stored all its resolutions.
             Set<FailureId> resolved = Resolutions.among(session, failures).keySet();

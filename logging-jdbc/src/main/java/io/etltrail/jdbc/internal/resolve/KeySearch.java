@@ -138,7 +138,7 @@ final class KeySearch {
         Map<Long, Verdict> verdicts = new HashMap<>();
         if (open.size() <= FEW_KEYS && !steps.knowsFamilyOf(session, step)) {
             allOutcomesIfFew(session, open.keySet())
-                    .ifPresent(all -> settle(session, step, all, steps, open, verdicts));
+                    .ifPresent(all -> judgeByAllOutcomes(session, step, all, steps, open, verdicts));
             if (open.isEmpty()) {
                 return verdicts;
             }
@@ -160,7 +160,7 @@ final class KeySearch {
      * removed from {@code open}. A key stays there if its later outcomes did not arrive in time order, because the
      * search in groups of steps decides between those.
      */
-    private static void settle(
+    private static void judgeByAllOutcomes(
             Session session,
             LoggedStep failed,
             List<KeyInStep> outcomes,

@@ -49,11 +49,11 @@ final class RelatedSteps {
     }
 
     /** Steps that are equal in these values have the same related steps. */
-    private record Kinship(
+    private record FamilyKey(
             List<String> jobAndName, @Nullable String kind, Set<Table> targets) {}
 
     private final Map<Integer, Optional<LoggedStep>> byId = new HashMap<>();
-    private final Map<Kinship, StepFamily> families = new HashMap<>();
+    private final Map<FamilyKey, StepFamily> families = new HashMap<>();
     private final Map<String, Map<Table, List<LoggedStep>>> writersByKind = new HashMap<>();
     private final Map<List<Object>, Set<Table>> tablesByStep = new HashMap<>();
     private final Map<List<String>, Optional<Long>> lastWriters = new HashMap<>();
@@ -77,11 +77,11 @@ final class RelatedSteps {
 
     /** The related steps, with this one among them. The first call reads them all, however many runs there are. */
     StepFamily familyOf(Session session, LoggedStep failed) {
-        return families.computeIfAbsent(kinshipOf(session, failed), kinship -> readFamily(session, kinship));
+        return families.computeIfAbsent(familyKeyOf(session, failed), familyKey -> readFamily(session, familyKey));
     }
 
     boolean knowsFamilyOf(Session session, LoggedStep failed) {
-        return !families.isEmpty() && families.containsKey(kinshipOf(session, failed));
+        return !families.isEmpty() && families.containsKey(familyKeyOf(session, failed));
     }
 
     /**
@@ -92,9 +92,9 @@ final class RelatedSteps {
         return other.isRunOfSameStep(failed) || shareTarget(session, failed, other);
     }
 
-    private Kinship kinshipOf(Session session, LoggedStep failed) {
+    private FamilyKey familyKeyOf(Session session, LoggedStep failed) {
         Set<Table> targets = failed.kind() == null ? Set.of() : targetsOf(session, failed);
-        return new Kinship(failed.jobAndName(), failed.kind(), targets);
+        return new FamilyKey(failed.jobAndName(), failed.kind(), targets);
     }
 
     /**
@@ -130,15 +130,15 @@ final class RelatedSteps {
                 .collect(Collectors.joining());
     }
 
-    private StepFamily readFamily(Session session, Kinship kinship) {
+    private StepFamily readFamily(Session session, FamilyKey familyKey) {
         List<LoggedStep> related = new ArrayList<>(session.list(
                 "SELECT " + LoggedStep.COLUMNS + " FROM " + LoggedStep.RUNS_OF_STEP,
                 LoggedStep::of,
-                kinship.jobAndName().toArray()));
-        if (kinship.kind() != null) {
+                familyKey.jobAndName().toArray()));
+        if (familyKey.kind() != null) {
             Map<Table, List<LoggedStep>> writers =
-                    writersByKind.computeIfAbsent(kinship.kind(), kind -> writersOf(session, kind));
-            kinship.targets().forEach(table -> related.addAll(writers.getOrDefault(table, List.of())));
+                    writersByKind.computeIfAbsent(familyKey.kind(), kind -> writersOf(session, kind));
+            familyKey.targets().forEach(table -> related.addAll(writers.getOrDefault(table, List.of())));
         }
         return new StepFamily(related);
     }

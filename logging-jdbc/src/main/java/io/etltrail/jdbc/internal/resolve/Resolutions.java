@@ -54,7 +54,7 @@ public final class Resolutions {
 
     /** Stores them in a transaction of its own, and returns how many were new. */
     public static int store(Session session, Map<FailureId, Resolution> resolutions) {
-        return resolutions.isEmpty() ? 0 : despiteRivals(session, () -> add(session, resolutions));
+        return resolutions.isEmpty() ? 0 : retryOnConflict(session, () -> add(session, resolutions));
     }
 
     /**
@@ -83,7 +83,7 @@ public final class Resolutions {
     }
 
     /** Runs a transaction that inserts missing rows, and repeats it if another process inserted them first. */
-    static <T> T despiteRivals(Session session, Supplier<T> work) {
+    static <T> T retryOnConflict(Session session, Supplier<T> work) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return session.transactionFor(work);

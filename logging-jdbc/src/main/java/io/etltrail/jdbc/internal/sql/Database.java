@@ -112,7 +112,7 @@ public final class Database {
 
     /** Runs work on a new connection, and throws if the database fails. Calls run one at a time. */
     public synchronized <T extends @Nullable Object> T call(Access access, Function<Session, T> work) {
-        return callBeside(access, work);
+        return callConcurrently(access, work);
     }
 
     /** Like {@link #call}, but repeats the work after a deadlock. The work must be safe to repeat. */
@@ -121,7 +121,7 @@ public final class Database {
     }
 
     /** Like {@link #call}, but runs concurrently with other calls. Use it for long work that they must not wait for. */
-    public <T extends @Nullable Object> T callBeside(Access access, Function<Session, T> work) {
+    public <T extends @Nullable Object> T callConcurrently(Access access, Function<Session, T> work) {
         try (Session session = open(access)) {
             return work.apply(session);
         } catch (DataAccessException e) {

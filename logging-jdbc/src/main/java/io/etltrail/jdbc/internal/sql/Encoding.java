@@ -41,7 +41,7 @@ public final class Encoding {
 
     private final Charset charset;
     private final boolean countsBytes;
-    private final Map<Integer, Boolean> held = new HashMap<>();
+    private final Map<Integer, Boolean> storable = new HashMap<>();
 
     private Encoding(Charset charset, boolean countsBytes) {
         this.charset = charset;
@@ -70,7 +70,7 @@ public final class Encoding {
     public String text(FreeText prose) {
         String text = prose.text();
         if (!countsBytes) {
-            return cut(holdsUnicode() ? text : escape(text, this::holds), prose.limit());
+            return cut(isUnicode() ? text : escape(text, this::canStore), prose.limit());
         }
         return bytes(text) <= prose.limit() ? text : cut(escape(text, Encoding::isAscii), prose.limit());
     }
@@ -82,11 +82,11 @@ public final class Encoding {
     public String name(String name) {
         boolean fits = countsBytes
                 ? name.length() > Text.KEY_LIMIT || bytes(name) <= Text.KEY_LIMIT
-                : holdsUnicode() || name.codePoints().allMatch(this::holds);
+                : isUnicode() || name.codePoints().allMatch(this::canStore);
         if (fits) {
             return name;
         }
-        String escaped = escape(name, point -> point != '\\' && (countsBytes ? isAscii(point) : holds(point)));
+        String escaped = escape(name, point -> point != '\\' && (countsBytes ? isAscii(point) : canStore(point)));
         return cut(escaped, ESCAPED_NAME_LIMIT - DIGEST_LENGTH) + digest(name);
     }
 
@@ -95,7 +95,7 @@ public final class Encoding {
      * search.
      */
     public String lastCharacter() {
-        return Character.toString(holdsUnicode() ? Character.MAX_CODE_POINT : 0x7F);
+        return Character.toString(isUnicode() ? Character.MAX_CODE_POINT : 0x7F);
     }
 
     /** Whether a name reads back as it was given. */
@@ -116,13 +116,13 @@ public final class Encoding {
         return name.length() < end && stored.endsWith(digest(name)) ? name : stored;
     }
 
-    private boolean holdsUnicode() {
+    private boolean isUnicode() {
         return charset.equals(StandardCharsets.UTF_8);
     }
 
-    private boolean holds(int codePoint) {
+    private boolean canStore(int codePoint) {
         return isAscii(codePoint)
-                || held.computeIfAbsent(codePoint, point -> {
+                || storable.computeIfAbsent(codePoint, point -> {
                     String character = Character.toString(point);
                     return new String(character.getBytes(charset), charset).equals(character);
                 });

@@ -2,6 +2,7 @@ package io.etltrail.jdbc.internal.sql;
 
 import io.etltrail.Count;
 import io.etltrail.Counts;
+import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -64,6 +65,11 @@ public final class ResultRow {
 
     public byte @Nullable [] bytes(String column) {
         return read(() -> results.getBytes(column));
+    }
+
+    /** The text in a binary column that contains UTF-8. */
+    public String utf8(String column) {
+        return new String(Objects.requireNonNullElse(bytes(column), new byte[0]), StandardCharsets.UTF_8);
     }
 
     /** The row counts, and for a step also its skips and transactions. */

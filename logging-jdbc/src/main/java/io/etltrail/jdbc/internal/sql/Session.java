@@ -268,6 +268,11 @@ public final class Session implements AutoCloseable {
                 && withConnection(open -> open.isWrapperFor(ClassUtils.resolveClassName(connectionInterface, ours)));
     }
 
+    /** The current time by the database's clock. */
+    public Instant now() {
+        return first("SELECT ${utcNow} AS utc_now", row -> row.time("utc_now")).orElseThrow();
+    }
+
     public boolean exists(String table) {
         return number("${exists:" + table + "}").orElse(0L) > 0
                 || isHidden("SELECT 1 FROM ${s}" + table + " WHERE 1 = 0");
@@ -338,7 +343,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Runs the work in a transaction and rolls it back, to test whether the database accepts it. */
-    public void rehearse(Runnable work) {
+    public void tryAndRollBack(Runnable work) {
         withConnection(open -> {
             begin();
             work.run();

@@ -33,7 +33,7 @@ final class BatchWriter {
 
     private final Session session;
     private final UUID journal;
-    private final boolean hasNewGrants;
+    private final boolean hasSchema2Grants;
     private final RunTable runs;
     private final StepTable steps;
     private final UsageTables usage;
@@ -50,12 +50,12 @@ final class BatchWriter {
     /**
      * Creates a writer for one batch.
      *
-     * @param hasNewGrants false if the user has only the grants of schema 1. All records then go into etl_record_log.
-     *     They keep the reference to their source, whose name is stored later with their step's entry, once the
-     *     database accepts that.
+     * @param hasSchema2Grants false if the user has only the grants of schema 1. All records then go into
+     *     etl_record_log. They keep the reference to their source, whose name is stored later with their step's entry,
+     *     once the database accepts that.
      */
-    BatchWriter(Session session, UUID journal, boolean hasNewGrants) {
-        this.hasNewGrants = hasNewGrants;
+    BatchWriter(Session session, UUID journal, boolean hasSchema2Grants) {
+        this.hasSchema2Grants = hasSchema2Grants;
         this.session = session;
         this.journal = journal;
         runs = new RunTable(session);
@@ -92,23 +92,23 @@ final class BatchWriter {
     }
 
     private void load(Collection<Slots> slots, SecondConnection second) {
-        List<SlottedRow> mine = new ArrayList<>();
-        List<SlottedRow> theirs = new ArrayList<>();
+        List<SlottedRow> forMain = new ArrayList<>();
+        List<SlottedRow> forSecond = new ArrayList<>();
         for (Slots step : slots) {
             List<SlottedRow> numbered = step.numberOthers(this::generation);
             // A new step may still be rolled back with this transaction, so the second connection must not commit any
             // of its rows.
             int share = step.isNew() ? 0 : (int) (numbered.size() * SecondConnection.SHARE);
-            theirs.addAll(numbered.subList(0, share));
-            mine.addAll(step.failures());
-            mine.addAll(numbered.subList(share, numbered.size()));
+            forSecond.addAll(numbered.subList(0, share));
+            forMain.addAll(step.failures());
+            forMain.addAll(numbered.subList(share, numbered.size()));
         }
-        second.load(session, mine, theirs);
+        second.load(session, forMain, forSecond);
     }
 
     private int generation() {
         if (generation == null) {
-            generation = hasNewGrants ? new Generations(session).current() : Generations.FIXED;
+            generation = hasSchema2Grants ? new Generations(session).current() : Generations.FIXED;
         }
         return generation;
     }
@@ -118,7 +118,7 @@ final class BatchWriter {
      * resolve a failure in the same batch.
      */
     private void followUpFailures(Slots step) {
-        if (hasNewGrants) {
+        if (hasSchema2Grants) {
             FailedKeys.add(
                     session,
                     step.detailId(),
@@ -137,7 +137,7 @@ final class BatchWriter {
     private void take(Entry entry) {
         if (entry instanceof RecordsEntry rows) {
             records.add(rows);
-            if (hasNewGrants) {
+            if (hasSchema2Grants) {
                 usage.take(rows);
             }
         } else if (entry instanceof StepEntry step) {
@@ -145,13 +145,15 @@ final class BatchWriter {
             changedRuns.add(step.source().runId());
             newestSteps.merge(step.source().id(), step, StepTable::merge);
             usage.take(step);
-            CheckTables.storeBreaches(session, step.source(), step.state().breaches());
+            TotalAndBreachTables.storeBreaches(
+                    session, step.source(), step.state().breaches());
         } else if (entry instanceof EventEntry event) {
             masterId(event.source());
             (ChunkInDoubt.isIn(event) ? chunksInDoubt : events).add(event);
         } else if (entry instanceof RunEntry run) {
             runs.store(masterId(run.source()), journal, run);
-            CheckTables.storeBreaches(session, run.source(), run.state().breaches());
+            TotalAndBreachTables.storeBreaches(
+                    session, run.source(), run.state().breaches());
             changedRuns.add(run.source().runId());
         } else if (entry instanceof GapEntry gap && gap.source() != null) {
             runs.markGap(masterId(gap.source()));

@@ -85,7 +85,7 @@ public abstract class DatabaseLog implements LogProvider {
             }
             refusals.ruleOutOutage(batch, failure);
         }
-        refusals.sortOut(batch, moveCursor);
+        refusals.storeOrSetAside(batch, moveCursor);
     }
 
     /** Tries again the rows that were set aside, and returns how many got through. */
@@ -168,7 +168,7 @@ public abstract class DatabaseLog implements LogProvider {
      * Runs a transaction that must not fail because of its characters. Java and the server may disagree on a few
      * characters of an East Asian encoding, so after such a failure it runs again with everything but ASCII escaped.
      */
-    final void withAnyText(BiConsumer<Session, Encoding> work) {
+    final void withAsciiFallback(BiConsumer<Session, Encoding> work) {
         WriteFailure failure = attempt(session -> session.transaction(() -> work.accept(session, session.encoding())));
         if (failure != null && !failure.isUntranslatable()) {
             throw failure.error();

@@ -51,8 +51,8 @@ final class RefusalProbe {
      * Whether the database accepts other entries of this one's kind. Its neighbours in the batch may be used as
      * examples.
      */
-    boolean takesItsKind(UUID journal, Entry entry, List<Entry> neighbours) {
-        WriteFailure blank = rehearse(journal, asInsertAndUpdate(SubstituteEntries.blank(entry)));
+    boolean acceptsItsKind(UUID journal, Entry entry, List<Entry> neighbours) {
+        WriteFailure blank = tryAndRollBack(journal, asInsertAndUpdate(SubstituteEntries.blank(entry)));
         if (blank == null) {
             return true;
         }
@@ -63,11 +63,11 @@ final class RefusalProbe {
         if (kind.hasSources() || kind.hasTables()) {
             // A user with only the grants of schema 1 cannot write sources or tables. That must not count as an outage
             // and block the other entries.
-            return takesItsKind(journal, SubstituteEntries.withoutUsage(entry), neighbours);
+            return acceptsItsKind(journal, SubstituteEntries.withoutUsage(entry), neighbours);
         }
         Entry unrelated = SubstituteEntries.unrelated(entry);
         if (!(entry instanceof RecordsEntry || entry instanceof EventEntry)) {
-            return rehearse(journal, asInsertAndUpdate(unrelated)) == null;
+            return tryAndRollBack(journal, asInsertAndUpdate(unrelated)) == null;
         }
         List<Entry> examples = new ArrayList<>(List.of(unrelated));
         Optional.ofNullable(lastStored.get(entry.getClass()))
@@ -78,7 +78,7 @@ final class RefusalProbe {
                 .map(SubstituteEntries::withoutUsage)
                 .toList();
         examples.add(alike.get(ThreadLocalRandom.current().nextInt(alike.size())));
-        return examples.stream().anyMatch(example -> rehearse(journal, List.of(example)) == null);
+        return examples.stream().anyMatch(example -> tryAndRollBack(journal, List.of(example)) == null);
     }
 
     /**
@@ -88,12 +88,12 @@ final class RefusalProbe {
     Optional<UUID> refusedOwner(UUID journal, Source source, WriteFailure failure) {
         Source unnamed = SubstituteEntries.unnamed(source);
         // The two entries below add the run and the step, and almost nothing else.
-        WriteFailure ofRun = rehearse(journal, List.of(new GapEntry(unnamed, 0, "")));
+        WriteFailure ofRun = tryAndRollBack(journal, List.of(new GapEntry(unnamed, 0, "")));
         if (ofRun != null) {
             return Optional.of(source.runId()).filter(id -> ofRun.isLike(failure));
         }
         WriteFailure ofStep =
-                source.stepId() == null ? null : rehearse(journal, List.of(new RecordsEntry(unnamed, List.of())));
+                source.stepId() == null ? null : tryAndRollBack(journal, List.of(new RecordsEntry(unnamed, List.of())));
         return Optional.of(source.id()).filter(id -> ofStep != null && ofStep.isLike(failure));
     }
 
@@ -102,8 +102,8 @@ final class RefusalProbe {
         return entry instanceof RunEntry || entry instanceof StepEntry ? List.of(entry, entry) : List.of(entry);
     }
 
-    private @Nullable WriteFailure rehearse(UUID journal, List<Entry> entries) {
-        return log.attempt(session ->
-                session.rehearse(() -> entries.forEach(entry -> log.storeCarefully(session, journal, List.of(entry)))));
+    private @Nullable WriteFailure tryAndRollBack(UUID journal, List<Entry> entries) {
+        return log.attempt(session -> session.tryAndRollBack(
+                () -> entries.forEach(entry -> log.storeCarefully(session, journal, List.of(entry)))));
     }
 }

@@ -79,7 +79,7 @@ final class RefusalSearch {
                 // The next page starts again at the first row that has not been dealt with.
             }
             if (!unexplained.isEmpty()) {
-                log.withAnyText((session, encoding) -> table.explain(session, unexplained, encoding));
+                log.withAsciiFallback((session, encoding) -> table.explain(session, unexplained, encoding));
                 entriesRefused += unexplained.size();
                 unexplained.clear();
             }
@@ -98,12 +98,12 @@ final class RefusalSearch {
             List<SetAside> part = knownReason != null
                     ? List.of(page.get(next))
                     : part(page, next, suspectUntil > next ? (suspectUntil - next + 1) / 2 : partSize);
-            WriteFailure failure = knownReason != null ? null : takeBack(part);
+            WriteFailure failure = knownReason != null ? null : moveIntoLog(part);
             if (failure != null && part.size() > 1) {
                 suspectUntil = next + part.size();
                 continue;
             }
-            String reason = failure == null ? knownReason : settle(part.get(0), failure, page);
+            String reason = failure == null ? knownReason : confirmRefusal(part.get(0), failure, page);
             if (reason == null) {
                 partSize = Math.min(page.size(), partSize * 2);
             } else {
@@ -130,7 +130,7 @@ final class RefusalSearch {
         return page.subList(from, to);
     }
 
-    private @Nullable WriteFailure takeBack(List<SetAside> part) {
+    private @Nullable WriteFailure moveIntoLog(List<SetAside> part) {
         List<Entry> entries = entriesOf(part);
         WriteFailure failure = log.attemptOnce(
                 session -> {
@@ -151,20 +151,20 @@ final class RefusalSearch {
     }
 
     /** Checks an entry that has failed on its own. Returns why it is refused, or null if a second try has stored it. */
-    private @Nullable String settle(SetAside row, WriteFailure first, List<SetAside> page) {
+    private @Nullable String confirmRefusal(SetAside row, WriteFailure first, List<SetAside> page) {
         WriteFailure failure = first;
         if (!first.breaksARule()) {
-            if (!probe.takesItsKind(table.journal(), row.entry(), entriesOf(page))) {
+            if (!probe.acceptsItsKind(table.journal(), row.entry(), entriesOf(page))) {
                 throw first.error();
             }
-            failure = takeBack(List.of(row)); // The fault may have passed just before the probe.
+            failure = moveIntoLog(List.of(row)); // The fault may have passed just before the probe.
             if (failure == null) {
                 return null;
             }
         }
         noteIfOwnerIsRefused(row.entry(), failure);
         if (known.reason(row.entry()) == null) {
-            storeLesserVersion(row.entry(), page);
+            storeReducedVersion(row.entry(), page);
         }
         return failure.reason();
     }
@@ -187,9 +187,9 @@ final class RefusalSearch {
      * Stores the fullest reduced version of the entry that the database accepts. The entry itself stays set aside, and
      * replaces that version once it is accepted.
      */
-    private void storeLesserVersion(Entry entry, List<SetAside> page) {
+    private void storeReducedVersion(Entry entry, List<SetAside> page) {
         WriteFailure failure = null;
-        for (Entry version : SubstituteEntries.lesser(entry)) {
+        for (Entry version : SubstituteEntries.reducedVersions(entry)) {
             failure = log.attempt(session -> session.transaction(() -> {
                 log.storeCarefully(session, table.journal(), List.of(version));
                 table.recount(session, List.of(version));
@@ -199,7 +199,9 @@ final class RefusalSearch {
             }
         }
         // If an outage has just begun, throw so that this is tried again. Otherwise a run could lose its end.
-        if (failure != null && !failure.breaksARule() && !probe.takesItsKind(table.journal(), entry, entriesOf(page))) {
+        if (failure != null
+                && !failure.breaksARule()
+                && !probe.acceptsItsKind(table.journal(), entry, entriesOf(page))) {
             throw failure.error();
         }
     }

@@ -65,7 +65,7 @@ final class Refusals {
         List<Entry> singles = singles(batch);
         Map<SubstituteEntries.Kind, Entry> kinds = new LinkedHashMap<>();
         singles.forEach(entry -> kinds.putIfAbsent(SubstituteEntries.kindOf(entry), entry));
-        if (!kinds.values().stream().allMatch(entry -> probe.takesItsKind(batch.journal(), entry, singles))) {
+        if (!kinds.values().stream().allMatch(entry -> probe.acceptsItsKind(batch.journal(), entry, singles))) {
             outage = failure;
             outageSince = System.nanoTime();
             throw failure.error();
@@ -73,10 +73,10 @@ final class Refusals {
     }
 
     /** Stores what it can of a batch, and sets the rest aside. */
-    void sortOut(Batch batch, Consumer<Session> moveCursor) {
+    void storeOrSetAside(Batch batch, Consumer<Session> moveCursor) {
         RefusedTable table = new RefusedTable(logName, batch.journal());
         List<Entry> singles = singles(batch);
-        log.withAnyText((session, encoding) -> {
+        log.withAsciiFallback((session, encoding) -> {
             moveCursor.accept(session);
             table.add(session, singles, log.settings(), encoding);
         });

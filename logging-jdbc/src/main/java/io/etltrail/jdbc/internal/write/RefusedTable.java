@@ -73,8 +73,7 @@ final class RefusedTable {
     void add(Session session, List<Entry> entries, Map<String, String> settings, Encoding encoding) {
         int pieceSize = (int) (session.bytesARoundTrip() / 8);
         FreeText settingsJson = encoded(Json.write(settings), encoding);
-        Instant now = session.first("SELECT ${utcNow} AS utc_now", row -> row.time("utc_now"))
-                .orElseThrow();
+        Instant now = session.now();
         // The pieces are made as they are sent, so that the batch is not in memory a second time.
         Stream<Piece> pieces = entries.stream().flatMap(entry -> pieces(entry, pieceSize));
         session.batch(

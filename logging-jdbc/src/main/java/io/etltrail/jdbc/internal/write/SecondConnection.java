@@ -55,25 +55,25 @@ final class SecondConnection {
      * Loads both lists. The second list goes through the second connection if that is possible and worthwhile, and
      * otherwise through the main one.
      */
-    void load(Session main, List<SlottedRow> mine, List<SlottedRow> theirs) {
-        if (theirs.size() < WORTH_IT_FROM
+    void load(Session main, List<SlottedRow> forMain, List<SlottedRow> forSecond) {
+        if (forSecond.size() < WORTH_IT_FROM
                 || main.expand(SET_UP).isBlank()
                 || System.nanoTime() - usableFrom < 0
                 || !connectionIsFree.getAsBoolean()) {
             RecordTables.load(
-                    main, Stream.concat(theirs.stream(), mine.stream()).toList());
+                    main, Stream.concat(forSecond.stream(), forMain.stream()).toList());
             return;
         }
-        CompletableFuture<Boolean> stored = submit(theirs);
+        CompletableFuture<Boolean> stored = submit(forSecond);
         try {
-            RecordTables.load(main, mine);
+            RecordTables.load(main, forMain);
         } finally {
             if (!stored.join()) {
                 usableFrom = System.nanoTime() + PAUSE_AFTER_FAILURE;
             }
         }
         if (!stored.join()) {
-            RecordTables.load(main, theirs); // The server may allow us only one connection.
+            RecordTables.load(main, forSecond); // The server may allow us only one connection.
         }
     }
 

@@ -80,7 +80,8 @@ final class StepTable {
         }
         classic.update(stored.detailId());
         companion.update(session, "etl_step_log", "detail_id", stored.detailId());
-        CheckTables.storeTotals(session, stored.detailId(), step.counts().totals());
+        TotalAndBreachTables.storeTotals(
+                session, stored.detailId(), step.counts().totals());
         return stored.detailId();
     }
 
@@ -131,7 +132,7 @@ final class StepTable {
                 .set("record_kind", step.recordKind())
                 .set("kind_declared", step.kindIsDeclared() ? 1 : 0)
                 .insert(session, "etl_step_log");
-        CheckTables.storeTotals(session, detailId, step.counts().totals());
+        TotalAndBreachTables.storeTotals(session, detailId, step.counts().totals());
         return detailId;
     }
 
@@ -144,7 +145,7 @@ final class StepTable {
             UsageTables.forget(session, detailId);
             Resolutions.TABLES.forEach(
                     table -> session.update("DELETE FROM ${s}" + table + " WHERE detail_id = ?", detailId));
-            CheckTables.forgetTotals(session, detailId);
+            TotalAndBreachTables.forgetTotals(session, detailId);
             new ChunksInDoubt(session).forget(detailId);
         }
     }

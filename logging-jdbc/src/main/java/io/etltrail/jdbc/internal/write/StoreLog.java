@@ -30,7 +30,7 @@ public abstract class StoreLog extends DatabaseLog {
     static final String NAME = "store";
 
     private final SecondConnection second;
-    private boolean hasNewGrants;
+    private boolean hasSchema2Grants;
     private @Nullable JobDeclarations declarations;
 
     @SuppressWarnings("this-escape") // SecondConnection only keeps the reference.
@@ -48,7 +48,7 @@ public abstract class StoreLog extends DatabaseLog {
 
     @Override
     protected void prepare(Session session) {
-        hasNewGrants = UsageTables.reachesSources(session);
+        hasSchema2Grants = UsageTables.canReadSources(session);
         if (declarations != null) {
             declarations.store(session, timesReplaced());
         }
@@ -65,7 +65,7 @@ public abstract class StoreLog extends DatabaseLog {
                 .filter(row -> !row.outcome().isFailure() && !RowMarks.isOnlyCounted(row))
                 .count();
         boolean grows =
-                successes > 0 && connected(session -> hasNewGrants && new Generations(session).makeRoom(successes));
+                successes > 0 && connected(session -> hasSchema2Grants && new Generations(session).makeRoom(successes));
         super.write(batch);
         if (grows) {
             connected(session -> {
@@ -77,7 +77,7 @@ public abstract class StoreLog extends DatabaseLog {
 
     @Override
     protected void store(Session session, UUID journal, List<Entry> entries) {
-        new BatchWriter(session, journal, hasNewGrants).write(entries, second);
+        new BatchWriter(session, journal, hasSchema2Grants).write(entries, second);
         if (declarations != null) {
             declarations.withdrawAfter(session, entries);
         }
@@ -85,7 +85,7 @@ public abstract class StoreLog extends DatabaseLog {
 
     @Override
     protected void storeCarefully(Session session, UUID journal, List<Entry> entries) {
-        new BatchWriter(session, journal, hasNewGrants).write(entries, null);
+        new BatchWriter(session, journal, hasSchema2Grants).write(entries, null);
     }
 
     @Override

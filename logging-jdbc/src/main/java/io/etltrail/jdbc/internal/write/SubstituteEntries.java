@@ -133,7 +133,7 @@ final class SubstituteEntries {
      * lack each optional part, and each combination of parts. A version comes after all versions that lack only some of
      * the same parts. Other entries have no reduced versions.
      */
-    static List<Entry> lesser(Entry entry) {
+    static List<Entry> reducedVersions(Entry entry) {
         List<Entry> versions = new ArrayList<>(List.of(entry));
         List<UnaryOperator<Entry>> losses = List.of(
                 each -> withState(each, state -> withExit(state, state.exitCode())),

@@ -62,7 +62,7 @@ final class UsageTables {
      * Whether this user may read the table of sources. Call it outside any transaction, because a failure could end
      * that.
      */
-    static boolean reachesSources(Session session) {
+    static boolean canReadSources(Session session) {
         try {
             session.number("SELECT detail_id FROM ${s}" + SOURCES.table() + " WHERE 1 = 0");
             return true;
@@ -163,8 +163,8 @@ final class UsageTables {
      */
     private Set<Long> storedAmong(Layout layout, int detailId, List<Long> refs) {
         Set<Long> stored = new HashSet<>();
-        for (int from = 0; from < refs.size(); from += REFS_A_QUERY) {
-            List<Object> parameters = new ArrayList<>(refs.subList(from, Math.min(refs.size(), from + REFS_A_QUERY)));
+        for (List<Long> some : Sql.inGroups(refs, REFS_A_QUERY)) {
+            List<Object> parameters = new ArrayList<>(some);
             String query = "SELECT " + layout.ref() + " FROM ${s}" + layout.table() + " WHERE " + layout.ref() + " IN ("
                     + Sql.marks(parameters.size()) + ") AND detail_id = ?";
             parameters.add(detailId);

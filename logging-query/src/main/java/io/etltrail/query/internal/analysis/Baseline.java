@@ -13,7 +13,7 @@ record Baseline(long usual, long spread, int size) {
     /** How many earlier successes a run is measured against. */
     static final int RUNS = 20;
 
-    private static final int ENOUGH = 5;
+    private static final int FEWEST_RUNS = 5;
 
     /** About four standard deviations, if the values were normal. */
     private static final int SPREADS = 6;
@@ -40,7 +40,7 @@ record Baseline(long usual, long spread, int size) {
     }
 
     private boolean isFar(long value, long floor) {
-        return size >= ENOUGH && Math.abs(value - usual) >= Math.max(floor, SPREADS * spread);
+        return size >= FEWEST_RUNS && Math.abs(value - usual) >= Math.max(floor, SPREADS * spread);
     }
 
     private static long median(LongStream values) {

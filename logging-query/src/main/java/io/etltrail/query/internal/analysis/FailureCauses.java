@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 public final class FailureCauses {
     private static final int WORTH_REMEMBERING = 2_000;
     private static final int MOST_REMEMBERED = 16;
-    private static final int SERVES_TIMES_ITS_COST = 5;
+    private static final int REUSE_TO_COST_RATIO = 5;
 
     /**
      * A cached count. It is valid while each step has the same number of failures, since every insert, purge or erasure
      * changes that number. A running job's numbers change with each chunk, so its count is also reused for a short
      * time, which keeps a page that refreshes itself cheap.
      */
-    private record Counted(CauseCounter counter, Map<Integer, Long> rowsByStep, long servesUntilNanos) {}
+    private record Counted(CauseCounter counter, Map<Integer, Long> rowsByStep, long reuseUntilNanos) {}
 
     private final StoreAccess store;
     private final Map<String, Counted> remembered = new LinkedHashMap<>();
@@ -130,9 +130,9 @@ public final class FailureCauses {
             Counted known = remembered.remove(run.runId());
             if (known == null
                     || !(known.rowsByStep().equals(rows)
-                            || (run.status() == Status.RUNNING && start - known.servesUntilNanos() < 0))) {
+                            || (run.status() == Status.RUNNING && start - known.reuseUntilNanos() < 0))) {
                 CauseCounter counter = CauseCounter.over(queries, walk);
-                known = new Counted(counter, rows, start + SERVES_TIMES_ITS_COST * (System.nanoTime() - start));
+                known = new Counted(counter, rows, start + REUSE_TO_COST_RATIO * (System.nanoTime() - start));
             }
             if (remembered.size() >= MOST_REMEMBERED) {
                 remembered.remove(remembered.keySet().iterator().next());

@@ -31,16 +31,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class IncidentSearch {
     /** Failures older than this are not reported. */
-    private static final Duration OLD = Duration.ofDays(1);
+    private static final Duration MAX_AGE = Duration.ofDays(1);
 
     /** Failures older than this are not reported if a success has followed them. */
-    private static final Duration OLD_IF_OVER = Duration.ofHours(1);
+    private static final Duration MAX_AGE_IF_RECOVERED = Duration.ofHours(1);
 
     /**
      * An incident that is inferred from a missing entry must be seen in this many polls in a row. The entry may only be
      * delayed, as all heartbeats are just after an outage of the store.
      */
-    private static final int LOOKS_UNTIL_SURE = 3;
+    private static final int POLLS_UNTIL_SURE = 3;
 
     private record KnownDeadline(DeclaredJob declared, Instant at) {}
 
@@ -68,15 +68,15 @@ final class IncidentSearch {
      * confirmation by further polls.
      */
     void run(Session session, Queries queries, Outbox outbox, Instant since, List<String> certain) {
-        Look look = new Look(new RunSearch(session), queries, outbox, since, certain);
-        look.atRuns();
-        look.atStuckRuns();
-        look.atDeadlines();
-        look.atOpenIncidents();
-        suspicions = look.suspected;
+        Poll poll = new Poll(new RunSearch(session), queries, outbox, since, certain);
+        poll.checkRuns();
+        poll.checkStuckRuns();
+        poll.checkDeadlines();
+        poll.checkOpenIncidents();
+        suspicions = poll.suspected;
     }
 
-    private final class Look {
+    private final class Poll {
         private final RunSearch runs;
         private final Queries queries;
         private final Outbox outbox;
@@ -85,7 +85,7 @@ final class IncidentSearch {
         private final Map<String, Integer> suspected = new HashMap<>();
         private boolean knowsPlainSqlJobs;
 
-        Look(RunSearch runs, Queries queries, Outbox outbox, Instant since, List<String> certain) {
+        Poll(RunSearch runs, Queries queries, Outbox outbox, Instant since, List<String> certain) {
             this.runs = runs;
             this.queries = queries;
             this.outbox = outbox;
@@ -93,10 +93,10 @@ final class IncidentSearch {
             this.certain = certain;
         }
 
-        void atRuns() {
+        void checkRuns() {
             Set<RunSearch.Candidate> done = new HashSet<>();
             for (RunSearch.Candidate candidate : runs.troubledSince(
-                    Collections.max(List.of(since, queries.now().minus(OLD))), endingJournal)) {
+                    Collections.max(List.of(since, queries.now().minus(MAX_AGE))), endingJournal)) {
                 if (dealtWith.contains(candidate)
                         || queries.runs().byMasterIds(List.of(candidate.masterId())).stream()
                                 .anyMatch(run -> dealWith(run, candidate.at()))) {
@@ -120,27 +120,27 @@ final class IncidentSearch {
                 return false;
             }
             if (outbox.has(notice)) {
-                if (notice.kind() == Notice.Kind.DIED && !outbox.isOpen(notice) && stands(run)) {
+                if (notice.kind() == Notice.Kind.DIED && !outbox.isOpen(notice) && isUnrecovered(run)) {
                     outbox.add(Incidents.diedAgain(notice), false);
                 }
             } else if (toldHere.contains(notice.id()) || runs.wasToldDirectly(run, notice, outbox.receiverId())) {
                 outbox.add(notice, true);
                 toldHere.remove(notice.id());
-            } else if (at.isAfter(queries.now().minus(OLD_IF_OVER)) || stands(run)) {
+            } else if (at.isAfter(queries.now().minus(MAX_AGE_IF_RECOVERED)) || isUnrecovered(run)) {
                 outbox.add(notice, false);
             }
             return true;
         }
 
         /** Whether the run's problem still counts, because no later success has made up for it. */
-        private boolean stands(RunInfo run) {
+        private boolean isUnrecovered(RunInfo run) {
             return health(run.job())
                     .filter(job -> job.failures().stream().anyMatch(each -> each.masterId() == run.masterId())
                             || (run.status() == Status.SUCCEEDED && lacksLog(job, run.runId())))
                     .isPresent();
         }
 
-        void atStuckRuns() {
+        void checkStuckRuns() {
             for (String job : runs.jobsRunningSince(queries.now().minusMillis(HealthCheck.STUCK_AFTER_MS))) {
                 health(job)
                         .flatMap(Incidents::stuck)
@@ -150,7 +150,7 @@ final class IncidentSearch {
         }
 
         /** A success can only move a deadline later, so a job need not be checked before its known deadline. */
-        void atDeadlines() {
+        void checkDeadlines() {
             Map<String, DeclaredJob> declared = queries.runs().declared();
             deadlines
                     .values()
@@ -165,13 +165,13 @@ final class IncidentSearch {
                 if (!job.schedule().isEmpty()
                         && !toldLate.contains(job.job())
                         && (known == null || queries.now().isAfter(known.at()))) {
-                    health(job.job()).ifPresent(health -> atDeadline(job, health));
+                    health(job.job()).ifPresent(health -> checkDeadline(job, health));
                 }
             }
         }
 
         /** A job that was already late before watching began is reported only when it misses its next deadline. */
-        private void atDeadline(DeclaredJob job, JobHealth health) {
+        private void checkDeadline(DeclaredJob job, JobHealth health) {
             Instant due = Objects.requireNonNull(health.deadline());
             Instant news = due.isBefore(since) ? firstDeadlineWatched(job) : due;
             deadlines.put(job.job(), new KnownDeadline(job, news));
@@ -194,7 +194,7 @@ final class IncidentSearch {
          * Closes the incidents that are over. A job's health is read after its incidents, so it reflects all of them,
          * whichever process added them.
          */
-        void atOpenIncidents() {
+        void checkOpenIncidents() {
             outbox.open().stream()
                     .collect(Collectors.groupingBy(Outbox.Open::job))
                     .forEach((name, incidents) -> {
@@ -245,14 +245,14 @@ final class IncidentSearch {
         }
 
         private boolean isSure(Notice notice) {
-            int looks = Math.min(LOOKS_UNTIL_SURE, suspicions.getOrDefault(notice.id(), 0) + 1);
-            suspected.put(notice.id(), looks);
-            return looks == LOOKS_UNTIL_SURE || certain.contains(notice.id());
+            int polls = Math.min(POLLS_UNTIL_SURE, suspicions.getOrDefault(notice.id(), 0) + 1);
+            suspected.put(notice.id(), polls);
+            return polls == POLLS_UNTIL_SURE || certain.contains(notice.id());
         }
 
         private Optional<JobHealth> health(String job) {
             if (!knowsPlainSqlJobs) {
-                plainSqlJobs.tell(queries.runs());
+                plainSqlJobs.refresh(queries.runs());
                 knowsPlainSqlJobs = true;
             }
             return new HealthCheck(queries, null).find(job);

@@ -15,7 +15,7 @@ final class PlainSqlJobs {
      * Reads the new jobs, and passes all known ones to the queries. It rereads some earlier ids, because an id is
      * assigned before its row is committed.
      */
-    void tell(RunQueries runs) {
+    void refresh(RunQueries runs) {
         long highest =
                 runs.masterIdsAbove(Long.MIN_VALUE, 1).stream().findFirst().orElse(0);
         jobs.addAll(runs.jobsOfPlainSqlAbove(Math.min(readUpTo, highest) - RunSearch.PLAIN_SQL_LOOK_BACK));

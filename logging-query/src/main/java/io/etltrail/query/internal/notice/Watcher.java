@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Watcher {
     private static final int MOST_REMEMBERED = 1_000;
-    private static final int FAILED_LOOKS_UNTIL_DOWN = 3;
+    private static final int FAILED_POLLS_UNTIL_DOWN = 3;
 
     /**
      * Once a round has taken this long and a notice has failed, it stops sending, so that the next poll is not delayed.
@@ -59,7 +59,7 @@ public final class Watcher {
     private volatile boolean receiverIsFailing;
     private volatile boolean stopped;
     private boolean isRegistered;
-    private int failedLooks;
+    private int failedPolls;
 
     public Watcher(Notifier.Context context, ReadSessions sessions, Receiver receiver, Consumer<EventEntry> journal) {
         this.context = context;
@@ -98,18 +98,18 @@ public final class Watcher {
     public Duration round() {
         long start = System.nanoTime();
         try {
-            List<Outbox.Unsent> unsent = inStore(this::look);
+            List<Outbox.Unsent> unsent = inStore(this::poll);
             Duration took = Duration.ofNanos(System.nanoTime() - start);
-            failedLooks = 0;
+            failedPolls = 0;
             send(unsent);
             return took;
         } catch (RuntimeException e) {
             search.forgetSuspicions();
-            if (++failedLooks == FAILED_LOOKS_UNTIL_DOWN && !stopped) {
+            if (++failedPolls == FAILED_POLLS_UNTIL_DOWN && !stopped) {
                 Notices.warn("The store cannot be watched for " + receiver.name() + ": "
                         + context.redactor().rootCause(e));
             }
-            if (failedLooks >= FAILED_LOOKS_UNTIL_DOWN) {
+            if (failedPolls >= FAILED_POLLS_UNTIL_DOWN) {
                 tellOwnDirectly();
             }
             return Duration.ZERO;
@@ -121,7 +121,7 @@ public final class Watcher {
         tellOwnDirectly();
     }
 
-    private List<Outbox.Unsent> look(Session session) {
+    private List<Outbox.Unsent> poll(Session session) {
         ReceiverTable receivers = new ReceiverTable(session, receiver.id());
         Instant since = receivers
                 .since()

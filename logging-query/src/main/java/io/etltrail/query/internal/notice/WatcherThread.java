@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
  */
 final class WatcherThread {
     /** On a store that is slow to answer, the pause grows so that watching takes a twentieth of the time. */
-    private static final int PAUSE_FOR_EACH_LOOK = 20;
+    private static final int PAUSE_TO_POLL_RATIO = 20;
 
     private static final Duration LONGEST_EXTRA_PAUSE = Duration.ofMinutes(1);
 
@@ -44,7 +44,7 @@ final class WatcherThread {
                 // Use the quicker of the last two polls. One alone may be slow because it loaded classes or waited for
                 // a lock.
                 long took = watcher.round().toNanos();
-                pause = Math.min(PAUSE_FOR_EACH_LOOK * Math.min(took, previous), LONGEST_EXTRA_PAUSE.toNanos());
+                pause = Math.min(PAUSE_TO_POLL_RATIO * Math.min(took, previous), LONGEST_EXTRA_PAUSE.toNanos());
                 previous = took;
             } while (!closing.await(Math.max(interval.toNanos(), pause), TimeUnit.NANOSECONDS));
             watcher.lastRound();

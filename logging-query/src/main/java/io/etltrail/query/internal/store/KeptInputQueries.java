@@ -5,18 +5,17 @@ import io.etltrail.internal.FileForms;
 import io.etltrail.jdbc.internal.sql.Json;
 import io.etltrail.jdbc.internal.sql.ResultRow;
 import io.etltrail.jdbc.internal.sql.Session;
+import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.query.KeptInput;
 import io.etltrail.query.KeptInputCounts;
 import io.etltrail.query.RecordInfo;
 import io.etltrail.query.RunInfo;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -65,7 +64,7 @@ public final class KeptInputQueries {
     public List<String> reasons(int detailId) {
         return session.list(
                 "SELECT content FROM ${s}etl_kept_input WHERE detail_id = ? AND form = 'NONE' ORDER BY record_position",
-                row -> text(row, "content"),
+                row -> row.utf8("content"),
                 detailId);
     }
 
@@ -105,11 +104,10 @@ public final class KeptInputQueries {
     private Map<Long, KeptInput> at(int detailId, List<Long> positions) {
         Map<Long, KeptInput> found = new HashMap<>();
         Map<Long, FileForm> forms = new HashMap<>();
-        for (int from = 0; from < positions.size(); from += POSITIONS_A_QUERY) {
-            List<Object> values =
-                    new ArrayList<>(positions.subList(from, Math.min(positions.size(), from + POSITIONS_A_QUERY)));
-            String query = "SELECT * FROM ${s}etl_kept_input WHERE record_position IN (?"
-                    + ", ?".repeat(values.size() - 1) + ") AND detail_id = ? AND form <> 'NONE'";
+        for (List<Long> some : Sql.inGroups(positions, POSITIONS_A_QUERY)) {
+            List<Object> values = new ArrayList<>(some);
+            String query = "SELECT * FROM ${s}etl_kept_input WHERE record_position IN (" + Sql.marks(some.size())
+                    + ") AND detail_id = ? AND form <> 'NONE'";
             values.add(detailId);
             for (Stored stored : session.listByIndex(query, Stored::of, values.toArray())) {
                 Long ref = stored.formRef();
@@ -125,14 +123,10 @@ public final class KeptInputQueries {
     private @Nullable FileForm form(int detailId, long ref) {
         return session.first(
                         "SELECT description FROM ${s}etl_file_form WHERE detail_id = ? AND form_ref = ?",
-                        row -> FileForms.of(Json.read(text(row, "description"))),
+                        row -> FileForms.of(Json.read(row.utf8("description"))),
                         detailId,
                         ref)
                 .orElse(null);
-    }
-
-    private static String text(ResultRow row, String column) {
-        return new String(Objects.requireNonNullElse(row.bytes(column), new byte[0]), StandardCharsets.UTF_8);
     }
 
     private record Stored(
@@ -143,7 +137,7 @@ public final class KeptInputQueries {
         static Stored of(ResultRow row) {
             return new Stored(
                     row.number("record_position"),
-                    text(row, "content"),
+                    row.utf8("content"),
                     row.optionalText("type_name"),
                     row.optionalNumber("form_ref"));
         }

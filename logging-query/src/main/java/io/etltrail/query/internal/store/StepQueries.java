@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds steps, and the tables and sources that they have used. */
 public final class StepQueries {
-    private static final String SPANS = "SELECT t.detail_id, r.job_name, t.step_name, t.partition_of FROM ";
     private static final String HAS_FAILURES = "${hasFailures}";
 
     /**
@@ -95,7 +94,9 @@ public final class StepQueries {
 
     private List<StepRef> refs(Where where, String order) {
         return session.list(
-                SPANS + "${s}etl_run_log r ${thenJoin} ${s}etl_step_log t ON t.master_id = r.master_id" + where.sql()
+                "SELECT t.detail_id, r.job_name, t.step_name, t.partition_of"
+                        + " FROM ${s}etl_run_log r ${thenJoin} ${s}etl_step_log t ON t.master_id = r.master_id"
+                        + where.sql()
                         + " ORDER BY " + order,
                 row -> new StepRef(
                         row.integer("detail_id"),

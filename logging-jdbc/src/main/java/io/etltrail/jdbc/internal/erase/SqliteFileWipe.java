@@ -11,14 +11,14 @@ import org.springframework.dao.DataAccessException;
  * Removes erased data from SQLite's files. SQLite leaves old contents in free pages, in the gaps of used pages and in
  * its write-ahead log. Only rewriting the file removes what earlier changes have left there.
  */
-final class SqliteRemains {
+final class SqliteFileWipe {
     /**
      * A larger file is not rewritten while a job is running, because the job could time out waiting for its watermark
      * or its claims.
      */
     private static final long MOST_BYTES_BESIDE_A_JOB = 100_000_000;
 
-    private SqliteRemains() {}
+    private SqliteFileWipe() {}
 
     /** Has SQLite overwrite what it deletes, so that as little as possible remains if the file cannot be rewritten. */
     static void zeroWhatIsDeleted(Session session) {

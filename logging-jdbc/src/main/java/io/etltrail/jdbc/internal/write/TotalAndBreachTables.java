@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Writes the tables behind {@code etl_totals} and {@code etl_breaches}. An entry carries all the rows of its run or
  * step, and replaces the stored ones.
  */
-final class CheckTables {
+final class TotalAndBreachTables {
 
     private static final int MICRO_DIGITS = 6;
 
-    private CheckTables() {}
+    private TotalAndBreachTables() {}
 
     static void storeTotals(Session session, int detailId, List<Total> totals) {
         if (totals.isEmpty()) {
