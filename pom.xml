@@ -32,6 +32,7 @@
     <module>logging-spring-boot-starter</module>
     <module>logging-cli</module>
     <module>logging-samples</module>
+    <module>logging-guide</module>
     <module>testing/compatibility</module>
     <module>testing/applications</module>
     <module>testing/store-suite</module>

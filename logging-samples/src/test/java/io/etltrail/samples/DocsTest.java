@@ -21,7 +21,7 @@ class DocsTest {
     void everyJavaBlockIsInASourceThatTheTestsRun() throws IOException {
         List<String> sources = files(".java").stream()
                 .filter(file ->
-                        file.toString().contains("test") || file.toString().contains("logging-samples"))
+                        Stream.of("test", "logging-samples", "logging-guide").anyMatch(file.toString()::contains))
                 .map(file -> withoutSpace(read(file)))
                 .toList();
         for (Path doc : files(".md")) {
