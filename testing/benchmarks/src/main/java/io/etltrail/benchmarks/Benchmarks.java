@@ -46,6 +46,7 @@ public final class Benchmarks {
         parts.put("pages-postgresql", () -> Reads.run(Product.POSTGRESQL));
         parts.put("failures", Failures::run);
         parts.put("features", Features::run);
+        parts.put("job-features", JobFeatures::run);
         parts.put("heap", Heap::run);
         for (String name : arguments.length == 0 ? List.copyOf(parts.keySet()) : List.of(arguments)) {
             Part part = parts.get(name);

@@ -129,7 +129,7 @@ final class Features {
         }
     }
 
-    private static long command(Path home, String arguments) {
+    static long command(Path home, String arguments) {
         List<String> command = new ArrayList<>(List.of(ETLTRAIL));
         command.addAll(List.of(arguments.split(" ")));
         command.addAll(List.of("--home", home.toString()));

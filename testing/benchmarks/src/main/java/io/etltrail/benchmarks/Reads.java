@@ -36,10 +36,13 @@ final class Reads {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     /** The command serve, on a store with that many runs. */
-    private record Served(Child process, int port, int runs) implements AutoCloseable {
+    record Served(Child process, int port, int runs) implements AutoCloseable {
 
         static Served on(Product product, Path folder, int runs) {
-            Db db = FilledStore.of(product, folder, runs);
+            return on(FilledStore.of(product, folder, runs), folder, runs);
+        }
+
+        static Served on(Db db, Path folder, int runs) {
             int port = LocalServer.freePort();
             Child process = new Child(
                     folder,

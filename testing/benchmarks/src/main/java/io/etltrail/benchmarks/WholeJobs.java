@@ -66,12 +66,17 @@ final class WholeJobs {
                 .run(100);
     }
 
+    /** The CSV job on H2, with every record in the embedded store. Returns its time from start to exit. */
+    static long withSettings(Path folder, Workload records, String... settings) throws IOException {
+        return run(new Job(1_000, false, true), true, folder, records, settings);
+    }
+
     private static Race race(String title, Job job) {
         return new Race(title, (folder, records) -> run(job, true, folder, records))
                 .against("without the starter", (folder, records) -> run(job, false, folder, records));
     }
 
-    private static long run(Job job, boolean logged, Path folder, Workload records) throws IOException {
+    private static long run(Job job, boolean logged, Path folder, Workload records, String... settings) throws IOException {
         long rejects = 0;
         if (job.main() == QuickJob.class) {
             Files.write(folder.resolve("in.csv"), List.of(records.keys));
@@ -97,6 +102,7 @@ final class WholeJobs {
         if (job.everyRecord()) {
             command.add("--etltrail.records.key=id");
         }
+        Stream.of(settings).forEach(setting -> command.add("--etltrail." + setting));
         long start = System.nanoTime();
         try (Child child = new Child(folder, command)) {
             if (child.awaitExit(Duration.ofHours(1)) != 0) {
