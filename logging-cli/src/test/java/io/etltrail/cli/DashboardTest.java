@@ -119,6 +119,19 @@ class DashboardTest {
     }
 
     @Test
+    void aRecordsPageSaysThatAJobHasOnlyCountedItsSuccesses() throws Exception {
+        try (Served served = Served.on(home)) {
+            assertThat(served.get("record?key=K1").body()).doesNotContain("only counted");
+
+            try (EtlTrail trail = EtlTrail.builder().home(home).storeFailuresOnly(true).open()) {
+                trail.run("load", run -> run.step("copy", step -> step.record("K1").inserted()));
+            }
+
+            assertThat(served.get("record?key=K1").body()).contains("only counted their successes");
+        }
+    }
+
+    @Test
     void aWrongAddressAndAMissingStoreAreExplained() throws Exception {
         try (Served served = Served.on(home)) {
             for (String page : List.of("nothing", "a/b", "run", "run?id=9", "rejects?run=1&after=x")) {
