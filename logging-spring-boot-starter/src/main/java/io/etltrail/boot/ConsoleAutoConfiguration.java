@@ -6,6 +6,7 @@ import io.etltrail.query.LogReader;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -21,7 +22,8 @@ import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.ServerResponse;
 
 /** Serves the dashboard inside the application if {@code etltrail.console.enabled} is set. */
-@AutoConfiguration
+@AutoConfiguration(after = EtlTrailAutoConfiguration.class)
+@ConditionalOnBean(LogReader.class)
 @PropertySource("classpath:io/etltrail/boot/defaults.properties")
 class ConsoleAutoConfiguration {
     private static final String ROUTES = "etlTrailConsole";
