@@ -13,8 +13,9 @@ final class IgnoredTables {
                     + "|repairs|resolution|claim|failed_key|kept_input|file_form|erasure"
                     + "|breaches|chunk_in_doubt|declared_job|receiver|notice|cursor|refused|schema|watermark|watermark_history)");
 
-    private static final Set<String> OTHERS =
-            Set.of("processlogmaster", "processlogdetail", "sqlite_master", "sqlite_schema", "sqlite_sequence");
+    private static final Pattern SQLITE_TABLES = Pattern.compile("sqlite_(master|schema|sequence|stat\\d)");
+
+    private static final Set<String> OTHERS = Set.of("processlogmaster", "processlogdetail");
     private static final Set<String> CATALOGS = Set.of("information_schema", "pg_catalog", "performance_schema", "sys");
 
     private IgnoredTables() {}
@@ -22,6 +23,7 @@ final class IgnoredTables {
     static boolean contains(TableRef table) {
         return OTHERS.contains(table.name())
                 || CATALOGS.contains(table.schema())
+                || SQLITE_TABLES.matcher(table.name()).matches()
                 || (table.name().startsWith("etl_")
                         && LOG_TABLES.matcher(table.name()).matches());
     }
