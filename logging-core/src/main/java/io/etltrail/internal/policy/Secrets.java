@@ -19,8 +19,11 @@ public final class Secrets {
     static final String MASK = "****";
     public static final Secrets NONE = new Secrets(List.of());
 
-    /** Shorter values would mask ordinary words. */
+    /** Shorter values would mask ordinary words and numbers. */
     private static final int SHORTEST_VALUE = 8;
+
+    /** A value with both letters and digits is neither, so it may be shorter. */
+    private static final int SHORTEST_MIXED_VALUE = 6;
 
     /** Each secret that is found in a text costs another search of that text, so their number is limited. */
     private static final int MOST_FROM_ONE_TEXT = 20;
@@ -119,7 +122,7 @@ public final class Secrets {
                 Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
         all.addAll(values);
         for (String value : found) {
-            if (value.length() < SHORTEST_VALUE) {
+            if (isTooShort(value)) {
                 continue;
             }
             all.add(value);
@@ -129,8 +132,13 @@ public final class Secrets {
             all.add(new String(value.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1)); // as bytes
             all.add(value.replaceFirst("[.,)\\]'\"]{1,3}$", "")); // the end of the sentence that it was in
         }
-        all.removeIf(value -> value.length() < SHORTEST_VALUE);
+        all.removeIf(Secrets::isTooShort);
         return new Secrets(List.copyOf(all));
+    }
+
+    private static boolean isTooShort(String value) {
+        boolean isMixed = value.chars().anyMatch(Character::isLetter) && value.chars().anyMatch(Character::isDigit);
+        return value.length() < (isMixed ? SHORTEST_MIXED_VALUE : SHORTEST_VALUE);
     }
 
     private static List<String> bounded(List<String> found) {

@@ -17,6 +17,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
 
+    @Test
+    void aShortValueIsMaskedUnlessItMayBeAWordOrANumber() {
+        Secrets secrets = Secrets.NONE.learn(Map.of("password", "s3cr3t", "db.password", "orders", "token", "471100"));
+
+        assertThat(secrets.mask("s3cr3t refused for orders 471100")).isEqualTo("**** refused for orders 471100");
+    }
+
     /** Each § stands for the secret. */
     @ParameterizedTest
     @ValueSource(
