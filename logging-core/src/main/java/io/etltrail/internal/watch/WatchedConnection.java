@@ -1,5 +1,7 @@
 package io.etltrail.internal.watch;
 
+import java.sql.ResultSet;
+import java.util.Arrays;
 import io.etltrail.internal.watch.sql.SqlStatement;
 import java.lang.reflect.Method;
 import java.sql.Connection;
@@ -99,8 +101,8 @@ final class WatchedConnection extends JdbcForwarder {
             return result;
         }
         return switch (method.getName()) {
-            case "createStatement" -> statement(forward(method, args), method, null);
-            case "prepareStatement", "prepareCall" -> statement(forward(method, args), method, (String) args[0]);
+            case "createStatement" -> statement(method, args, null);
+            case "prepareStatement", "prepareCall" -> statement(method, args, (String) args[0]);
             case "getMetaData" -> metaData(forward(method, args));
             case "commit" -> commit(method, args);
             case "setAutoCommit" ->
@@ -144,13 +146,18 @@ final class WatchedConnection extends JdbcForwarder {
         }
     }
 
-    private @Nullable Object statement(@Nullable Object made, Method method, @Nullable String sql) {
+    private @Nullable Object statement(Method method, Object[] args, @Nullable String sql) throws Throwable {
+        Object made = forward(method, args);
         if (!(made instanceof Statement statement)) {
             return made;
         }
         // If watched data sources wrap each other, only the innermost one watches, since it sees the real transactions.
         isWatchedBelow = isWatched(statement);
         try {
+            // An updatable result set writes with the driver's own statements, which cannot be watched.
+            if (Arrays.asList(args).contains(ResultSet.CONCUR_UPDATABLE)) {
+                unwrapped();
+            }
             if (sql != null && !isWatchedBelow && isWrite(sql)) {
                 tell(SqlListener::preparedWrite);
             }

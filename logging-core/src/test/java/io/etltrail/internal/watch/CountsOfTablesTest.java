@@ -301,6 +301,22 @@ class CountsOfTablesTest {
     }
 
     @Test
+    void afterAnUpdatableResultSetAZeroIsNoLongerKnown() throws Exception {
+        try (Watched job = new Watched(POSTGRESQL, folder);
+                Connection connection = job.source.getConnection();
+                Statement query =
+                        connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)) {
+            run(connection, "INSERT INTO a VALUES (1, 0)");
+            ResultSet rows = query.executeQuery("SELECT * FROM a");
+            rows.next();
+            rows.updateInt("n", 5);
+            rows.updateRow();
+
+            assertThat(job.tables()).isEqualTo("a 1/?/?/1 read");
+        }
+    }
+
+    @Test
     void rowsThatASqliteTriggerWritesAreNotCountedAsTheStatements() throws SQLException {
         try (Watched job = new Watched(SQLITE, folder);
                 Connection connection = job.source.getConnection();
