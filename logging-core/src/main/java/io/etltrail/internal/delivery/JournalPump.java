@@ -189,10 +189,10 @@ final class JournalPump implements Closeable {
         provider.write(batch);
         lastBatch.isStored().complete(true);
         redelivery.delivered(batch);
-        cursor = batch.to();
         records += batch.entries().stream()
                 .mapToLong(entry -> entry instanceof RecordsEntry rows ? RowMarks.countFullRows(rows.rows()) : 0)
                 .sum();
+        cursor = batch.to(); // Last, since a flush returns as soon as it sees this.
         if (!providerKeepsCursor && !provider.isBestEffort()) {
             folder.restoreIfDeleted();
             folder.saveCursor(log, cursor);
