@@ -134,6 +134,22 @@ class WatcherTest extends OnEachDatabase {
     }
 
     @Test
+    void aDeathThatTheNextStartFindsAWeekLaterIsTold() {
+        Watcher watcher = inbox.newWatcher();
+        run("weekly", null);
+        db.execute(
+                "UPDATE etl_run_log SET status = 'ABANDONED', journal_id = 'other'",
+                "INSERT INTO etl_cursor (journal_id, log_name, reached) VALUES ('other', 'store', 0)");
+        time.pass(Duration.ofDays(7));
+        assertThat(inbox.news(watcher)).isEmpty();
+
+        session(session -> session.update(
+                "UPDATE etl_cursor SET dead_at = ? WHERE journal_id = 'other'", time.clock().instant()));
+
+        assertThat(inbox.news(watcher)).containsExactly("DIED weekly");
+    }
+
+    @Test
     void aLateJobRecoversByASuccessAndNotByANewSchedule() {
         Watcher watcher = inbox.newWatcher();
         run("cron", null);

@@ -11,7 +11,6 @@ import io.etltrail.query.internal.analysis.HealthCheck;
 import io.etltrail.query.internal.store.Queries;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -95,8 +94,7 @@ final class IncidentSearch {
 
         void checkRuns() {
             Set<RunSearch.Candidate> done = new HashSet<>();
-            for (RunSearch.Candidate candidate : runs.troubledSince(
-                    Collections.max(List.of(since, queries.now().minus(MAX_AGE))), endingJournal)) {
+            for (RunSearch.Candidate candidate : runs.troubledSince(since, queries.now().minus(MAX_AGE), endingJournal)) {
                 if (dealtWith.contains(candidate)
                         || queries.runs().byMasterIds(List.of(candidate.masterId())).stream()
                                 .anyMatch(run -> dealWith(run, candidate.at()))) {

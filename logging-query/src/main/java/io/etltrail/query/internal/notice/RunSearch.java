@@ -39,9 +39,13 @@ final class RunSearch {
      * Returns the runs that have failed, have died or may have an incomplete log, oldest first. A run that the exit
      * hook has marked as abandoned may still end normally, so it counts only once its process is gone.
      *
+     * @param watched when the receiver's first watcher started. Nothing that happened earlier is returned.
+     * @param recent older incidents are left out too, except a death that was first noticed after this time. The next
+     *     start of a weekly job notices one that is a week old.
      * @param endingJournal the journal of this process if that is about to halt, or else null
      */
-    List<Candidate> troubledSince(Instant since, @Nullable UUID endingJournal) {
+    List<Candidate> troubledSince(Instant watched, Instant recent, @Nullable UUID endingJournal) {
+        Instant since = recent.isAfter(watched) ? recent : watched;
         String ended = "SELECT r.master_id, r.status, r.ended_at FROM ${s}etl_run_log r WHERE r.ended_at >= ? AND ";
         List<Candidate> found = new ArrayList<>(session.list(
                 ended + "r.status IN ('FAILED', 'COMPLETED_WITH_ERRORS')"
@@ -52,21 +56,28 @@ final class RunSearch {
                 since,
                 since));
         // A run has no journal id if its workers' entries arrived before its own start.
-        found.addAll(session.list(
-                "SELECT r.master_id, r.status, r.started_at, r.ended_at, r.abandoned_at, c.heard_at"
+        session.each(
+                "SELECT r.master_id, r.status, r.started_at, r.ended_at, r.abandoned_at, c.heard_at, c.dead_at"
                         + " FROM ${s}etl_run_log r"
                         + " LEFT JOIN ${heartbeatOf:r}"
                         + " WHERE r.status IN ('RUNNING', 'ABANDONED') AND r.journal_id IS NOT NULL"
-                        + " AND ${liveStatus:r} <> 'RUNNING' AND (c.heard_at >= ? OR r.ended_at >= ? OR r.started_at >= ?)"
+                        + " AND ${liveStatus:r} <> 'RUNNING' AND (c.heard_at >= ? OR r.ended_at >= ? OR r.started_at >= ?"
+                        + " OR c.dead_at >= ?)"
                         + " AND (c.alive_until IS NULL OR c.alive_until < ${utcNow} OR c.dead_at IS NOT NULL"
                         + " OR r.abandoned_at IS NOT NULL OR r.journal_id = ?)",
-                RunSearch::dead,
+                row -> {
+                    Candidate run = dead(row);
+                    boolean isJustFound = Stream.ofNullable(row.optionalTime("dead_at")).anyMatch(since::isBefore);
+                    if (!run.at().isBefore(isJustFound ? watched : since)) {
+                        found.add(run);
+                    }
+                },
                 since,
                 since,
                 since,
-                Objects.toString(endingJournal, "")));
+                since,
+                Objects.toString(endingJournal, ""));
         found.addAll(ofPlainSql("FAILED", "COALESCE(v.ended_at, v.started_at) >= ?", since, RunSearch::ended));
-        found.removeIf(run -> run.at().isBefore(since));
         found.sort(Comparator.comparing(Candidate::at).thenComparingInt(Candidate::masterId));
         return found;
     }
