@@ -123,8 +123,11 @@ class DashboardTest {
         try (Served served = Served.on(home)) {
             assertThat(served.get("record?key=K1").body()).doesNotContain("only counted");
 
-            try (EtlTrail trail = EtlTrail.builder().home(home).storeFailuresOnly(true).open()) {
-                trail.run("load", run -> run.step("copy", step -> step.record("K1").inserted()));
+            try (EtlTrail trail =
+                    EtlTrail.builder().home(home).storeFailuresOnly(true).open()) {
+                trail.run(
+                        "load",
+                        run -> run.step("copy", step -> step.record("K1").inserted()));
             }
 
             assertThat(served.get("record?key=K1").body()).contains("only counted their successes");

@@ -137,7 +137,8 @@ public final class Secrets {
     }
 
     private static boolean isTooShort(String value) {
-        boolean isMixed = value.chars().anyMatch(Character::isLetter) && value.chars().anyMatch(Character::isDigit);
+        boolean isMixed =
+                value.chars().anyMatch(Character::isLetter) && value.chars().anyMatch(Character::isDigit);
         return value.length() < (isMixed ? SHORTEST_MIXED_VALUE : SHORTEST_VALUE);
     }
 

@@ -1,13 +1,13 @@
 package io.etltrail.internal.watch;
 
-import java.sql.ResultSet;
-import java.util.Arrays;
 import io.etltrail.internal.watch.sql.SqlStatement;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

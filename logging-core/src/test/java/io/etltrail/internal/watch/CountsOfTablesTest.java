@@ -304,8 +304,7 @@ class CountsOfTablesTest {
     void afterAnUpdatableResultSetAZeroIsNoLongerKnown() throws Exception {
         try (Watched job = new Watched(POSTGRESQL, folder);
                 Connection connection = job.source.getConnection();
-                Statement query =
-                        connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)) {
+                Statement query = connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_UPDATABLE)) {
             run(connection, "INSERT INTO a VALUES (1, 0)");
             ResultSet rows = query.executeQuery("SELECT * FROM a");
             rows.next();

@@ -41,7 +41,8 @@ final class JobFeatures {
         });
         server.start();
         try {
-            JobFeatures features = new JobFeatures("http://127.0.0.1:" + server.getAddress().getPort());
+            JobFeatures features =
+                    new JobFeatures("http://127.0.0.1:" + server.getAddress().getPort());
             features.measure(new Workload(Benchmarks.RECORDS / 10));
             features.measure(new Workload(Benchmarks.RECORDS));
             features.print();
@@ -114,15 +115,17 @@ final class JobFeatures {
             long start = System.nanoTime();
             Repair<String> repair = Repair.of(trail, FailureFilter.ofJob("load").withStep("load"), String.class)
                     .withLines((line, number) -> line);
-            trail.run("repair", run -> run.step("load", step -> {
-                try (Attempts<String> attempts = repair.start(step);
-                        Chunk chunk = step.chunk()) {
-                    for (Attempt<String> each = attempts.next(); each != null; each = attempts.next()) {
-                        each.record(chunk).inserted();
-                    }
-                    chunk.commit(() -> {});
-                }
-            }));
+            trail.run(
+                    "repair",
+                    run -> run.step("load", step -> {
+                        try (Attempts<String> attempts = repair.start(step);
+                                Chunk chunk = step.chunk()) {
+                            for (Attempt<String> each = attempts.next(); each != null; each = attempts.next()) {
+                                each.record(chunk).inserted();
+                            }
+                            chunk.commit(() -> {});
+                        }
+                    }));
             trail.flush();
             nanos = System.nanoTime() - start;
         }

@@ -76,7 +76,8 @@ final class WholeJobs {
                 .against("without the starter", (folder, records) -> run(job, false, folder, records));
     }
 
-    private static long run(Job job, boolean logged, Path folder, Workload records, String... settings) throws IOException {
+    private static long run(Job job, boolean logged, Path folder, Workload records, String... settings)
+            throws IOException {
         long rejects = 0;
         if (job.main() == QuickJob.class) {
             Files.write(folder.resolve("in.csv"), List.of(records.keys));

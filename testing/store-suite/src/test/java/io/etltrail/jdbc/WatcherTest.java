@@ -144,7 +144,8 @@ class WatcherTest extends OnEachDatabase {
         assertThat(inbox.news(watcher)).isEmpty();
 
         session(session -> session.update(
-                "UPDATE etl_cursor SET dead_at = ? WHERE journal_id = 'other'", time.clock().instant()));
+                "UPDATE etl_cursor SET dead_at = ? WHERE journal_id = 'other'",
+                time.clock().instant()));
 
         assertThat(inbox.news(watcher)).containsExactly("DIED weekly");
     }

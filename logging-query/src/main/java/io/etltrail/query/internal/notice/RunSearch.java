@@ -67,7 +67,8 @@ final class RunSearch {
                         + " OR r.abandoned_at IS NOT NULL OR r.journal_id = ?)",
                 row -> {
                     Candidate run = dead(row);
-                    boolean isJustFound = Stream.ofNullable(row.optionalTime("dead_at")).anyMatch(since::isBefore);
+                    boolean isJustFound =
+                            Stream.ofNullable(row.optionalTime("dead_at")).anyMatch(since::isBefore);
                     if (!run.at().isBefore(isJustFound ? watched : since)) {
                         found.add(run);
                     }
