@@ -35,11 +35,18 @@ class DoctorTest extends OnEachDatabase {
     }
 
     @Test
+    void itAdvisesOnceHowToMakeAMissingSchema() {
+        db.execute("CREATE TABLE other (id int)");
+
+        assertThat(faults(db).toString()).contains("There is no log").containsOnlyOnce("To make it");
+    }
+
+    @Test
     void itNamesEachMissingRight() {
         assumeTrue(product != Product.SQLITE, "SQLite has no users");
         builder().open().close();
         Db user = newUser();
-        db.execute(new DbaScript(new Sql(Dialect.named(product.id()), null))
+        db.execute(new DbaScript(new Sql(Dialect.named(product.id()), null), 0)
                 .grants(user.user())
                 .toArray(String[]::new));
         assertThat(faults(user)).isEmpty();

@@ -63,7 +63,9 @@ public final class StoreCheckup {
                         .ifPresent(cursor -> cursors.put(journal, cursor));
             }
         } catch (RuntimeException e) {
-            findings.accept(new Finding(topic, Redactor.PLAIN.rootCause(e), mend == null ? ConnectAdvice.on(e) : mend));
+            String advice = mend == null ? ConnectAdvice.on(e) : mend;
+            // The message about a missing or old schema ends with the same advice.
+            findings.accept(new Finding(topic, Redactor.PLAIN.rootCause(e).replace(" " + advice, ""), advice));
         }
         return cursors;
     }
