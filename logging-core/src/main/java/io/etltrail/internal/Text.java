@@ -3,8 +3,11 @@ package io.etltrail.internal;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Makes users' text fit every log: valid Unicode, no NUL, and no longer than a stated limit. */
 public final class Text {
@@ -54,6 +57,12 @@ public final class Text {
             return text;
         }
         return text.substring(0, chars > 0 && Character.isHighSurrogate(text.charAt(chars - 1)) ? chars - 1 : chars);
+    }
+
+    /** Names the first few items and counts the rest, as in "a, b and 3 more". */
+    public static <T> String firstFew(List<T> items, int most, Function<T, String> name) {
+        return items.stream().limit(most).map(name).collect(Collectors.joining(", "))
+                + (items.size() > most ? " and " + (items.size() - most) + " more" : "");
     }
 
     public static String bytes(long bytes) {

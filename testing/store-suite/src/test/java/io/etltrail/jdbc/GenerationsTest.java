@@ -281,7 +281,7 @@ class GenerationsTest extends OnEachDatabase {
             return db;
         }
         Db user = newUser();
-        db.execute(new DbaScript(new Sql(Dialect.named(product.id()), null))
+        db.execute(new DbaScript(new Sql(Dialect.named(product.id()), null), 0)
                 .grants(user.user())
                 .toArray(String[]::new));
         return user;

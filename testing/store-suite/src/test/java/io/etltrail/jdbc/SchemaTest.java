@@ -54,8 +54,9 @@ class SchemaTest extends OnEachDatabase {
         }
         assertThatThrownBy(this::runs).hasMessageContaining("There is no log");
 
-        db.execute(
-                new DbaScript(new Sql(Dialect.named(product.id()), null)).ddl().toArray(String[]::new));
+        db.execute(new DbaScript(new Sql(Dialect.named(product.id()), null), 0)
+                .ddl()
+                .toArray(String[]::new));
         builder().schemaMode(SchemaMode.VALIDATE).open().close();
 
         assertThat(db.rows("SELECT job_name, status FROM etl_runs")).containsExactly("early|SUCCEEDED");
@@ -76,8 +77,8 @@ class SchemaTest extends OnEachDatabase {
         String name = user.user();
         String schema = name + "_log";
         Sql sql = new Sql(Dialect.named(product.id()), schema);
-        DbaScript script =
-                new DbaScript(sql).add(AdfLayout.TABLE, AdfLayout.of(Map.of()).ddl(sql));
+        DbaScript script = new DbaScript(sql, 0)
+                .add(AdfLayout.TABLE, AdfLayout.of(Map.of()).ddl(sql));
         db.execute(script.ddl().toArray(String[]::new));
         db.execute(script.grants(name).toArray(String[]::new));
         String url = isMysql() ? user.url().replaceFirst("etltrail_test_\\w+", schema) : user.url();

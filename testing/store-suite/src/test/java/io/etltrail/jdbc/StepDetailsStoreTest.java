@@ -192,7 +192,7 @@ class StepDetailsStoreTest extends OnEachDatabase {
         Db user = newUser();
         Sql sql = new Sql(Dialect.named(product.id()), null);
         List<String> newGrants = new DbaScript(sql, 1).grants(user.user());
-        new DbaScript(sql)
+        new DbaScript(sql, 0)
                 .grants(user.user()).stream()
                         .filter(grant -> !newGrants.contains(grant))
                         .forEach(db::execute);

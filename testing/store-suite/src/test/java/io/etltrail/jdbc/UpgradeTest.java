@@ -258,7 +258,7 @@ class UpgradeTest extends OnEachDatabase {
     }
 
     static List<String> schema1(Sql sql) {
-        List<String> all = new DbaScript(sql).ddl();
+        List<String> all = new DbaScript(sql, 0).ddl();
         return all.subList(0, all.size() - new DbaScript(sql, 1).ddl().size());
     }
 

@@ -209,8 +209,7 @@ public final class JdbcErasures implements ErasureStore {
 
     private static void add(List<String> places, String what, List<String> names) {
         if (!names.isEmpty()) {
-            places.add(what + ": " + String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
-                    + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more." : "."));
+            places.add(what + ": " + Text.firstFew(names, MOST_NAMED, name -> name) + ".");
         }
     }
 }

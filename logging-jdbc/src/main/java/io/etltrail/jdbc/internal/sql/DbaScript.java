@@ -62,13 +62,8 @@ public final class DbaScript {
     private final List<String> tables;
     private final List<String> views;
 
-    /** The script for an empty database. */
-    public DbaScript(Sql sql) {
-        this(sql, 0);
-    }
-
     /**
-     * The script that upgrades a store from the given version. It grants rights on the new objects only, since existing
+     * The script that upgrades a store from the given version, or makes one from version 0. It grants rights on the new objects only, since existing
      * ones keep theirs. It also grants the procedures, which the script of schema 1 left out.
      */
     public DbaScript(Sql sql, int from) {

@@ -1,10 +1,10 @@
 package io.etltrail.jdbc.internal.sql;
 
+import io.etltrail.internal.Text;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The runs of which the store may lack records. The doctor and the reader both name them. */
@@ -48,8 +48,7 @@ public final class IncompleteRuns {
         if (ids.isEmpty()) {
             return Optional.empty();
         }
-        String named = ids.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "))
-                + (ids.size() > MOST_NAMED ? " and " + (ids.size() - MOST_NAMED) + " more" : "");
+        String named = Text.firstFew(ids, MOST_NAMED, String::valueOf);
         return Optional.of("The log is incomplete for " + (ids.size() == 1 ? "run " : "runs ") + named
                 + ", so records may be missing and counts too low.");
     }

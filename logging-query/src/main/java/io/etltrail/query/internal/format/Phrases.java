@@ -273,11 +273,7 @@ public final class Phrases {
 
     /** Names the first few steps, and says how many more there are. Null if there are none. */
     public static @Nullable String steps(List<StepInfo> steps, StepOutline outline) {
-        if (steps.isEmpty()) {
-            return null;
-        }
-        return steps.stream().limit(STEPS_NAMED).map(outline::nameOf).collect(Collectors.joining(", "))
-                + (steps.size() > STEPS_NAMED ? " and " + (steps.size() - STEPS_NAMED) + " more" : "");
+        return steps.isEmpty() ? null : Text.firstFew(steps, STEPS_NAMED, outline::nameOf);
     }
 
     /** Null unless a phase or a table explains the slowest step. */

@@ -94,7 +94,8 @@ final class IncidentSearch {
 
         void checkRuns() {
             Set<RunSearch.Candidate> done = new HashSet<>();
-            for (RunSearch.Candidate candidate : runs.troubledSince(since, queries.now().minus(MAX_AGE), endingJournal)) {
+            for (RunSearch.Candidate candidate :
+                    runs.troubledSince(since, queries.now().minus(MAX_AGE), endingJournal)) {
                 if (dealtWith.contains(candidate)
                         || queries.runs().byMasterIds(List.of(candidate.masterId())).stream()
                                 .anyMatch(run -> dealWith(run, candidate.at()))) {
