@@ -109,7 +109,7 @@ final class RowExpectations {
                         name,
                         Breach.MIN_ROWS,
                         rule,
-                        "this is a restart whose reader saves no state, and may have read rows again");
+                        "this is a restart, and a reader that saves no state may have read rows again");
             }
             return;
         }
@@ -158,6 +158,9 @@ final class RowExpectations {
             boolean assumeUnsureStartsOver) {
         return RowTally.of(matching(earlier, isIncluded), matching(steps, isIncluded), before -> {
             ReaderStart start = scope.run().readerStarts().get(before.name());
+            if (start == null && steps.stream().noneMatch(step -> step.name().equals(before.name()))) {
+                start = ReaderStart.UNSURE; // It ran only in earlier runs, and the store does not know where it began.
+            }
             return start == ReaderStart.FIRST_ROW
                     || (start == ReaderStart.UNSURE && assumeUnsureStartsOver)
                     || (start != ReaderStart.SAVED_PLACE && before.reachedItsEnd());
