@@ -105,8 +105,9 @@ public final class Watermark<T extends Comparable<? super T>> {
     }
 
     /**
-     * Returns a copy that knows the time zone of the source's local times. Without a zone, the watermark allows for
-     * any: a time counts as future only if it is so in every zone, and an hour that any zone repeats is read again.
+     * Returns a copy that knows the time zone of the source's local times. Without a zone, the watermark does not
+     * move past the present in the JVM's zone or in UTC, a row is left for later only if it is in the future in every
+     * zone, and an hour that any zone repeats is read again.
      */
     public Watermark<T> inZone(ZoneId sourceZone) {
         if (!(first() instanceof LocalDateTime)) {

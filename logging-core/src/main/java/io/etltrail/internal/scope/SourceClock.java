@@ -33,8 +33,13 @@ final class SourceClock<T extends Comparable<? super T>> {
         return shown(moment, zoneOr(WESTERNMOST));
     }
 
-    T latest(Instant moment) {
-        return shown(moment, zoneOr(EASTERNMOST));
+    /**
+     * The time up to which the source is taken to have written its rows. Without a zone, that is the earlier of the
+     * times in the job's zone and in UTC, the two zones that a source most likely uses.
+     */
+    T reached(Instant moment, ZoneId jobZone) {
+        boolean isWestOfUtc = jobZone.getRules().getOffset(moment).getTotalSeconds() < 0;
+        return shown(moment, zoneOr(isWestOfUtc ? jobZone : ZoneOffset.UTC));
     }
 
     /**
@@ -47,8 +52,8 @@ final class SourceClock<T extends Comparable<? super T>> {
         return shown(repeating ? Objects.requireNonNull(change).getInstant().minusNanos(1) : moment, zone);
     }
 
-    private ZoneId zoneOr(ZoneId extreme) {
-        return Objects.requireNonNullElse(watermark.zone(), extreme);
+    private ZoneId zoneOr(ZoneId assumed) {
+        return Objects.requireNonNullElse(watermark.zone(), assumed);
     }
 
     private T shown(Instant moment, ZoneId zone) {

@@ -9,6 +9,7 @@ import io.etltrail.internal.store.WatermarkStore.Attempt;
 import io.etltrail.internal.store.WatermarkStore.Mark;
 import io.etltrail.internal.store.WatermarkStore.Result;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -112,11 +113,17 @@ final class WatermarkWindows {
     }
 
     private <T extends Comparable<? super T>> Attempt plan(
-            Watermark<T> watermark, Mark mark, Callable<@Nullable T> newest) {
-        T last = watermark.parse(mark.value());
+            Watermark<T> watermark, Mark current, Callable<@Nullable T> newest) {
         T end = newest(watermark, newest);
-        WindowPlan<T> plan = WindowPlan.of(
-                watermark, last, end, run.runtime.options().clock().instant());
+        Mark mark = current;
+        WindowPlan<T> plan = windowAfter(watermark, mark, end);
+        boolean hasCaughtUp = end != null
+                && plan.aheadBecause() == null
+                && run.runtime.watermarks().wasFoundAhead(watermark.name(), mark.version());
+        if (hasCaughtUp) {
+            mark = resetAfterBeingAhead(watermark, mark);
+            plan = windowAfter(watermark, mark, end);
+        }
         if (plan.warning() != null) {
             warn(plan.warning());
         }
@@ -131,6 +138,33 @@ final class WatermarkWindows {
                 plan.aheadBecause() != null,
                 Result.OPEN,
                 plan.aheadBecause());
+    }
+
+    private <T extends Comparable<? super T>> WindowPlan<T> windowAfter(
+            Watermark<T> watermark, Mark mark, @Nullable T newest) {
+        Instant now = run.runtime.options().clock().instant();
+        return WindowPlan.of(watermark, watermark.parse(mark.value()), newest, now, ZoneId.systemDefault());
+    }
+
+    /**
+     * While the watermark was ahead, the source may have given new rows any value below it. Only a load from the first
+     * value is sure to find them all.
+     */
+    private Mark resetAfterBeingAhead(Watermark<?> watermark, Mark mark) {
+        // A number was ahead only because it exceeded the source's newest value, which deletes explain. A time may also
+        // have been in the future.
+        boolean missedNothing = watermark.toleratesDeletes() && watermark.first() instanceof Long;
+        String to = missedNothing ? mark.value() : watermark.first().toString();
+        run.runtime
+                .watermarks()
+                .reset(watermark.name(), mark.value(), to, "run " + run.id() + ", as it had been ahead of its source");
+        if (!missedNothing) {
+            warn("The watermark '" + watermark.name() + "' was ahead of its source at " + mark.value()
+                    + ", so rows may have been missed. It starts again from its first value, " + to + ".");
+        }
+        Mark reset = lookup.current(watermark);
+        tellObservers(watermark, reset.value(), reset.changedAt());
+        return reset;
     }
 
     /** Keeps the watermarks of the open windows where they are, because some of their rows may have been missed. */
@@ -175,6 +209,9 @@ final class WatermarkWindows {
     private Optional<String> close(Attempt attempt, String name, boolean succeeded) {
         WatermarkStore store = run.runtime.watermarks();
         String held = reasonToHold(attempt, succeeded);
+        if (succeeded && held == null && store.wasFoundAhead(attempt.watermark(), attempt.version())) {
+            held = "another run has found it ahead of its source";
+        }
         if (!succeeded) {
             boolean isOwn = held != null && attempt.heldBecause() == null;
             store.close(attempt.as(run.id(), Result.FAILED, isOwn ? "in run " + run.id() + " " + held : held));
@@ -183,7 +220,9 @@ final class WatermarkWindows {
             if (attempt.markIsAhead()) {
                 return Optional.of(name + " is ahead of its source, so rows may be missed: " + held
                         + ". Set it to a value up to which all rows are loaded: etltrail watermark \""
-                        + attempt.watermark() + "\" --reset VALUE");
+                        + attempt.watermark()
+                        + "\" --reset VALUE. Otherwise it starts again from its first value once the"
+                        + " source has caught up.");
             }
             warn(name + " stays where it is, because " + held + ". The next run reads this window again.");
         } else {

@@ -3,6 +3,7 @@ package io.etltrail.internal.scope;
 import io.etltrail.Watermark;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ record WindowPlan<T extends Comparable<? super T>>(
 
     /** The newest value is null for an empty source. The present must have been read after that value. */
     static <T extends Comparable<? super T>> WindowPlan<T> of(
-            Watermark<T> watermark, T mark, @Nullable T newest, Instant now) {
+            Watermark<T> watermark, T mark, @Nullable T newest, Instant now, ZoneId jobZone) {
         T from = watermark.startAfter(mark);
         if (newest == null) {
             return new WindowPlan<>(from, mark, mark, null, null);
@@ -46,8 +47,11 @@ record WindowPlan<T extends Comparable<? super T>>(
                 warning = "The source of '" + watermark.name() + "' has a row dated " + newest
                         + ", which is in the future, so the window ends at the present. Correct that row, or, if the"
                         + " source's clock is that far ahead, say so with withSlack().";
-            } else if (isAfter(newest, clock.highestUntil(now))) {
-                next = clock.latest(wholeSecond);
+            } else if (lacksZone(watermark) && isAfter(newest, clock.reached(now.plus(watermark.slack()), jobZone))) {
+                // The date is wrong, or the source is further east. The row is loaded, but the watermark stays behind.
+                next = clock.reached(wholeSecond.minus(watermark.slack()), jobZone);
+            } else if (isAfter(newest, lacksZone(watermark) ? clock.reached(now, jobZone) : clock.highestUntil(now))) {
+                next = clock.reached(wholeSecond, jobZone);
             }
         }
         return new WindowPlan<>(from, later(mark, end), later(mark, next), warning, null);
@@ -73,10 +77,13 @@ record WindowPlan<T extends Comparable<? super T>>(
         if (!wentBack) {
             return null;
         }
-        boolean lacksZone = watermark.first() instanceof LocalDateTime && watermark.zone() == null;
         return "it is at " + mark + " and the source's newest value is only " + newest
                 + " (if the source merely deletes its newest rows, say so with toleratingDeletes()"
-                + (lacksZone ? ", or name its zone with inZone())" : ")");
+                + (lacksZone(watermark) ? ", or name its zone with inZone())" : ")");
+    }
+
+    private static boolean lacksZone(Watermark<?> watermark) {
+        return watermark.first() instanceof LocalDateTime && watermark.zone() == null;
     }
 
     private static boolean holdsTimes(Watermark<?> watermark) {

@@ -19,6 +19,15 @@ public interface WatermarkStore {
 
     List<Attempt> attemptsOf(UUID runId);
 
+    /** Whether a run has found this version of the watermark ahead of its source. */
+    boolean wasFoundAhead(String name, long version);
+
+    /**
+     * Sets the watermark, so that no run that is under way can advance it. Throws if it no longer has the value that
+     * was seen.
+     */
+    void reset(String name, String seen, String to, String by);
+
     void open(Attempt attempt);
 
     /** Stores how the attempt ended, and leaves the watermark alone. */
@@ -49,7 +58,7 @@ public interface WatermarkStore {
         FAILED,
         /** Another run or an operator moved the watermark first. */
         CONFLICT,
-        /** An operator set the watermark. */
+        /** An operator set the watermark, or a run did because it had been ahead of its source. */
         RESET
     }
 

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -61,7 +62,7 @@ class WindowPlanTest {
                 }
                 if (i == 59 || random.nextBoolean()) {
                     Instant loadedAt = i == 59 ? now.plusSeconds(300) : now;
-                    WindowPlan<LocalDateTime> plan = WindowPlan.of(watermark, mark, Collections.max(source), loadedAt);
+                    WindowPlan<LocalDateTime> plan = plan(watermark, mark, Collections.max(source), loadedAt);
                     assertThat(plan.aheadBecause()).as("seed %d", seed).isNull();
                     waiting.removeIf(row -> row.isAfter(plan.from()) && !row.isAfter(plan.to()));
                     mark = plan.nextMark();
@@ -91,11 +92,10 @@ class WindowPlanTest {
     void withinTheSlackARowIsLoadedButTheMarkStaysAtThePresent() {
         Instant soon = NOW.plusSeconds(300);
 
-        assertThat(WindowPlan.of(TIMES, Instant.EPOCH, soon, NOW))
+        assertThat(plan(TIMES, Instant.EPOCH, soon, NOW))
                 .isEqualTo(new WindowPlan<>(Instant.EPOCH, soon, NOW, null, null));
-        assertThat(WindowPlan.of(TIMES, Instant.EPOCH, soon.plusSeconds(1), NOW).to())
-                .isEqualTo(NOW);
-        assertThat(WindowPlan.of(TIMES.withSlack(Duration.ofHours(1)), Instant.EPOCH, soon.plusSeconds(1), NOW)
+        assertThat(plan(TIMES, Instant.EPOCH, soon.plusSeconds(1), NOW).to()).isEqualTo(NOW);
+        assertThat(plan(TIMES.withSlack(Duration.ofHours(1)), Instant.EPOCH, soon.plusSeconds(1), NOW)
                         .warning())
                 .isNull();
     }
@@ -104,34 +104,67 @@ class WindowPlanTest {
     void aLocalTimeIsInTheFutureOnlyIfItIsSoInItsZoneOrInAll() {
         LocalDateTime inKiribati = LocalDateTime.parse("2026-06-02T02:00");
 
-        assertThat(WindowPlan.of(LOCAL, LOCAL.first(), inKiribati, NOW).nextMark())
-                .isEqualTo(inKiribati);
-        assertThat(WindowPlan.of(LOCAL.inZone(BERLIN), LOCAL.first(), inKiribati, NOW)
-                        .to())
+        assertThat(plan(LOCAL, LOCAL.first(), inKiribati, NOW))
+                .extracting(plan -> plan.to() + " " + plan.nextMark() + " " + plan.warning())
+                .isEqualTo("2026-06-02T02:00 2026-06-01T11:55 null");
+        assertThat(plan(LOCAL.inZone(BERLIN), LOCAL.first(), inKiribati, NOW).to())
                 .isEqualTo("2026-06-01T14:00");
-        assertThat(WindowPlan.of(LOCAL, LOCAL.first(), inKiribati.plusHours(1), NOW))
+        assertThat(plan(LOCAL, LOCAL.first(), inKiribati.plusHours(1), NOW))
                 .extracting(plan -> plan.to() + " " + plan.nextMark())
                 .isEqualTo("2026-06-02T02:00 2026-05-31T23:55");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Europe/Berlin, Europe/Berlin",
+        "Europe/Berlin, UTC",
+        "America/New_York, America/New_York",
+        "America/New_York, UTC",
+        "UTC, UTC",
+        "America/New_York, Asia/Tokyo"
+    })
+    void withoutAZoneAWrongDateHidesNoRowOfASourceInTheJobsZoneOrUtcOrFurtherEast(ZoneId job, ZoneId source) {
+        // The source's clock is four minutes behind, which is within the slack.
+        LocalDateTime nextRow = LocalDateTime.ofInstant(NOW.minusSeconds(240), source);
+        for (int hours = 1; hours <= 30; hours++) {
+            WindowPlan<LocalDateTime> plan = WindowPlan.of(LOCAL, LOCAL.first(), nextRow.plusHours(hours), NOW, job);
+
+            assertThat(LOCAL.startAfter(plan.nextMark())).as("%d hours", hours).isBefore(nextRow);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Pacific/Kiritimati, 19", "UTC, 5", "America/New_York, 1", "Pacific/Honolulu, 1"})
+    void withoutAZoneARowOfAnySourceIsLoadedAtOnceAndNotForEver(ZoneId source, int hourlyLoadsThatReadIt) {
+        ZoneId job = ZoneId.of("America/New_York");
+        LocalDateTime row = LocalDateTime.ofInstant(NOW, source);
+        LocalDateTime mark = LOCAL.first();
+        for (int hour = 0; hour < 48; hour++) {
+            WindowPlan<LocalDateTime> plan = WindowPlan.of(LOCAL, mark, row, NOW.plusSeconds(hour * 3600L), job);
+
+            assertThat(plan.to()).isEqualTo(row);
+            assertThat(row.isAfter(plan.from())).as("hour %d", hour).isEqualTo(hour < hourlyLoadsThatReadIt);
+            assertThat(plan.aheadBecause()).isNull();
+            mark = plan.nextMark();
+        }
     }
 
     @Test
     void aTimeMarkIsAheadOnlyIfNewRowsMayComeBeforeIt() {
         Instant future = NOW.plus(Duration.ofDays(1));
-        assertThat(WindowPlan.of(TIMES, NOW, NOW.minusSeconds(3600), NOW).aheadBecause())
-                .isNull();
-        assertThat(WindowPlan.of(TIMES.toleratingDeletes(), future, future, NOW).aheadBecause())
+        assertThat(plan(TIMES, NOW, NOW.minusSeconds(3600), NOW).aheadBecause()).isNull();
+        assertThat(plan(TIMES.toleratingDeletes(), future, future, NOW).aheadBecause())
                 .contains("in the future");
-        assertThat(WindowPlan.of(TIMES, future, null, NOW).aheadBecause()).isNull();
-        assertThat(WindowPlan.of(Watermark.of("later", future, Duration.ZERO), future, NOW, NOW)
+        assertThat(plan(TIMES, future, null, NOW).aheadBecause()).isNull();
+        assertThat(plan(Watermark.of("later", future, Duration.ZERO), future, NOW, NOW)
                         .aheadBecause())
                 .isNull();
 
         LocalDateTime mark = LocalDateTime.parse("2026-06-01T13:00");
         LocalDateTime newest = mark.minusHours(2);
-        assertThat(WindowPlan.of(LOCAL, mark, newest, NOW).aheadBecause()).contains("inZone()");
-        assertThat(WindowPlan.of(LOCAL.inZone(BERLIN), mark, newest, NOW).aheadBecause())
-                .isNull();
-        assertThat(WindowPlan.of(LOCAL.toleratingDeletes(), mark, newest, NOW).aheadBecause())
+        assertThat(plan(LOCAL, mark, newest, NOW).aheadBecause()).contains("inZone()");
+        assertThat(plan(LOCAL.inZone(BERLIN), mark, newest, NOW).aheadBecause()).isNull();
+        assertThat(plan(LOCAL.toleratingDeletes(), mark, newest, NOW).aheadBecause())
                 .isNull();
     }
 
@@ -148,11 +181,11 @@ class WindowPlanTest {
     void aNumberAboveTheNewestIsAheadUnlessTheOverlapReachesTheFirstValue(
             long mark, long overlap, Long newest, boolean ahead) {
         Watermark<Long> ids = Watermark.of("ids", 100, overlap);
-        WindowPlan<Long> plan = WindowPlan.of(ids, mark, newest, NOW);
+        WindowPlan<Long> plan = plan(ids, mark, newest, NOW);
 
         assertThat(plan.aheadBecause() != null).isEqualTo(ahead);
         assertThat(plan.nextMark()).isEqualTo(mark);
-        assertThat(WindowPlan.of(ids.toleratingDeletes(), mark, newest, NOW).aheadBecause())
+        assertThat(plan(ids.toleratingDeletes(), mark, newest, NOW).aheadBecause())
                 .isNull();
     }
 
@@ -164,6 +197,11 @@ class WindowPlanTest {
                 .hasMessageContaining("takes no slack");
         assertThatThrownBy(() -> Watermark.of("ids", 0, -1)).hasMessageContaining("negative");
         assertThatThrownBy(() -> local(Duration.ofSeconds(-1))).hasMessageContaining("negative");
+    }
+
+    private static <T extends Comparable<? super T>> WindowPlan<T> plan(
+            Watermark<T> watermark, T mark, @Nullable T newest, Instant now) {
+        return WindowPlan.of(watermark, mark, newest, now, BERLIN);
     }
 
     private static Watermark<LocalDateTime> local(Duration overlap) {

@@ -47,7 +47,7 @@ class WatermarkTest extends OnEachDatabase {
 
         trail.run("job", run -> windows.add(run.window(IDS, () -> 120L)));
         trail.run("job", run -> windows.add(run.window(IDS, () -> null)));
-        trail.run("job", run -> windows.add(run.window(IDS, () -> 3L)));
+        trail.run("job", run -> windows.add(run.window(IDS, () -> 120L)));
         assertThatThrownBy(() -> trail.run("job", run -> {
                     windows.add(run.window(IDS, () -> 130L));
                     throw new IllegalStateException();
@@ -256,6 +256,80 @@ class WatermarkTest extends OnEachDatabase {
     }
 
     @Test
+    void aSourceThatGrowsPastAWatermarkThatWasAheadIsLoadedFromTheFirstValue() {
+        trail.run("job", run -> run.window(IDS, () -> 1_000L));
+        assertThat(trail.run("job", run -> run.window(IDS, () -> 120L))).isEqualTo(Status.COMPLETED_WITH_ERRORS);
+        trail.run("job", run -> run.window(IDS, () -> null));
+
+        Run failed = trail.job("job").start();
+        assertThat(failed.window(IDS, () -> 1_100L)).isEqualTo(new Window<>(100L, 1_100L));
+        failed.fail(new IllegalStateException());
+
+        assertThat(load(1_200L)).isEqualTo(new Window<>(100L, 1_200L));
+        assertThat(load(1_300L)).isEqualTo(new Window<>(1_195L, 1_300L));
+        trail.flush();
+        assertThat(db.rows("SELECT message FROM etl_events WHERE event = 'OnWarning'"))
+                .filteredOn(warning -> warning.contains("was ahead of its source at 1000"))
+                .hasSize(1);
+        assertThat(db.row("SELECT note FROM etl_watermark_history WHERE result = 'RESET'"))
+                .contains(failed.id().toString());
+    }
+
+    @Test
+    void aSourceThatWasBrieflyBehindIsReadAgainOnlyOnce() {
+        load(1_000L);
+        trail.run("job", run -> run.window(IDS, () -> 990L));
+
+        assertThat(load(1_000L)).isEqualTo(new Window<>(100L, 1_000L));
+        assertThat(load(1_000L)).isEqualTo(new Window<>(995L, 1_000L));
+    }
+
+    @Test
+    void aResetOrToleratingDeletesSavesTheLoadFromTheFirstValue() {
+        load(1_000L);
+        trail.run("job", run -> run.window(IDS, () -> 990L));
+        new JdbcWatermarks(database(), Database.Access.MANAGE).reset("ids", "1000", "1000", "ops");
+        assertThat(load(1_100L)).isEqualTo(new Window<>(995L, 1_100L));
+
+        trail.run("job", run -> run.window(IDS, () -> 990L));
+        trail.run(
+                "job",
+                run -> assertThat(run.window(IDS.toleratingDeletes(), () -> 1_200L))
+                        .isEqualTo(new Window<>(1_095L, 1_200L)));
+        assertThat(mark()).isEqualTo("1200");
+    }
+
+    @Test
+    void anOlderWindowDoesNotAdvanceAWatermarkThatWasFoundAheadSince() {
+        load(1_000L);
+        Run failed = trail.job("job").start();
+        failed.window(IDS, () -> 1_100L);
+        failed.fail(new IllegalStateException());
+        trail.run("job", run -> run.window(IDS, () -> 120L));
+
+        trail.job("job").restartOf(failed.id()).run(run -> run.window(IDS, () -> 120L));
+
+        assertThat(mark()).isEqualTo("1000");
+        assertThat(load(1_200L)).isEqualTo(new Window<>(100L, 1_200L));
+    }
+
+    @Test
+    void withoutAZoneADateThatIsHoursAheadHidesNoLaterRow() {
+        for (ZoneId zone : List.of(ZoneId.systemDefault(), ZoneId.of("UTC"))) {
+            Watermark<LocalDateTime> local =
+                    Watermark.of("in " + zone, LocalDateTime.parse("2020-01-01T00:00"), Duration.ZERO);
+            LocalDateTime wrong = LocalDateTime.now(zone).plusHours(3);
+            trail.run("job", run -> run.window(local, () -> wrong));
+
+            LocalDateTime written = LocalDateTime.now(zone);
+            trail.run("job", run -> {
+                Window<LocalDateTime> window = run.window(local, () -> wrong);
+                assertThat(written).isAfter(window.from()).isBeforeOrEqualTo(window.to());
+            });
+        }
+    }
+
+    @Test
     void theRepeatedHourIsReadAgainWithOrWithoutAZone() {
         Watermark<LocalDateTime> local = Watermark.of("local", LocalDateTime.parse("2020-01-01T00:00"), Duration.ZERO);
         for (String time : List.of("02:55", "02:10", "02:00", "03:05")) {
@@ -290,6 +364,15 @@ class WatermarkTest extends OnEachDatabase {
         }
         new JdbcWatermarks(database(), Database.Access.MANAGE).create("ids", "Long", "120");
         trail.run("job", run -> assertThat(run.window(IDS, () -> 130L)).isEqualTo(new Window<>(115L, 130L)));
+    }
+
+    /** Runs a load that must succeed, and returns its window. */
+    private Window<Long> load(long newest) {
+        Run run = trail.job("job").start();
+        Window<Long> window = run.window(IDS, () -> newest);
+        run.succeed();
+        assertThat(run.status()).isEqualTo(Status.SUCCEEDED);
+        return window;
     }
 
     private String nextFrom() {

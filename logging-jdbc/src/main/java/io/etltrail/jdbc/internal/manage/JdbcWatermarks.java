@@ -103,6 +103,21 @@ public final class JdbcWatermarks implements WatermarkStore {
     }
 
     @Override
+    public boolean wasFoundAhead(String name, long version) {
+        // The search stops at the last move, so that it does not read the whole history.
+        return call(session -> session.first(
+                        "SELECT mark_ahead FROM ${s}etl_watermark_history WHERE watermark_name = ?"
+                                + " AND (mark_ahead = 1 AND mark_version = ?"
+                                + " OR result IN ('ADVANCED', 'RESET') AND mark_version < ?)"
+                                + " ORDER BY history_id DESC ${first:1}",
+                        row -> row.flag("mark_ahead"),
+                        name,
+                        version,
+                        version))
+                .orElse(false);
+    }
+
+    @Override
     public void open(Attempt attempt) {
         call(session -> addHistory(session, attempt, attempt.runId()));
     }
@@ -133,24 +148,15 @@ public final class JdbcWatermarks implements WatermarkStore {
         return move(session, attempt.watermark(), from, attempt.nextMark()) ? Result.ADVANCED : Result.CONFLICT;
     }
 
-    /** Sets the watermark for an operator. A run that is under way can then no longer advance it. */
-    public void reset(String name, String seen, String to, String operator) {
+    @Override
+    public void reset(String name, String seen, String to, String by) {
         Supplier<EtlTrailException> moved = () ->
                 new EtlTrailException("A run has just moved the watermark '" + name + "'. Look at it and try again.");
         Mark from = call(session -> find(session, name))
                 .filter(mark -> mark.value().equals(seen))
                 .orElseThrow(moved);
         Attempt reset = new Attempt(
-                name,
-                new UUID(0, 0),
-                from.version(),
-                from.value(),
-                to,
-                to,
-                false,
-                false,
-                Result.RESET,
-                "by " + operator);
+                name, new UUID(0, 0), from.version(), from.value(), to, to, false, false, Result.RESET, "by " + by);
         call(session -> session.transactionFor(() -> {
             if (!move(session, name, from, to)) {
                 throw moved.get();
