@@ -193,6 +193,32 @@ class StepDetailsTest {
     }
 
     @Test
+    void inputsThatDifferOnlyInAMaskedValueStayApartThroughoutTheRun() throws IOException {
+        Path first = Files.createDirectory(folder.resolve("token_type=erc20")).resolve("in.csv");
+        Path second = Files.createDirectory(folder.resolve("token_type=nft")).resolve("in.csv");
+        Files.writeString(first, "abc");
+        Files.writeString(second, "abcde");
+        String masked =
+                folder + first.toString().substring(folder.toString().length()).replace("erc20", "****");
+
+        StepScope step = run.startStep("load");
+        Stream.of(first, second, first)
+                .forEach(file -> step.inputs().countRow(step.inputs().addFile(file)));
+        Stream.of("erc20/in.csv?sig=a", "nft/in.csv?sig=b", "erc20/in.csv?sig=c")
+                .forEach(end -> step.inputs().countRow(step.inputs().addAddress("s3://lake/token_type=" + end)));
+        step.succeed();
+
+        assertThat(inputsOf("load").values())
+                .map(input -> input.source() + "|" + input.sizeBytes() + "|" + input.rowsRead())
+                .containsExactlyInAnyOrder(
+                        masked + "|3|2",
+                        masked + " (2)|5|1",
+                        "s3://lake/token_type=****/in.csv|null|2",
+                        "s3://lake/token_type=****/in.csv (2)|null|1");
+        assertThat(run.startStep("again").inputs().addFile(second)).isEqualTo(masked + " (2)");
+    }
+
+    @Test
     void anAddressLosesItsSecretsAndWhatIsNoRegularFileHasNoSize() {
         StepScope step = run.startStep("load");
         step.inputs().addAddress("sftp://ann:hunter2hunter2@example.com/in.csv");

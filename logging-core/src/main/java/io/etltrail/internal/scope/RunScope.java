@@ -38,6 +38,7 @@ public final class RunScope extends ContainerScope implements TrackedRun {
     private final boolean owned;
     private final WatermarkWindows windows;
     private final RunFingerprints fingerprints;
+    private final SourceNames sourceNames = new SourceNames();
     private final RunHistory history;
     private final boolean countsRows;
     private final Map<String, ReaderStart> readerStarts = new ConcurrentHashMap<>();
@@ -106,6 +107,10 @@ public final class RunScope extends ContainerScope implements TrackedRun {
 
     RunFingerprints fingerprints() {
         return fingerprints;
+    }
+
+    SourceNames sourceNames() {
+        return sourceNames;
     }
 
     RunHistory history() {

@@ -74,7 +74,11 @@ public final class StepInputs {
 
     String sourceOf(Path file) {
         String path = file.toAbsolutePath().normalize().toString();
-        return Text.fit(step.redactor().secrets().maskPath(path), Text.VALUE_LIMIT);
+        return nameOf(path, step.redactor().secrets().maskPath(path));
+    }
+
+    private String nameOf(String path, String masked) {
+        return step.run().sourceNames().of(path, Text.fit(masked, Text.VALUE_LIMIT));
     }
 
     /**
@@ -102,7 +106,9 @@ public final class StepInputs {
     /** Notes any other input, and returns its source: the address without its credentials and secrets. */
     public String addAddress(String address) {
         String stripped = step.redactor().secrets().stripAddress(address);
-        Input input = input(Text.fit(USER_INFO.matcher(stripped).replaceAll(""), Text.VALUE_LIMIT));
+        // An address with another login or a renewed signature in its query is still the same input.
+        String path = USER_INFO.matcher(address).replaceAll("").split("\\?", 2)[0];
+        Input input = input(nameOf(path, USER_INFO.matcher(stripped).replaceAll("")));
         noteChange(input);
         return input.source;
     }
