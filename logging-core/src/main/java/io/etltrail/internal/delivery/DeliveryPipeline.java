@@ -9,12 +9,13 @@ import io.etltrail.internal.journal.Frame;
 import io.etltrail.internal.journal.Journal;
 import io.etltrail.internal.journal.JournalFolder;
 import io.etltrail.internal.journal.Manifest;
+import io.etltrail.internal.journal.SpareHome;
 import io.etltrail.internal.policy.Redactor;
 import io.etltrail.internal.store.Store;
 import io.etltrail.spi.RunEntry;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -104,17 +105,25 @@ public final class DeliveryPipeline implements FrameSink {
         } catch (IOException e) {
             Notices.warn("Cannot write in the home " + home + " (" + redactor.rootCause(e)
                     + "). The journal goes to a temporary folder; set etltrail.home to one that can be written.");
-            return JournalFolder.create(Files.createTempDirectory("etltrail"), manifest);
+            return JournalFolder.create(SpareHome.create(home), manifest);
         }
     }
 
     private static List<Path> othersIn(Path home, JournalFolder own) {
         try {
-            return JournalFolder.list(home).stream()
+            return readableJournals(home).stream()
                     .filter(path -> !path.equals(own.path()))
                     .toList();
         } catch (IOException | UncheckedIOException unreadable) {
             return List.of(); // Creating our own journal there has failed too, and has been reported.
+        }
+    }
+
+    private static List<Path> readableJournals(Path home) throws IOException {
+        try {
+            return JournalFolder.list(home);
+        } catch (AccessDeniedException ofAnotherUser) {
+            return JournalFolder.listSpare(home);
         }
     }
 

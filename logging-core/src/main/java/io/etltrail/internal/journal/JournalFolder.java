@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
@@ -89,8 +90,20 @@ public final class JournalFolder implements Closeable {
         return folder;
     }
 
-    /** The journals in a home, of live and dead processes, oldest first. */
+    /** The journals of live and dead processes in a home and in its {@link SpareHome}, oldest first. */
     public static List<Path> list(Path home) throws IOException {
+        return Stream.concat(listIn(home).stream(), listSpare(home).stream())
+                .sorted(Comparator.comparing(Path::getFileName))
+                .toList();
+    }
+
+    /** The journals that were put elsewhere because the home could not be written, oldest first. */
+    public static List<Path> listSpare(Path home) throws IOException {
+        Path spare = SpareHome.of(home);
+        return SpareHome.isPrivate(spare) ? listIn(spare) : List.of();
+    }
+
+    private static List<Path> listIn(Path home) throws IOException {
         if (!Files.isDirectory(root(home))) {
             return List.of();
         }
