@@ -1,8 +1,11 @@
 package io.etltrail.providers.internal.kafka;
 
+import io.etltrail.internal.Notices;
+import io.etltrail.internal.Text;
 import io.etltrail.internal.policy.CauseChain;
 import io.etltrail.providers.internal.Content;
 import io.etltrail.providers.internal.HomeBookmarks;
+import io.etltrail.providers.internal.file.CutLine;
 import io.etltrail.providers.internal.file.JsonLines;
 import io.etltrail.spi.Batch;
 import io.etltrail.spi.Entry;
@@ -37,14 +40,22 @@ final class KafkaLog implements LogProvider {
     /** One for this process's journal, and one for a dead process's journal that is being delivered. */
     private static final int MOST_PRODUCERS = 2;
 
+    /** Room for what Kafka adds to the key and value of a message. */
+    private static final int OVERHEAD_BYTES = 1024;
+
+    private static final int MOST_BYTES_PER_CHAR = 3;
+
     private final KafkaSettings settings;
+    private final int messageLimitBytes;
     private final Set<String> content;
     private final HomeBookmarks bookmarks;
     private final Map<UUID, JournalProducer> producers = new LinkedHashMap<>(4, 1, true);
+    private boolean hasWarnedOfCut;
 
     KafkaLog(KafkaSettings settings, Set<String> content, Path home) {
         this.settings = settings;
         this.content = content;
+        messageLimitBytes = settings.messageLimitBytes();
         bookmarks = new HomeBookmarks(home, destination());
     }
 
@@ -110,10 +121,25 @@ final class KafkaLog implements LogProvider {
                 String key = entry instanceof RecordsEntry records
                         ? keyOf(records.rows().get(i), records.source(), usualKinds)
                         : runOf(entry);
-                messages.add(new ProducerRecord<>(settings.topic, key, lines.get(i)));
+                messages.add(new ProducerRecord<>(settings.topic, key, fit(lines.get(i), key)));
             }
         }
         return messages;
+    }
+
+    /** Cuts a line that is too large. Kafka would refuse it at every attempt, and nothing after it could be sent. */
+    private byte[] fit(byte[] line, @Nullable String key) throws IOException {
+        int room = messageLimitBytes - OVERHEAD_BYTES - (key == null ? 0 : MOST_BYTES_PER_CHAR * key.length());
+        if (line.length <= room) {
+            return line;
+        }
+        if (!hasWarnedOfCut) {
+            hasWarnedOfCut = true;
+            Notices.warn("A message of " + Text.bytes(line.length) + " is too large for " + destination()
+                    + ". Such messages are sent without their largest fields, which \"cut\" lists. To send them whole,"
+                    + " raise max.request.size in client-config and the topic's max.message.bytes.");
+        }
+        return CutLine.of(line, room);
     }
 
     /** The message key is "kind:key", with colons in the kind escaped. A record without a key uses its run's id. */

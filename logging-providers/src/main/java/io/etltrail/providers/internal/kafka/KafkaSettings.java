@@ -80,6 +80,12 @@ final class KafkaSettings {
         return all;
     }
 
+    /** The client's limit for one message. Its default is just below the default limit of a topic. */
+    int messageLimitBytes() {
+        String given = client.getOrDefault("max.request.size", "").strip();
+        return given.matches("\\d{1,10}") ? (int) Math.min(Long.parseLong(given), Integer.MAX_VALUE) : 1024 * 1024;
+    }
+
     /** Masks each word of each secret, since Kafka quotes the piece of a login that it cannot parse. */
     String mask(String message) {
         Set<String> secret = client.entrySet().stream()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.etltrail.EtlTrail;
+import io.etltrail.RecordLog;
 import io.etltrail.SchemaMode;
 import io.etltrail.Status;
 import io.etltrail.internal.delivery.Replay;
@@ -128,6 +129,34 @@ class KafkaTest {
                 .filteredOn(key -> !key.equals(run.get(0)))
                 .containsExactlyInAnyOrder("order:K0", "order:K1", "order:K\n2", "a%3Ab:c:d");
         assertThat(Db.embedded(home).rows("SELECT outcome FROM etl_records")).containsExactly("REJECTED");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 200", "max.request.size=50000, 10"})
+    void aMessageThatIsTooLargeIsCutAndTheLogGoesOn(String client, int attributes) throws Exception {
+        settings.put("client-config", quickClient(client).toString());
+        try (EtlTrail trail =
+                KafkaJob.builder(home, settings).log("lines", "jsonl", Map.of()).open()) {
+            trail.run(
+                    "job",
+                    run -> run.step("load", step -> {
+                        RecordLog large = step.record("größe");
+                        for (int i = 0; i < attributes; i++) {
+                            large.attribute("a" + i, "€".repeat(4_000));
+                        }
+                        large.rejected("BAD", "no");
+                        step.record("small").attribute("a", "b").inserted();
+                    }));
+        }
+
+        List<String> whole = lines().stream()
+                .filter(line -> line.startsWith("{\"type\":\"record\""))
+                .toList();
+        String cut = whole.get(0).replaceFirst("\"attributes\":\\{[^}]*},(.*)}", "$1,\"cut\":[\"attributes\"]}");
+        assertThat(committed())
+                .filteredOn(message -> message.key().startsWith("order:"))
+                .map(ConsumerRecord::value)
+                .containsExactlyInAnyOrder(cut, whole.get(1));
     }
 
     @Test
