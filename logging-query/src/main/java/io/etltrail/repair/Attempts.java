@@ -6,6 +6,7 @@ import io.etltrail.Phase;
 import io.etltrail.RecordLog;
 import io.etltrail.Step;
 import io.etltrail.internal.RowMarks;
+import io.etltrail.internal.records.ItemKinds;
 import io.etltrail.internal.scope.RepairStep;
 import io.etltrail.jdbc.internal.resolve.Verdict;
 import io.etltrail.query.KeptInput;
@@ -46,7 +47,7 @@ public final class Attempts<T> implements AutoCloseable {
             }
             RecordInfo original = claimed.failure().original();
             String key = original.hasRecordKey() ? original.key() : step.keyOf(item);
-            if (original.hasRecordKey() || isStillDue(claimed, key)) {
+            if (original.hasRecordKey() || isStillDue(claimed, key, item)) {
                 unreported.incrementAndGet();
                 return new Attempt<>(step, claimed.failure(), key, item, unreported::decrementAndGet);
             }
@@ -59,10 +60,11 @@ public final class Attempts<T> implements AutoCloseable {
      * Whether a failure that was logged without a key should still be loaded. Only the key of its item can show whether
      * the record has been loaded since.
      */
-    private boolean isStillDue(ClaimedFailures.Claimed claimed, @Nullable String key) {
+    private boolean isStillDue(ClaimedFailures.Claimed claimed, @Nullable String key, T item) {
         RecordInfo original = claimed.failure().original();
         if (key != null) {
-            Verdict verdict = failures.settleAs(claimed, key);
+            String kind = ItemKinds.of(item.getClass()).orElse(original.kind());
+            Verdict verdict = failures.settleAs(claimed, key, kind);
             if (verdict.successor() != null) {
                 // Logging this row links the key to the original failure, so that the later failure supersedes it.
                 step.unread(key, original.kind(), Attempt.mark(original))

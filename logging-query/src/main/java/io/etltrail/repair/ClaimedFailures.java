@@ -129,9 +129,9 @@ final class ClaimedFailures implements AutoCloseable {
      * Judges a failure that was logged without a key, using the key of its item. If it is resolved, the resolution is
      * stored, because it cannot be derived later without that key.
      */
-    Verdict settleAs(Claimed claimed, String key) {
+    Verdict settleAs(Claimed claimed, String key, String kind) {
         Verdict verdict = store.ask(queries ->
-                queries.resolutions().judgeAs(judge, claimed.failure().original(), key));
+                queries.resolutions().judgeAs(judge, claimed.failure().original(), key, kind));
         Resolution resolution = verdict.resolution();
         if (resolution != null) {
             store.change(session -> Resolutions.store(session, Map.of(claimed.id(), resolution)));

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Derives a record's kind from the class of its item. */
-final class ItemKinds extends ClassValue<Optional<String>> {
+public final class ItemKinds extends ClassValue<Optional<String>> {
     private static final ItemKinds KINDS = new ItemKinds();
 
     /** The packages of generic containers that can carry any row or document, such as FieldSet and JsonNode. */
@@ -30,7 +30,7 @@ final class ItemKinds extends ClassValue<Optional<String>> {
      * Returns the simple class name, or empty for a generic container or a JDK type, whose name says nothing about the
      * item.
      */
-    static Optional<String> of(Class<?> type) {
+    public static Optional<String> of(Class<?> type) {
         return KINDS.get(type);
     }
 

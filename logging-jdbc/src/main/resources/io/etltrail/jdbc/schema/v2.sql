@@ -61,6 +61,9 @@ ALTER TABLE ${s}etl_step_log ADD record_kind ${exact:400}
 GO
 ALTER TABLE ${s}etl_step_log ADD kind_declared smallint NOT NULL DEFAULT 0
 GO
+-- The kinds that the step has logged besides its usual one, each on its own line.
+ALTER TABLE ${s}etl_step_log ADD other_kinds ${text}
+GO
 -- The record table may be very large. Columns that allow null and have no default are added without rewriting it.
 ALTER TABLE ${s}etl_record_log ADD source_ref bigint
 GO

@@ -71,12 +71,14 @@ public final class FailedKeys {
                         .map(failed -> (long) failed.id().detailId())
                         .distinct()
                         .toList());
+        Map<FailureId, String> kinds = unusualKinds(session, candidates, steps);
         for (Failed failed : candidates) {
             LoggedStep own = steps.find(session, detailId).orElseThrow();
             steps.find(session, failed.id().detailId())
                     .ifPresent(step -> byKey.getOrDefault(failed.key(), List.of()).stream()
                             .filter(row -> step.isRunOfSameStep(own)
                                     || (row.outcome().isWritten() && steps.shareTarget(session, step, own)))
+                            .filter(row -> step.kinds().isSameRecord(kinds.get(failed.id()), own.kinds(), row.kind()))
                             .filter(row -> step.detailId() == detailId
                                     ? row.position() > failed.id().position()
                                     : KeySearch.isLater(endOf(row), own, failed.at(), step))
@@ -88,6 +90,26 @@ public final class FailedKeys {
                                             endOf(row)))));
         }
         Resolutions.add(session, resolutions);
+    }
+
+    /** Reads the kinds of the failures that are not of their step's usual kind. Most steps have none. */
+    private static Map<FailureId, String> unusualKinds(Session session, List<Failed> failures, RelatedSteps steps) {
+        Map<FailureId, String> kinds = new HashMap<>();
+        FailureId.inGroups(
+                failures.stream()
+                        .map(Failed::id)
+                        .filter(id -> steps.find(session, id.detailId())
+                                .filter(step -> step.kinds().hasOthers())
+                                .isPresent())
+                        .toList(),
+                (detailId, positions) -> session.listByIndex(
+                                "SELECT x.record_position, x.record_kind FROM ${s}etl_record_log x ${byPrimaryKey}"
+                                        + " WHERE x.detail_id = ? AND x.slot IN (" + FailureId.slots(positions)
+                                        + ") AND x.record_kind IS NOT NULL",
+                                row -> Map.entry(row.number("record_position"), row.text("record_kind")),
+                                detailId)
+                        .forEach(found -> kinds.put(new FailureId(detailId, found.getKey()), found.getValue())));
+        return kinds;
     }
 
     /**

@@ -30,7 +30,7 @@ public final class FailureJudge {
     static final String IS_OWN_FAILURE =
             "x.slot < 0 AND (x.attributes IS NULL OR x.attributes NOT LIKE '%\"" + RowMarks.REPAIR_OF + "\"%')";
 
-    private final KeySearch byKey = new KeySearch();
+    private final Map<String, KeySearch> searchesByKind = new HashMap<>();
     private final LineSearch byLine = new LineSearch();
     private final RejectFileSearch byText = new RejectFileSearch();
     private RelatedSteps steps = new RelatedSteps();
@@ -56,13 +56,14 @@ public final class FailureJudge {
     }
 
     /**
-     * Judges a failure that was logged without a key, using the key that a repair has found for it. If the key has
+     * Judges a failure that was logged without a key, using the key and kind that a repair has found for it. If the key has
      * failed again, the result is the verdict on its last failure. If that one is open, the result names it as the
      * successor.
      */
-    public Verdict judgeAs(Session session, FailureId failure, Instant failedAt, String key) {
+    public Verdict judgeAs(Session session, FailureId failure, Instant failedAt, String key, String kind) {
         Verdict verdict = steps.find(session, failure.detailId())
-                .map(step -> byKey.judge(session, step, key, new KeySearch.Last(failure.position(), failedAt), steps))
+                .map(step ->
+                        byKey(kind).judge(session, step, key, new KeySearch.Last(failure.position(), failedAt), steps))
                 .orElse(Verdict.OPEN);
         Set<FailureId> seen = new HashSet<>();
         for (FailureId next = verdict.successor(); next != null && seen.add(next); next = verdict.successor()) {
@@ -81,12 +82,12 @@ public final class FailureJudge {
 
     private Map<Long, Verdict> derive(Session session, LoggedStep step, List<Long> positions) {
         Map<Long, Verdict> verdicts = new HashMap<>();
-        Map<Long, String> keys = new HashMap<>();
+        Map<String, Map<Long, String>> keysByKind = new HashMap<>();
         Map<Long, LineSearch.Line> lines = new HashMap<>();
         Map<Long, Instant> keyless = new HashMap<>();
         // Without statistics, PostgreSQL may test the IN list against each row of the step. BETWEEN limits those rows.
         session.listByIndex(
-                "SELECT x.record_position, x.record_key, x.phase, x.source_ref, x.source_line, x.ended_at"
+                "SELECT x.record_position, x.record_key, x.record_kind, x.phase, x.source_ref, x.source_line, x.ended_at"
                         + " FROM ${s}etl_record_log x ${byPrimaryKey} WHERE x.detail_id = ? AND x.slot IN ("
                         + FailureId.slots(positions) + ") AND x.slot BETWEEN ? AND ? AND " + IS_OWN_FAILURE,
                 row -> {
@@ -95,7 +96,10 @@ public final class FailureJudge {
                     Long source = row.optionalNumber("source_ref");
                     Long line = row.optionalNumber("source_line");
                     if (key != null) {
-                        keys.put(position, key);
+                        String kind = step.kinds().orUsual(row.optionalText("record_kind"));
+                        keysByKind
+                                .computeIfAbsent(kind, unused -> new HashMap<>())
+                                .put(position, key);
                     } else {
                         keyless.put(position, row.time("ended_at"));
                         if (source != null && line != null) {
@@ -108,11 +112,20 @@ public final class FailureJudge {
                 step.detailId(),
                 Schema.slotOfFailure(Collections.min(positions)),
                 Schema.slotOfFailure(Collections.max(positions)));
-        verdicts.putAll(byKey.judge(session, step, keys, steps));
+        keysByKind.forEach((kind, keys) -> verdicts.putAll(byKey(kind).judge(session, step, keys, steps)));
         verdicts.putAll(byText.judge(session, step, List.copyOf(lines.keySet())));
         verdicts.putAll(byLine.judge(session, step, lines));
-        verdicts.putAll(KeySearch.inLaterSteps(session, step, keysFromRepairs(session, step, keyless), steps));
+        // The log does not have the class of an unreadable line. If there are several, only the next repair can judge
+        // it.
+        if (!step.kinds().hasSeveralClasses()) {
+            verdicts.putAll(byKey(step.kinds().orUsual(null))
+                    .inLaterSteps(session, step, keysFromRepairs(session, step, keyless), steps));
+        }
         return verdicts;
+    }
+
+    private KeySearch byKey(String kind) {
+        return searchesByKind.computeIfAbsent(kind, KeySearch::new);
     }
 
     /** Finds the keys of unreadable lines that a repair could parse, although loading them failed again. */

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,8 +59,10 @@ final class KeySearch {
         }
     }
 
+    /** The outcomes of a key in one step. A null kind stands for the step's usual one. */
     private record KeyInStep(
             String key,
+            @Nullable String kind,
             int detailId,
             long outcomes,
             @Nullable Last failure,
@@ -69,6 +72,7 @@ final class KeySearch {
         static KeyInStep of(ResultRow row) {
             return new KeyInStep(
                     row.text("record_key"),
+                    row.optionalText("record_kind"),
                     row.integer("detail_id"),
                     row.number("n"),
                     Last.of(row, "failure"),
@@ -76,10 +80,11 @@ final class KeySearch {
                     Last.of(row, "filter"));
         }
 
-        /** Adds the key's outcomes in another generation. */
+        /** Adds the key's outcomes in another generation, or under another kind that names the same record. */
         KeyInStep plus(KeyInStep more) {
             return new KeyInStep(
                     key,
+                    kind,
                     detailId,
                     outcomes + more.outcomes,
                     Last.of(failure, more.failure),
@@ -93,7 +98,14 @@ final class KeySearch {
     /** A later outcome in a step that may or may not be related. */
     private record Candidate(LoggedStep step, Next next) {}
 
+    /** The kind of the failures that this search is for. */
+    private final String kind;
+
     private final Map<String, KeyInStep> remembered = new HashMap<>();
+
+    KeySearch(String kind) {
+        this.kind = kind;
+    }
 
     /** The verdicts on those of a step's failures, given by position, whose keys have a later outcome. */
     Map<Long, Verdict> judge(Session session, LoggedStep step, Map<Long, String> keys, RelatedSteps steps) {
@@ -129,8 +141,7 @@ final class KeySearch {
     /**
      * Returns the verdicts, by position, that follow from outcomes in later steps. It takes one failure for each key.
      */
-    static Map<Long, Verdict> inLaterSteps(
-            Session session, LoggedStep step, Map<String, Last> failures, RelatedSteps steps) {
+    Map<Long, Verdict> inLaterSteps(Session session, LoggedStep step, Map<String, Last> failures, RelatedSteps steps) {
         if (failures.isEmpty()) {
             return Map.of();
         }
@@ -160,7 +171,7 @@ final class KeySearch {
      * removed from {@code open}. A key stays there if its later outcomes did not arrive in time order, because the
      * search in groups of steps decides between those.
      */
-    private static void judgeByAllOutcomes(
+    private void judgeByAllOutcomes(
             Session session,
             LoggedStep failed,
             List<KeyInStep> outcomes,
@@ -170,7 +181,7 @@ final class KeySearch {
         steps.readAhead(
                 session, outcomes.stream().map(found -> (long) found.detailId()).toList());
         Map<String, List<Candidate>> byKey = new HashMap<>();
-        for (KeyInStep found : outcomes) {
+        for (KeyInStep found : ofSameRecords(failed, outcomes, id -> steps.find(session, id))) {
             LoggedStep other = steps.find(session, found.detailId())
                     .filter(step -> step.mayFollow(failed))
                     .orElse(null);
@@ -207,7 +218,8 @@ final class KeySearch {
                 unknown.add(key);
             }
         });
-        for (KeyInStep found : outcomes(session, unknown, step.detailId(), step.detailId())) {
+        List<KeyInStep> outcomes = outcomes(session, unknown, step.detailId(), step.detailId());
+        for (KeyInStep found : ofSameRecords(step, outcomes, id -> Optional.of(step))) {
             own.put(found.key(), found);
             if (found.outcomes() > MANY_OUTCOMES) {
                 remembered.put(found.key(), found);
@@ -216,16 +228,29 @@ final class KeySearch {
         return own;
     }
 
-    private static Map<String, Next> search(
+    private Map<String, Next> search(
             Session session, LoggedStep failed, Map<String, Last> open, StepFamily family, List<Integer> ids) {
         Map<String, Next> earliest = new HashMap<>();
-        for (KeyInStep found : outcomes(session, open.keySet(), ids.get(0), ids.get(ids.size() - 1))) {
+        List<KeyInStep> outcomes = outcomes(session, open.keySet(), ids.get(0), ids.get(ids.size() - 1));
+        for (KeyInStep found : ofSameRecords(failed, outcomes, id -> Optional.ofNullable(family.after(failed, id)))) {
             Next next = nextInOtherStep(failed, family.after(failed, found.detailId()), found, open.get(found.key()));
             if (next != null) {
                 earliest.merge(found.key(), next, (a, b) -> b.at().isBefore(a.at()) ? b : a);
             }
         }
         return earliest;
+    }
+
+    /** Leaves out the outcomes of other records that have the same keys, and adds up the rest by key and step. */
+    private Collection<KeyInStep> ofSameRecords(
+            LoggedStep failed, List<KeyInStep> outcomes, IntFunction<Optional<LoggedStep>> stepById) {
+        Map<List<Object>, KeyInStep> sums = new LinkedHashMap<>();
+        for (KeyInStep found : outcomes) {
+            stepById.apply(found.detailId())
+                    .filter(step -> failed.kinds().isSameRecord(kind, step.kinds(), found.kind()))
+                    .ifPresent(step -> sums.merge(List.of(found.key(), found.detailId()), found, KeyInStep::plus));
+        }
+        return sums.values();
     }
 
     private static @Nullable Next nextInOtherStep(
@@ -282,7 +307,7 @@ final class KeySearch {
                 : Optional.empty();
     }
 
-    private static Collection<KeyInStep> outcomes(Session session, Set<String> keys, int lowestId, int highestId) {
+    private static List<KeyInStep> outcomes(Session session, Set<String> keys, int lowestId, int highestId) {
         if (keys.isEmpty()) {
             return List.of();
         }
@@ -295,23 +320,20 @@ final class KeySearch {
         }
         Object[] values =
                 Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray();
-        Map<List<Object>, KeyInStep> found = new LinkedHashMap<>();
-        for (String place : places) {
-            outcomesIn(session, place, values)
-                    .forEach(each -> found.merge(List.of(each.key(), each.detailId()), each, KeyInStep::plus));
-        }
-        return found.values();
+        return places.stream()
+                .flatMap(place -> outcomesIn(session, place, values).stream())
+                .toList();
     }
 
     private static List<KeyInStep> outcomesIn(Session session, String place, Object[] values) {
         // SQL Server ignores trailing spaces when it compares keys. Grouping by length too keeps those keys apart.
         return session.listByIndex(
-                "SELECT x.record_key, x.detail_id, COUNT(*) AS n"
+                "SELECT x.record_key, x.record_kind, x.detail_id, COUNT(*) AS n"
                         + Last.columns("failure", FailureJudge.IS_OWN_FAILURE)
                         + Last.columns("write", IS_WRITE)
                         + Last.columns("filter", IS_FILTER)
                         + " FROM " + place
-                        + " GROUP BY x.record_key, ${byteLength:x.record_key}, x.detail_id",
+                        + " GROUP BY x.record_key, ${byteLength:x.record_key}, x.detail_id, x.record_kind",
                 KeyInStep::of,
                 values);
     }

@@ -24,11 +24,12 @@ record LoggedStep(
         String job,
         String name,
         @Nullable String kind,
+        StepKinds kinds,
         Instant startedAt,
         @Nullable Instant endedAt) {
 
     static final String COLUMNS = "t.detail_id, t.master_id, r.run_id, r.job_name, t.step_name, t.partition_of,"
-            + " t.record_kind, t.kind_declared, t.started_at, t.ended_at";
+            + " t.record_kind, t.kind_declared, t.other_kinds, t.started_at, t.ended_at";
 
     /** Every run of one step. Its two parameters are the job and the name. */
     static final String RUNS_OF_STEP = "${s}etl_run_log r ${thenJoin} ${s}etl_step_log t ON t.master_id = r.master_id"
@@ -37,13 +38,15 @@ record LoggedStep(
     static final String WITH_RUN = "${s}etl_step_log t ${thenJoin} ${s}etl_run_log r ON r.master_id = t.master_id";
 
     static LoggedStep of(ResultRow row) {
+        String name = Objects.requireNonNullElse(row.optionalText("partition_of"), row.text("step_name"));
         return new LoggedStep(
                 row.integer("detail_id"),
                 row.integer("master_id"),
                 row.text("run_id"),
                 row.text("job_name"),
-                Objects.requireNonNullElse(row.optionalText("partition_of"), row.text("step_name")),
+                name,
                 Objects.equals(row.optionalNumber("kind_declared"), 1L) ? row.optionalText("record_kind") : null,
+                StepKinds.of(row, name),
                 row.time("started_at"),
                 row.optionalTime("ended_at"));
     }

@@ -4,6 +4,7 @@ import io.etltrail.internal.Text;
 import io.etltrail.internal.journal.ChunkInDoubt;
 import io.etltrail.jdbc.internal.resolve.Claims;
 import io.etltrail.jdbc.internal.resolve.FailedKeys;
+import io.etltrail.jdbc.internal.resolve.StepKinds;
 import io.etltrail.jdbc.internal.sql.FreeText;
 import io.etltrail.jdbc.internal.sql.Generations;
 import io.etltrail.jdbc.internal.sql.Session;
@@ -118,6 +119,7 @@ final class BatchWriter {
      * resolve a failure in the same batch.
      */
     private void followUpFailures(Slots step) {
+        StepKinds.add(session, step.detailId(), step.otherKinds());
         if (hasSchema2Grants) {
             FailedKeys.add(
                     session,

@@ -8,7 +8,9 @@ import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RecordRow;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 
@@ -30,6 +32,7 @@ final class Slots {
     private final List<RecordRow> others = new ArrayList<>();
     private final List<RecordRow> onlyCounted = new ArrayList<>();
     private final List<RecordRow> attempts = new ArrayList<>();
+    private final Set<String> otherKinds = new HashSet<>();
 
     /** A step is new if this transaction has added it. */
     Slots(Session session, int detailId, boolean isNew) {
@@ -45,6 +48,9 @@ final class Slots {
 
     void add(List<RecordRow> rows) {
         for (RecordRow row : rows) {
+            if (row.kind() != null && !usualKind.equals(row.kind())) {
+                otherKinds.add(row.kind());
+            }
             if (FailureId.repairedBy(row.attributes()) != null) {
                 attempts.add(row);
             }
@@ -70,6 +76,11 @@ final class Slots {
     /** The outcomes that a repair logged. They are also among the failures or the successes. */
     List<RecordRow> attempts() {
         return attempts;
+    }
+
+    /** The kinds of the rows that are not of the step's usual kind. */
+    Set<String> otherKinds() {
+        return otherKinds;
     }
 
     boolean isNew() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -13,7 +14,16 @@ class StepFamilyTest {
     /** A negative length stands for a step whose end has not arrived. */
     private static LoggedStep step(int id, long start, long length) {
         Instant end = length < 0 ? null : Instant.ofEpochSecond(start + length);
-        return new LoggedStep(id, id, "run", "job", "load", null, Instant.ofEpochSecond(start), end);
+        return new LoggedStep(
+                id,
+                id,
+                "run",
+                "job",
+                "load",
+                null,
+                new StepKinds("load", null, Set.of()),
+                Instant.ofEpochSecond(start),
+                end);
     }
 
     @Test

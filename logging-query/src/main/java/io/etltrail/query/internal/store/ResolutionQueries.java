@@ -26,8 +26,8 @@ public final class ResolutionQueries {
         return judge.judge(session, failures);
     }
 
-    public Verdict judgeAs(FailureJudge judge, RecordInfo failure, String key) {
-        return judge.judgeAs(session, RecordCopies.idOf(failure), failure.endedAt(), key);
+    public Verdict judgeAs(FailureJudge judge, RecordInfo failure, String key, String kind) {
+        return judge.judgeAs(session, RecordCopies.idOf(failure), failure.endedAt(), key, kind);
     }
 
     public boolean mayBeLoadedUnseen(FailureJudge judge, FailureId failure, boolean isKeyKnown) {

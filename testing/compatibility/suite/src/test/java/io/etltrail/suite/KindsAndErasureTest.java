@@ -4,18 +4,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.etltrail.Chunk;
 import io.etltrail.Erasure;
 import io.etltrail.ErasureReport;
+import io.etltrail.query.FailureFilter;
+import io.etltrail.query.LogReader;
+import io.etltrail.repair.Attempts;
+import io.etltrail.repair.Repair;
 import io.etltrail.testing.Db;
 import io.etltrail.testing.Product;
 import io.etltrail.testing.Remains;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.batch.infrastructure.item.file.builder.FlatFileItemReaderBuilder;
 import org.springframework.batch.infrastructure.item.file.transform.DefaultFieldSet;
@@ -30,6 +38,97 @@ class KindsAndErasureTest {
     record Customer(String id, String mail) {}
 
     record Order(String id) {}
+
+    record Client(String id) {}
+
+    record Header(String id) {}
+
+    @ParameterizedTest
+    @CsvSource({"SQLITE, false", "SQLITE, true", "POSTGRESQL, false", "POSTGRESQL, true"})
+    void aFailureIsResolvedByItsOwnKindOrARenamedOne(Product product, boolean failuresOnly) throws Exception {
+        Db store = product.newDatabase(folder);
+        try (Bench bench = new Bench(
+                        folder,
+                        builder -> builder.jdbc(store.url(), store.user(), store.password())
+                                .records(records -> records.key("id").failuresOnly(failuresOnly)));
+                LogReader log = LogReader.open(bench.trail)) {
+            bench.store = store;
+            Header header = new Header("0");
+            List<Object> bad = List.of(new Customer("44", ""), new Customer("45", ""), new Customer("46", ""));
+            load(bench, "1", bad, header, bad.get(0), bad.get(1), bad.get(2), new Order("44"));
+            assertThat(unresolved(log)).containsExactly("Customer 44", "Customer 45", "Customer 46");
+
+            load(bench, "2", List.of(new Order("46")), new Order("45"), new Order("46"));
+            assertThat(unresolved(log)).containsExactly("Customer 44", "Customer 45", "Customer 46", "Order 46");
+
+            load(bench, "3", List.of(), new Order("1"), new Customer("46", ""));
+            assertThat(unresolved(log)).containsExactly("Customer 44", "Customer 45", "Order 46");
+
+            load(bench, "4", List.of(), header, new Client("44"), new Order("46"));
+            assertThat(unresolved(log)).containsExactly("Customer 45");
+        }
+    }
+
+    @OnEachEngine
+    void aRepairJudgesAnUnreadableLineByTheClassThatItHasParsed(Engine engine) throws Exception {
+        Path file = Files.writeString(folder.resolve("in.csv"), "O1\nc44\nc45\nO44\nC45\n");
+        try (Bench bench = new Bench(
+                folder, builder -> builder.records(records -> records.key("id").keepFailed(true)))) {
+            var reader = new FlatFileItemReaderBuilder<Object>()
+                    .name("in")
+                    .resource(new FileSystemResource(file))
+                    .lineMapper((line, number) -> parse(line))
+                    .build();
+            StepPlan<Object, Object> plan = bench.plan(reader, chunk -> {});
+            plan.faultTolerant = true;
+            bench.run(bench.job(plan.on(engine)));
+
+            Repair<Object> repair = Repair.of(
+                            bench.trail, FailureFilter.ofJob("job").withStep("load"), Object.class)
+                    .withLines((line, number) -> parse(line.toUpperCase(Locale.ROOT)));
+            List<Object> due = new ArrayList<>();
+            bench.trail.run(
+                    "repair",
+                    run -> run.step("again", step -> {
+                        try (Attempts<Object> attempts = repair.start(step);
+                                Chunk chunk = step.chunk()) {
+                            for (var attempt = attempts.next(); attempt != null; attempt = attempts.next()) {
+                                due.add(attempt.item());
+                                attempt.record(chunk).written();
+                            }
+                            chunk.commit(() -> {});
+                        }
+                    }));
+
+            assertThat(due).containsExactly(new Customer("44", ""));
+        }
+    }
+
+    private static Object parse(String line) {
+        return switch (line.charAt(0)) {
+            case 'C' -> new Customer(line.substring(1), "");
+            case 'O' -> new Order(line.substring(1));
+            default -> throw new IllegalArgumentException("unknown type");
+        };
+    }
+
+    private static void load(Bench bench, String night, List<Object> bad, Object... file) throws Exception {
+        Iterator<Object> items = List.of(file).iterator();
+        StepPlan<Object, Object> plan = bench.plan(() -> items.hasNext() ? items.next() : null, chunk -> {
+            if (chunk.getItems().stream().anyMatch(bad::contains)) {
+                throw new DataIntegrityViolationException("bad");
+            }
+        });
+        plan.faultTolerant = true;
+        bench.run(bench.job(plan.on(Engine.TASKLET)), night);
+    }
+
+    private static List<String> unresolved(LogReader log) {
+        return log.failures(FailureFilter.ofJob(null).unresolved()).stream()
+                .map(failure -> failure.kind() + " " + failure.key())
+                .sorted()
+                .toList();
+    }
 
     @OnEachEngine
     void aRecordsKindIsItsClassItsStepsNameOrWhatIsDeclared(Engine engine) throws Exception {
