@@ -34,13 +34,13 @@ class DeadJournalTest extends FaultTest {
     void alsoIfTheLogRefusesItForAWhileAndHealthSaysSoUntilThen() {
         doomed().kill();
         Db store = Db.embedded(home());
-        store.execute("ALTER TABLE etl_success_log RENAME TO away");
+        store.execute("ALTER TABLE etl_record_log RENAME TO away");
         try (EtlTrail trail = open()) {
             eventually(() -> !trail.health().isSound());
             await().during(Duration.ofSeconds(1)).until(() -> !trail.health().isSound());
-            assertThat(trail.health().logs().get(0).fault()).contains("could not be delivered", "etl_success_log");
+            assertThat(trail.health().logs().get(0).fault()).contains("could not be delivered", "etl_record_log");
 
-            store.execute("ALTER TABLE away RENAME TO etl_success_log");
+            store.execute("ALTER TABLE away RENAME TO etl_record_log");
 
             awaitDelivery();
             eventually(() -> trail.health().isSound());
