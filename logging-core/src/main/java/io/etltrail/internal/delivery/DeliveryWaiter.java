@@ -13,6 +13,10 @@ final class DeliveryWaiter {
     /** Leaves time to close within the 20 seconds that we promise. */
     private static final Duration AFTER_SIGNAL = Duration.ofSeconds(18);
 
+    /** If the process is still there this long after that limit, the application's own shutdown is keeping it. */
+    private static final Duration KEPT_ALIVE = Duration.ofSeconds(2);
+
+    private static final Duration IF_KEPT_ALIVE = Duration.ofSeconds(3);
     private static final Duration FOR_DEAD_JOURNALS = Duration.ofSeconds(20);
 
     private static final Duration FOR_UNREACHABLE_LOG = Duration.ofSeconds(3);
@@ -24,7 +28,7 @@ final class DeliveryWaiter {
 
     private long nextSignalCheck = System.nanoTime() + SIGNAL_CHECK;
     private boolean signalled;
-    private long signalledAt;
+    private long limit;
 
     /** Waits until each log has reached the position or has stopped making progress. */
     void awaitPosition(List<Delivery> deliveries, long position) {
@@ -56,6 +60,7 @@ final class DeliveryWaiter {
 
     private void await(List<Delivery> deliveries, Predicate<Watch> isDone) {
         List<Watch> watches = deliveries.stream().map(Watch::new).toList();
+        extendIfKeptAlive();
         deliveries.forEach(Delivery::hurry);
         try {
             while (watches.stream().filter(isDone).count() < watches.size() && !isOutOfTime()) {
@@ -79,9 +84,16 @@ final class DeliveryWaiter {
         if (!signalled && System.nanoTime() - nextSignalCheck >= 0) {
             nextSignalCheck = System.nanoTime() + SIGNAL_CHECK;
             signalled = Jvm.wasSignalled();
-            signalledAt = System.nanoTime();
+            limit = System.nanoTime() + AFTER_SIGNAL.toNanos();
         }
-        return signalled && isOver(signalledAt, AFTER_SIGNAL);
+        return signalled && isOver(limit, Duration.ZERO);
+    }
+
+    /** A graceful shutdown may let a job run on for longer than our limit. The job's end must still be delivered. */
+    private synchronized void extendIfKeptAlive() {
+        if (signalled && isOver(limit, KEPT_ALIVE)) {
+            limit = System.nanoTime() + IF_KEPT_ALIVE.toNanos();
+        }
     }
 
     private static boolean isOver(long start, Duration limit) {

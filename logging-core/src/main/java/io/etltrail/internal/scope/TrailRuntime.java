@@ -43,6 +43,9 @@ public final class TrailRuntime {
     /** One second less than the 20 seconds within which we promise to exit after a signal. */
     private static final Duration AFTER_SIGNAL = Duration.ofSeconds(19);
 
+    /** For notices, if the application's own shutdown has kept the process alive beyond those 20 seconds. */
+    private static final Duration IF_KEPT_ALIVE = Duration.ofSeconds(2);
+
     /** How long to wait for other shutdown hooks. It leaves time to send notices within {@link #AFTER_SIGNAL}. */
     private static final Duration FOR_OTHER_HOOKS = Duration.ofSeconds(12);
 
@@ -126,8 +129,10 @@ public final class TrailRuntime {
     /** Flushes and then closes the notifier, which works from the store and so needs it to be up to date. */
     private void closeNotifierAfter(Runnable flush) {
         long start = Objects.requireNonNullElseGet(exitBeganAt, System::nanoTime);
+        boolean isKeptAlive = System.nanoTime() - start > AFTER_SIGNAL.plusSeconds(1).toNanos();
         flush.run();
-        Duration left = Jvm.wasSignalled() ? AFTER_SIGNAL.minusNanos(System.nanoTime() - start) : FOR_NOTICES;
+        Duration afterSignal = isKeptAlive ? IF_KEPT_ALIVE : AFTER_SIGNAL.minusNanos(System.nanoTime() - start);
+        Duration left = Jvm.wasSignalled() ? afterSignal : FOR_NOTICES;
         Objects.requireNonNull(notifier).close(Collections.min(List.of(left, FOR_NOTICES)));
     }
 

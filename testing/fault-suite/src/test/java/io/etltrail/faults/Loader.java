@@ -79,6 +79,14 @@ final class Loader {
     public static void main(String[] arguments) throws Exception {
         String job = System.getProperty("job");
         int records = Integer.getInteger("records");
+        if (Boolean.getBoolean("graceful")) {
+            Thread main = Thread.currentThread();
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                while (main.isAlive()) {
+                    LockSupport.parkNanos(1_000_000);
+                }
+            }));
+        }
         try (Connection target = target();
                 EtlTrail trail = settings().open()) {
             System.out.println("opened");

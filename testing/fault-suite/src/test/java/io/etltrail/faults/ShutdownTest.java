@@ -28,6 +28,24 @@ class ShutdownTest extends FaultTest {
     }
 
     @Test
+    void aJobThatAGracefulShutdownLetsRunPastThatLimitIsStillDelivered() throws InterruptedException {
+        Assumptions.assumeTrue(Scale.LONG, "it outlasts the limit of 20 seconds");
+        try (Child job = new Loader("job", 9_000)
+                .with("graceful", true)
+                .with("pause", 5_000)
+                .start(folder)) {
+            job.awaitOutput("paused at 5000.").signal("TERM");
+            Thread.sleep(22_000);
+            job.tell("");
+
+            assertThat(job.awaitExit()).isEqualTo(143);
+            assertThat(job.output()).doesNotContain("Not all has reached");
+        }
+        assertWhole(Db.embedded(home()), 1, 9_000);
+        assertThat(home().resolve("journal")).isEmptyDirectory();
+    }
+
+    @Test
     void aNormalExitWaitsForALogThatIsSlowButWorks() {
         String output = new Loader("job", 60_000)
                 .with("provider.sleeps", Scale.LONG ? 12_000 : 1_000)
