@@ -106,7 +106,7 @@ public final class Watermark<T extends Comparable<? super T>> {
 
     /**
      * Returns a copy that knows the time zone of the source's local times. Without a zone, the watermark does not
-     * move past the present in the JVM's zone or in UTC, a row is left for later only if it is in the future in every
+     * move past the present in the JVM's zone, a row is left for later only if it is in the future in every
      * zone, and an hour that any zone repeats is read again.
      */
     public Watermark<T> inZone(ZoneId sourceZone) {

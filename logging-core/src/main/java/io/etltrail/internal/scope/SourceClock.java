@@ -33,13 +33,9 @@ final class SourceClock<T extends Comparable<? super T>> {
         return shown(moment, zoneOr(WESTERNMOST));
     }
 
-    /**
-     * The time up to which the source is taken to have written its rows. Without a zone, that is the earlier of the
-     * times in the job's zone and in UTC, the two zones that a source most likely uses.
-     */
+    /** The time up to which the source is taken to have written its rows. Without a zone, the job's zone stands in. */
     T reached(Instant moment, ZoneId jobZone) {
-        boolean isWestOfUtc = jobZone.getRules().getOffset(moment).getTotalSeconds() < 0;
-        return shown(moment, zoneOr(isWestOfUtc ? jobZone : ZoneOffset.UTC));
+        return shown(moment, zoneOr(jobZone));
     }
 
     /**

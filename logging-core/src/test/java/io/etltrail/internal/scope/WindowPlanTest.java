@@ -106,7 +106,7 @@ class WindowPlanTest {
 
         assertThat(plan(LOCAL, LOCAL.first(), inKiribati, NOW))
                 .extracting(plan -> plan.to() + " " + plan.nextMark() + " " + plan.warning())
-                .isEqualTo("2026-06-02T02:00 2026-06-01T11:55 null");
+                .isEqualTo("2026-06-02T02:00 2026-06-01T13:55 null");
         assertThat(plan(LOCAL.inZone(BERLIN), LOCAL.first(), inKiribati, NOW).to())
                 .isEqualTo("2026-06-01T14:00");
         assertThat(plan(LOCAL, LOCAL.first(), inKiribati.plusHours(1), NOW))
@@ -117,13 +117,12 @@ class WindowPlanTest {
     @ParameterizedTest
     @CsvSource({
         "Europe/Berlin, Europe/Berlin",
-        "Europe/Berlin, UTC",
         "America/New_York, America/New_York",
         "America/New_York, UTC",
         "UTC, UTC",
         "America/New_York, Asia/Tokyo"
     })
-    void withoutAZoneAWrongDateHidesNoRowOfASourceInTheJobsZoneOrUtcOrFurtherEast(ZoneId job, ZoneId source) {
+    void withoutAZoneAWrongDateHidesNoRowOfASourceInTheJobsZoneOrFurtherEast(ZoneId job, ZoneId source) {
         // The source's clock is four minutes behind, which is within the slack.
         LocalDateTime nextRow = LocalDateTime.ofInstant(NOW.minusSeconds(240), source);
         for (int hours = 1; hours <= 30; hours++) {
