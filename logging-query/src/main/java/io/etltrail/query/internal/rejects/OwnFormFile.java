@@ -2,6 +2,7 @@ package io.etltrail.query.internal.rejects;
 
 import io.etltrail.FileForm;
 import io.etltrail.internal.Formulas;
+import io.etltrail.internal.Text;
 import io.etltrail.query.KeptInput;
 import io.etltrail.query.MixedRejectsException;
 import io.etltrail.query.RejectFile;
@@ -22,7 +23,6 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -143,22 +143,26 @@ public final class OwnFormFile implements RejectFile.Content {
         return Objects.requireNonNull(reject.input());
     }
 
+    /** Steps are named before jobs, since one job's unresolved records may have last failed in its repair jobs. */
     private static String whyNotOneFile(List<Group> groups) {
-        long jobs = groups.stream()
-                .map(each -> each.first.record().job())
-                .distinct()
-                .count();
-        long steps = groups.stream().map(each -> each.first.step()).distinct().count();
-        Function<Reject, String> name =
-                jobs > 1 ? reject -> reject.record().job() : steps > 1 ? Reject::step : OwnFormFile::sourceOrType;
-        List<String> names =
-                groups.stream().map(each -> name.apply(each.first)).distinct().toList();
-        String what = jobs > 1 ? "job" : steps > 1 ? "step" : "source";
-        return "These records come from "
-                + (what.equals("source") ? "inputs of different forms" : "several " + what + "s")
-                + " (" + names.stream().limit(GROUPS_NAMED).collect(Collectors.joining(", "))
-                + (names.size() > GROUPS_NAMED ? " and more" : "") + "), and no one file of them would load. Choose a "
-                + what + " or a cause, or take the .xlsx, which has a sheet for each.";
+        List<String> steps = namesOf(groups, Reject::step);
+        List<String> jobs = namesOf(groups, reject -> reject.record().job());
+        if (steps.size() > 1) {
+            return choose("several steps", steps, "step");
+        }
+        return jobs.size() > 1
+                ? choose("several jobs", jobs, "job")
+                : choose("inputs of different forms", namesOf(groups, OwnFormFile::sourceOrType), "source");
+    }
+
+    private static List<String> namesOf(List<Group> groups, Function<Reject, String> name) {
+        return groups.stream().map(each -> name.apply(each.first)).distinct().toList();
+    }
+
+    private static String choose(String origin, List<String> names, String option) {
+        return "These records come from " + origin + " (" + Text.firstFew(names, GROUPS_NAMED, name -> name)
+                + "), and no one file of them would load. Choose a " + option
+                + " or a cause, or take the .xlsx, which has a sheet for each.";
     }
 
     private static String sourceOrType(Reject reject) {
