@@ -67,6 +67,12 @@
       <artifactId>disruptor</artifactId>
       <version>4.0.0</version>
     </dependency>
+    <!-- The annotations in PostgreSQL's driver, which the compiler warns of if it cannot find them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+    </dependency>
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
