@@ -129,7 +129,8 @@ public final class TrailRuntime {
     /** Flushes and then closes the notifier, which works from the store and so needs it to be up to date. */
     private void closeNotifierAfter(Runnable flush) {
         long start = Objects.requireNonNullElseGet(exitBeganAt, System::nanoTime);
-        boolean isKeptAlive = System.nanoTime() - start > AFTER_SIGNAL.plusSeconds(1).toNanos();
+        boolean isKeptAlive =
+                System.nanoTime() - start > AFTER_SIGNAL.plusSeconds(1).toNanos();
         flush.run();
         Duration afterSignal = isKeptAlive ? IF_KEPT_ALIVE : AFTER_SIGNAL.minusNanos(System.nanoTime() - start);
         Duration left = Jvm.wasSignalled() ? afterSignal : FOR_NOTICES;

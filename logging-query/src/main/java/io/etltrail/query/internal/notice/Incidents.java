@@ -127,8 +127,8 @@ final class Incidents {
                 .map(incident -> incident.kind().name().toLowerCase(Locale.ROOT).replace('_', ' '))
                 .distinct()
                 .collect(Collectors.joining(", "));
-        String cause =
-                "This is over: " + before + "." + (run == null ? "" : " Its latest run is " + run.status() + ".");
+        String cause = "The earlier trouble is over (" + before + ")."
+                + (run == null ? "" : " Its latest run is " + run.status() + ".");
         List<String> ids = ended.stream().map(Outbox.Open::id).toList();
         return ofJob(Kind.RECOVERED, ids.get(0), job, run, now, cause, ids);
     }
