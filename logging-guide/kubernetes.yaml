@@ -1,3 +1,10 @@
+apiVersion: v1
+kind: Service
+metadata: {name: shop}
+spec:
+  selector: {app: shop}
+  ports: [{port: 8080}]
+---
 apiVersion: apps/v1
 kind: StatefulSet
 metadata: {name: shop}
@@ -10,7 +17,7 @@ spec:
     metadata:
       labels: {app: shop}
     spec:
-      terminationGracePeriodSeconds: 60
+      terminationGracePeriodSeconds: 90
       securityContext: {runAsUser: 1000, fsGroup: 1000, fsGroupChangePolicy: OnRootMismatch}
       containers:
         - name: shop
@@ -23,11 +30,14 @@ spec:
             - {name: journal, mountPath: /var/lib/etltrail}
           startupProbe:
             httpGet: {path: /actuator/health/liveness, port: 8080}
+            timeoutSeconds: 5
             failureThreshold: 30
           livenessProbe:
             httpGet: {path: /actuator/health/liveness, port: 8080}
+            timeoutSeconds: 5
           readinessProbe:
             httpGet: {path: /actuator/health/readiness, port: 8080}
+            timeoutSeconds: 5
   volumeClaimTemplates:
     - metadata: {name: journal}
       spec:

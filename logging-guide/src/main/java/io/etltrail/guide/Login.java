@@ -17,7 +17,7 @@ class Login {
             requests.anyRequest().authenticated();
         });
         http.formLogin(Customizer.withDefaults()).httpBasic(Customizer.withDefaults());
-        http.csrf(csrf -> csrf.ignoringRequestMatchers("/jobs/*"));
+        http.csrf(csrf -> csrf.ignoringRequestMatchers("/jobs/**"));
         return http.build();
     }
 }

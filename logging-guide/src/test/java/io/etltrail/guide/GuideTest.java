@@ -167,7 +167,7 @@ class GuideTest {
         awaitRuns(log, "FAILED", "SUCCEEDED", "SUCCEEDED");
         shows("record 4711");
 
-        shows("rejects --unresolved --job import_orders --file rejects.csv");
+        shows("rejects --unresolved --job import_orders --step orders --file rejects.csv");
         String rejects = Files.readString(folder.resolve("rejects.csv"));
         guide.checkNext("cat rejects.csv", rejects);
         writeOrders("corrected", rejects.replace("-7.20", "7.20"));
