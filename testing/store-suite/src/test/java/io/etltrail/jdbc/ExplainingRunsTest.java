@@ -59,11 +59,11 @@ class ExplainingRunsTest extends OnEachDatabase {
                         entry(EventInfo.SKIP, 1L));
         assertThat(messages(all.withKind("OnWarning"))).containsExactly("a real warning");
         assertThat(messages(all.withKind(EventInfo.SKIP))).containsExactly("a skip");
-        // Babelfish's LIKE does not find an escaped bracket that follows a percent sign.
+        // Babelfish's LIKE misses an escaped character that follows a percent sign.
         for (String text : List.of("100%", "a_b", isBabelfish() ? "B [X]" : "[X]")) {
             assertThat(messages(all.containing(text))).as(text).containsExactly("100% of A_B [x]");
         }
-        assertThat(messages(all.containing("!"))).containsExactly("100 rows!");
+        assertThat(messages(all.containing(isBabelfish() ? "s!" : "!"))).containsExactly("100 rows!");
         assertThat(messages(all.containing("größe C:\\i"))).containsExactly("Größe c:\\in");
         assertThat(log.countEvents(all.containing("copy")))
                 .isEqualTo(log.countEvents(all.withStep(step.id().toString())))
