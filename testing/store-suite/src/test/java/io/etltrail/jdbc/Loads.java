@@ -37,6 +37,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
@@ -111,10 +112,21 @@ final class Loads {
 
     /** Records with the keys from 1 up, and the end of their step and their run. */
     Batch rest(int records) {
+        return rest(records, key -> Outcome.WRITTEN);
+    }
+
+    Batch rest(int records, IntFunction<Outcome> outcomes) {
         long ms = start.toEpochMilli();
         return rest(IntStream.rangeClosed(1, records)
                 .mapToObj(key -> new RecordRow(
-                        key, "" + key, Outcome.WRITTEN, null, Map.of(), ms, ms, new RecordRow.Origin("in.csv", key)))
+                        key,
+                        "" + key,
+                        outcomes.apply(key),
+                        null,
+                        Map.of(),
+                        ms,
+                        ms,
+                        new RecordRow.Origin("in.csv", key)))
                 .toList());
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.etltrail.EtlTrail;
+import io.etltrail.Outcome;
 import io.etltrail.Run;
 import io.etltrail.jdbc.internal.write.DatabaseLog;
 import io.etltrail.spi.Batch;
@@ -17,6 +18,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -105,6 +107,15 @@ class RefusalOrOutageTest extends OnEachDatabase {
                 db,
                 () -> Triggers.failWhen(db, db.successTable(), "INSERT", "1 = 1"),
                 () -> Triggers.drop(db, db.successTable(), "INSERT"));
+    }
+
+    @Test
+    void soIsTheTableOfFailuresWhileSuccessesCanBeStored() throws Exception {
+        assertWaitsFor(
+                db,
+                () -> Triggers.failWhen(db, "etl_record_log", "INSERT", "1 = 1"),
+                () -> Triggers.drop(db, "etl_record_log", "INSERT"),
+                key -> key % 100 == 1 ? Outcome.IN_DOUBT : Outcome.WRITTEN);
     }
 
     @Test
@@ -248,10 +259,15 @@ class RefusalOrOutageTest extends OnEachDatabase {
     }
 
     private void assertWaitsFor(Db through, Change fault, Change repair) throws SQLException {
+        assertWaitsFor(through, fault, repair, key -> Outcome.WRITTEN);
+    }
+
+    private void assertWaitsFor(Db through, Change fault, Change repair, IntFunction<Outcome> outcomes)
+            throws SQLException {
         try (DatabaseLog store = Loads.store(through, folder)) {
             load.deliver(store, load.start());
         }
-        Batch rest = load.rest(300);
+        Batch rest = load.rest(300, outcomes);
         fault.make();
 
         try (DatabaseLog store = Loads.store(through, folder)) {

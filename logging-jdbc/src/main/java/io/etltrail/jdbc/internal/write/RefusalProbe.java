@@ -25,10 +25,10 @@ final class RefusalProbe {
     private final DatabaseLog log;
 
     /**
-     * The last stored entry of each type, for use as an example. A user's table may accept only real values, such as
+     * The last stored entry of each kind, for use as an example. A user's table may accept only real values, such as
      * keys that exist in another table.
      */
-    private final Map<Class<?>, Entry> lastStored = new HashMap<>();
+    private final Map<SubstituteEntries.Kind, Entry> lastStored = new HashMap<>();
 
     RefusalProbe(DatabaseLog log) {
         this.log = log;
@@ -37,14 +37,17 @@ final class RefusalProbe {
     void stored(List<Entry> entries) {
         for (Entry entry : entries) {
             if (entry instanceof RecordsEntry records && !records.rows().isEmpty()) {
-                lastStored.put(
-                        RecordsEntry.class,
-                        new RecordsEntry(
-                                records.source(), List.of(records.rows().get(0))));
+                remember(new RecordsEntry(
+                        records.source(), List.of(records.rows().get(0))));
             } else if (entry instanceof EventEntry) {
-                lastStored.put(EventEntry.class, entry);
+                remember(entry);
             }
         }
+    }
+
+    private void remember(Entry entry) {
+        Entry example = SubstituteEntries.withoutUsage(entry);
+        lastStored.put(SubstituteEntries.kindOf(example), example);
     }
 
     /**
@@ -70,12 +73,10 @@ final class RefusalProbe {
             return tryAndRollBack(journal, asInsertAndUpdate(unrelated)) == null;
         }
         List<Entry> examples = new ArrayList<>(List.of(unrelated));
-        Optional.ofNullable(lastStored.get(entry.getClass()))
-                .map(SubstituteEntries::withoutUsage)
-                .ifPresent(examples::add);
+        Optional.ofNullable(lastStored.get(kind)).ifPresent(examples::add);
         List<Entry> alike = neighbours.stream()
-                .filter(entry.getClass()::isInstance)
                 .map(SubstituteEntries::withoutUsage)
+                .filter(neighbour -> SubstituteEntries.kindOf(neighbour).equals(kind))
                 .toList();
         examples.add(alike.get(ThreadLocalRandom.current().nextInt(alike.size())));
         return examples.stream().anyMatch(example -> tryAndRollBack(journal, List.of(example)) == null);

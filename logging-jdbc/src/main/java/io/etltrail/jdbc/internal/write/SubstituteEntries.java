@@ -36,7 +36,7 @@ final class SubstituteEntries {
     private static final String ERROR_REFUSED = "The database refused the text of this error.";
 
     /** Entries of one kind go into the same tables. */
-    record Kind(Class<?> type, boolean hasSources, boolean hasTables) {}
+    record Kind(Class<?> type, boolean isFailure, boolean hasSources, boolean hasTables) {}
 
     private SubstituteEntries() {}
 
@@ -45,13 +45,15 @@ final class SubstituteEntries {
         if (entry instanceof StepEntry step) {
             return new Kind(
                     StepEntry.class,
+                    false,
                     !step.details().inputs().isEmpty(),
                     !step.details().tables().isEmpty());
         }
-        return new Kind(
-                entry.getClass(),
-                entry instanceof RecordsEntry records && records.rows().get(0).origin() != null,
-                false);
+        if (entry instanceof RecordsEntry records) {
+            RecordRow row = records.rows().get(0);
+            return new Kind(RecordsEntry.class, row.outcome().isFailure(), row.origin() != null, false);
+        }
+        return new Kind(entry.getClass(), false, false, false);
     }
 
     static @Nullable Source sourceOf(Entry entry) {
@@ -91,11 +93,13 @@ final class SubstituteEntries {
         Instant now = Instant.now();
         Kind kind = kindOf(entry);
         State ended = new State(Status.SUCCEEDED, now, now, 0L, null);
-        if (entry instanceof RecordsEntry) {
+        if (entry instanceof RecordsEntry records) {
+            RecordRow row = records.rows().get(0);
+            Outcome outcome = kind.isFailure() ? Outcome.ROLLED_BACK : Outcome.WRITTEN;
             long ms = now.toEpochMilli();
             RecordRow.Origin origin = kind.hasSources() ? new RecordRow.Origin(UNNAMED, 1) : null;
             return new RecordsEntry(
-                    source, List.of(new RecordRow(1, key, Outcome.WRITTEN, null, Map.of(), ms, ms, origin)));
+                    source, List.of(new RecordRow(row.position(), key, outcome, null, Map.of(), ms, ms, origin)));
         }
         if (entry instanceof EventEntry) {
             return new EventEntry(
