@@ -53,9 +53,8 @@ final class SqlServerBulkCopy implements ISQLServerBulkData, RecordLayout.Fields
     static void copy(Session session, RecordLayout layout, List<SlottedRow> rows) {
         SqlServerBulkCopy source = new SqlServerBulkCopy(layout, rows);
         session.execute(source.columns.stream()
-                .skip(1)
                 .map(column -> column.name() + " " + column.sqlType() + " NULL")
-                .collect(Collectors.joining(", ", "CREATE TABLE " + STAGE + " (place bigint PRIMARY KEY, ", ")")));
+                .collect(Collectors.joining(", ", "CREATE TABLE " + STAGE + " (", ")")));
         session.withConnection(connection -> {
             try (SQLServerBulkCopy copy = new SQLServerBulkCopy(connection.unwrap(ISQLServerConnection.class))) {
                 copy.setDestinationTableName(STAGE);
@@ -63,6 +62,8 @@ final class SqlServerBulkCopy implements ISQLServerBulkData, RecordLayout.Fields
             }
             return true;
         });
+        // The index comes after the copy, since Babelfish cannot drop one that a bulk copy has filled.
+        session.execute("CREATE CLUSTERED INDEX by_place ON " + STAGE + " (place)");
         String insert = "INSERT INTO " + layout.table() + " WITH (ROWLOCK) (" + layout.names() + ") SELECT "
                 + layout.names().replaceAll("\\w+_at\\b", "\\${fromEpochMs:$0}") + " FROM " + STAGE
                 + " WHERE place >= ? AND place < ?";
