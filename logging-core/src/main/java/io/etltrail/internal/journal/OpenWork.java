@@ -33,6 +33,9 @@ final class OpenWork {
     /** The steps that the exit hook has ended. Their threads may still begin a commit. */
     private final Map<UUID, StepEntry> abandonedSteps = new LinkedHashMap<>();
 
+    /** The runs that the exit hook has ended. Their steps may go on for as long as the application's shutdown takes. */
+    private final Map<UUID, RunEntry> abandonedRuns = new LinkedHashMap<>();
+
     private final OpenTransactions transactions = new OpenTransactions();
     private long lastHeardMs;
 
@@ -66,6 +69,8 @@ final class OpenWork {
             heard(rows.isEmpty() ? 0 : rows.get(rows.size() - 1).endedAtMs());
         } else if (entry instanceof RunEntry run) {
             track(runs, run.source().id(), run, run.state());
+            abandonedRuns.compute(
+                    run.source().id(), (id, before) -> run.state().status() == Status.ABANDONED ? run : null);
         } else if (entry instanceof EventEntry event) {
             heard(event.endedAt().toEpochMilli());
         } else if (entry instanceof GapEntry gap && gap.source() == null) {
@@ -143,7 +148,10 @@ final class OpenWork {
                 entries.add(0, step.with(abandoned(step.state(), reason), step.counts(), step.details()));
             }
         }
-        for (RunEntry run : runs.values()) {
+        Map<UUID, RunEntry> ending = new LinkedHashMap<>(runs);
+        // A run whose step went on after the exit began is ended again, so that it does not end before its step.
+        steps.values().forEach(step -> ending.computeIfAbsent(step.source().runId(), abandonedRuns::get));
+        for (RunEntry run : ending.values()) {
             if (!spared.contains(run.source().runId())) {
                 entries.add(run.with(abandoned(run.state(), reason), run.logComplete()));
             }

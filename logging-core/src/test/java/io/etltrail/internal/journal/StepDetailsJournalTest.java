@@ -13,6 +13,7 @@ import io.etltrail.spi.InputUse;
 import io.etltrail.spi.PhaseTimes;
 import io.etltrail.spi.RecordRow;
 import io.etltrail.spi.RecordsEntry;
+import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
 import io.etltrail.spi.StepDetails;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -108,6 +110,27 @@ class StepDetailsJournalTest {
                     .extracting(
                             row -> row.origin().source() + " " + row.origin().line())
                     .containsExactly("(damaged in the journal) 2", "(damaged in the journal) 3");
+        }
+    }
+
+    @Test
+    void aRunWhoseStepWentOnAfterTheExitBeganEndsWithThatStep() throws IOException {
+        Source run = new Source(STEP.runId(), "job", Instant.EPOCH, null, "job");
+        State running = State.running(Instant.EPOCH);
+        StepEntry step = new StepEntry(STEP, running, null, Counts.UNKNOWN, StepDetails.NONE, null);
+        RecordRow late = new RecordRow(1, "k", Outcome.WRITTEN, null, Map.of(), 36_000, 36_000);
+        try (JournalFolder folder = JournalFolder.create(home, MANIFEST)) {
+            try (Journal journal = new Journal(folder, 100_000)) {
+                journal.append(Frame.of(
+                        List.of(new RunEntry(run, running, null, null, "", "", Map.of(), Map.of(), true), step)));
+                journal.abandon("It exited.", 6_000, Set.of());
+                journal.append(Frame.of(List.of(new RecordsEntry(STEP, List.of(late)), step)));
+            }
+
+            assertThat(all(read(folder, Journal.seal(folder), 100), RunEntry.class))
+                    .last()
+                    .extracting(entry -> entry.state().elapsedMs())
+                    .isEqualTo(36_000L);
         }
     }
 
