@@ -315,7 +315,7 @@ class WatermarkTest extends OnEachDatabase {
 
     @Test
     void withoutAZoneADateThatIsHoursAheadHidesNoLaterRow() {
-        for (ZoneId zone : List.of(ZoneId.systemDefault(), ZoneId.of("UTC"))) {
+        for (ZoneId zone : List.of(ZoneId.systemDefault(), ZoneId.of("Pacific/Auckland"))) {
             Watermark<LocalDateTime> local =
                     Watermark.of("in " + zone, LocalDateTime.parse("2020-01-01T00:00"), Duration.ZERO);
             LocalDateTime wrong = LocalDateTime.now(zone).plusHours(3);
