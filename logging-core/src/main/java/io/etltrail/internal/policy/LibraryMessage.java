@@ -38,7 +38,7 @@ final class LibraryMessage {
     /** The JVM's own messages, such as those for a null, a wrong cast or a wrong index. They quote only the code. */
     private static final Pattern FROM_THE_JVM =
             Pattern.compile("Cannot \\w+ .{1,500} is null$|class \\S+ cannot be cast to class |/ by zero$"
-                    + "|Index -?\\d+ out of bounds for length \\d+$");
+                    + "|sleep interrupted$|Index -?\\d+ out of bounds for length \\d+$");
 
     /** The names of the getter for the status in the HTTP clients of Spring, Apache, AWS and Feign. */
     private static final List<String> STATUS_GETTERS = List.of("getStatusCode", "statusCode", "status");

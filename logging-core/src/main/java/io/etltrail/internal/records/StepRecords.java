@@ -407,7 +407,8 @@ final class StepRecords implements OutcomeRouter {
         ChunkLog log = new ChunkLog(scope, rows);
         for (TrackedRecord record : left) {
             boolean isReadAgain = stepHasFailed && record.earlierAttempts != EarlierAttempts.NONE;
-            if (record.hasFailed()) {
+            // An interrupt, as in a shutdown, says nothing about the record that was in hand.
+            if (record.hasFailed() && !(isReadAgain && record.wasInterrupted())) {
                 log.log(record, Outcome.REJECTED, rows.reasonOf(record));
                 if (isReadAgain) {
                     scope.rejectIsReadAgain();

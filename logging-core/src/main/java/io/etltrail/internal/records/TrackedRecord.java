@@ -2,6 +2,7 @@ package io.etltrail.internal.records;
 
 import io.etltrail.Operation;
 import io.etltrail.Phase;
+import io.etltrail.internal.policy.CauseChain;
 import io.etltrail.internal.scope.Amounts;
 import io.etltrail.internal.scope.TransactionWrites;
 import io.etltrail.spi.RecordInput;
@@ -157,6 +158,12 @@ final class TrackedRecord {
 
     boolean hasFailed() {
         return extras.failure != null;
+    }
+
+    boolean wasInterrupted() {
+        Failure failure = extras.failure;
+        return failure != null
+                && CauseChain.rootFirst(failure.error()).stream().anyMatch(InterruptedException.class::isInstance);
     }
 
     boolean isReportedAsWritten() {

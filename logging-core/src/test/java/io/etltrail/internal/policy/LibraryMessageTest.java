@@ -101,6 +101,11 @@ class LibraryMessageTest {
 
     @Test
     void theLibrarysOwnWordsAreKept() {
+        assertThat(logged(() -> {
+                    Thread.currentThread().interrupt();
+                    Thread.sleep(1_000);
+                }))
+                .isEqualTo("InterruptedException: sleep interrupted");
         assertThat(logged(() -> Integer.valueOf("Ann")))
                 .isEqualTo("NumberFormatException: For input string: \"[row data]\"");
         assertThat(logged(() -> Byte.valueOf("4711")))

@@ -90,6 +90,18 @@ class ChunkTrackerTest implements Framework {
     }
 
     @Test
+    void aRecordIsNotBlamedForAnInterruptThatFailsTheStep() {
+        records.tell(ChunkTracker::beforeRead);
+        records.tell(chunk -> chunk.read(1, null, null));
+        records.tell(ChunkTracker::beforeProcess);
+        records.tell(chunk -> chunk.processFailed(1, new IllegalStateException(new InterruptedException())));
+        end(StatementFate.ROLLED_BACK);
+        records.close(Status.FAILED);
+
+        assertThat(outcomes()).containsExactly("1 ROLLED_BACK");
+    }
+
+    @Test
     void theDatabasesAnswerOverrulesTheTransactionManagers() {
         readAndOffer(THREE);
         THREE.forEach(item -> run(Statement.of(INSERT, CHANGED, open(), item)));
