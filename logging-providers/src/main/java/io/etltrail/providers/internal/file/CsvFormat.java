@@ -65,7 +65,7 @@ final class CsvFormat implements FileFormat {
         out.drop(LINE_END.length());
         out.write(',');
         byte[] shared = out.takeFrom(start);
-        return new PlainRows(out, row -> {
+        return row -> {
             out.write(shared);
             RecordRow.Rejection why = row.rejection();
             csv.writeRecord(
@@ -79,7 +79,7 @@ final class CsvFormat implements FileFormat {
             out.drop(LINE_END.length());
             out.write(started.of(row.startedAtMs()));
             out.write(ended.of(row.endedAtMs()));
-        });
+        };
     }
 
     private void writeLine(Map<String, @Nullable Object> fields) {

@@ -75,7 +75,7 @@ final class JsonFormat implements FileFormat {
         endLine();
         String line = new String(out.takeFrom(start), StandardCharsets.UTF_8);
         SerializedString shared = new SerializedString(line.substring(1, line.lastIndexOf('}')) + ",");
-        RowWriter withoutOrigin = new PlainRows(out, row -> {
+        RowWriter withoutOrigin = row -> {
             json.writeStartObject();
             json.writeRaw(shared);
             if (row.rejection() == null) {
@@ -84,7 +84,7 @@ final class JsonFormat implements FileFormat {
                 writeFields(json, EntryFields.of(row));
             }
             endLine();
-        });
+        };
         return new JsonOrigins(out, withoutOrigin);
     }
 
