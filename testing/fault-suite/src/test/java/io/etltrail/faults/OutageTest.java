@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -90,7 +91,16 @@ class OutageTest extends FaultTest {
             Db throughProxy = new Db(
                     store.product(), store.url().replace(":" + server.port(), ":" + proxy.port()), store.user(), "");
 
-            new Loader("job", 100_000).loggingTo(throughProxy).start(folder).awaitSuccess();
+            List<String> pauses =
+                    IntStream.rangeClosed(1, 9).mapToObj(i -> i + "0000").toList();
+            try (Child job = new Loader("job", 100_000)
+                    .loggingTo(throughProxy)
+                    .with("pause", String.join(",", pauses))
+                    .start(folder)) {
+                // It flushes at each pause, or a busy machine could deliver everything in one or two commits.
+                pauses.forEach(pause -> job.tell("h\n"));
+                job.awaitSuccess();
+            }
 
             assertThat(proxy.eaten()).isGreaterThan(2);
         }
