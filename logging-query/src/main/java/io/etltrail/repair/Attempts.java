@@ -6,7 +6,6 @@ import io.etltrail.Phase;
 import io.etltrail.RecordLog;
 import io.etltrail.Step;
 import io.etltrail.internal.RowMarks;
-import io.etltrail.internal.records.ItemKinds;
 import io.etltrail.internal.scope.RepairStep;
 import io.etltrail.jdbc.internal.resolve.Verdict;
 import io.etltrail.query.KeptInput;
@@ -63,7 +62,7 @@ public final class Attempts<T> implements AutoCloseable {
     private boolean isStillDue(ClaimedFailures.Claimed claimed, @Nullable String key, T item) {
         RecordInfo original = claimed.failure().original();
         if (key != null) {
-            String kind = ItemKinds.of(item.getClass()).orElse(original.kind());
+            String kind = RepairStep.kindOf(item).orElse(original.kind());
             Verdict verdict = failures.settleAs(claimed, key, kind);
             if (verdict.successor() != null) {
                 // Logging this row links the key to the original failure, so that the later failure supersedes it.

@@ -5,6 +5,7 @@ import io.etltrail.Outcome;
 import io.etltrail.Phase;
 import io.etltrail.internal.RowMarks;
 import io.etltrail.internal.Text;
+import io.etltrail.internal.policy.ItemKinds;
 import io.etltrail.internal.policy.ItemProperty;
 import io.etltrail.internal.policy.RecordRule;
 import io.etltrail.internal.scope.StepScope;

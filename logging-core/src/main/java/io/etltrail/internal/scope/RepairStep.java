@@ -7,7 +7,9 @@ import io.etltrail.RecordLog;
 import io.etltrail.Rows;
 import io.etltrail.Step;
 import io.etltrail.internal.Text;
+import io.etltrail.internal.policy.ItemKinds;
 import io.etltrail.internal.policy.ItemProperty;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A step that loads failed records again. Each of its outcomes names the failure that it is for. */
@@ -45,6 +47,11 @@ public final class RepairStep {
         } catch (RuntimeException e) {
             return null;
         }
+    }
+
+    /** The kind that the item's class gives it, or nothing for a generic container such as a map. */
+    public static Optional<String> kindOf(Object item) {
+        return ItemKinds.of(item.getClass());
     }
 
     /** Starts a record that the step's own code never sees, as when no item could be made of it. */

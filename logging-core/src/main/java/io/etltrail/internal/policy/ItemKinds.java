@@ -1,4 +1,4 @@
-package io.etltrail.internal.records;
+package io.etltrail.internal.policy;
 
 import io.etltrail.internal.Text;
 import java.lang.reflect.Proxy;
