@@ -45,6 +45,8 @@
 
   <!-- Versions are properties, not dependencyManagement, so that a module's Boot BOM can overrule them as a user's does. -->
   <properties>
+    <!-- Most tests use one core, or wait for a server or a process. Each JVM starts its own servers. -->
+    <forkCount>2</forkCount>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>

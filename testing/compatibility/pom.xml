@@ -20,8 +20,6 @@
   </modules>
 
   <properties>
-    <!-- Most of its tests use one core. -->
-    <forkCount>2</forkCount>
     <maven.install.skip>true</maven.install.skip>
     <!-- The suite is written for Batch 6. This is the folder with the little that differs in more than an import. -->
     <version.sources>batch6</version.sources>

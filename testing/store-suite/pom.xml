@@ -13,8 +13,6 @@
   <description>Writes and reads the store on every database. Not published.</description>
 
   <properties>
-    <!-- Its tests mostly wait for a server. Each JVM starts its own. -->
-    <forkCount>2</forkCount>
     <maven.install.skip>true</maven.install.skip>
     <flyway.version>12.11.0</flyway.version>
   </properties>
