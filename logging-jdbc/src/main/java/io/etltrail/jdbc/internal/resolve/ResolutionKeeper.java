@@ -55,7 +55,7 @@ public final class ResolutionKeeper {
         if (isStopped) {
             return false;
         }
-        for (int detailId : failed) {
+        for (int detailId : worthJudging(failed, touched)) {
             for (Optional<Long> after = Optional.of(0L); after.isPresent(); ) {
                 after = keepNext(detailId, after.get(), touched.contains(detailId));
                 // Most steps have one page, and nothing to store. Only a long walk counts as work that can be cut
@@ -111,6 +111,23 @@ public final class ResolutionKeeper {
         return touched;
     }
 
+    /**
+     * Keeps the steps that are touched, and those with an unresolved failure that the table of failed keys lacks, such as
+     * an unreadable line. Asking each step by itself would make every purge slow in a store of many small runs.
+     */
+    private List<Integer> worthJudging(List<Integer> failed, Set<Integer> touched) {
+        Set<Integer> wanted = new HashSet<>(touched);
+        for (List<Integer> some :
+                Sql.inGroups(failed.stream().filter(id -> !touched.contains(id)).toList())) {
+            wanted.addAll(session.listByIndex(
+                    "SELECT DISTINCT x.detail_id FROM ${s}etl_record_log x ${byPrimaryKey} WHERE x.detail_id IN ("
+                            + Sql.numbers(some) + ") AND x.slot < 0" + hasNoRowIn("etl_failed_key")
+                            + hasNoRowIn("etl_resolution"),
+                    row -> row.integer("detail_id")));
+        }
+        return failed.stream().filter(wanted::contains).toList();
+    }
+
     private static Set<Integer> idsOf(List<DueStep> due, Predicate<DueStep> test) {
         return due.stream().filter(test).map(DueStep::detailId).collect(Collectors.toSet());
     }
@@ -149,8 +166,12 @@ public final class ResolutionKeeper {
                 : Optional.of(failures.get(failures.size() - 1).position());
     }
 
+    /**
+     * NOT EXISTS would let PostgreSQL compare each failure with all of its step's rows in that table, when the statistics
+     * do not know the step yet. A scalar subquery is always one look-up by the primary key.
+     */
     private static String hasNoRowIn(String table) {
-        return " AND NOT EXISTS (SELECT 1 FROM ${s}" + table + " v WHERE v.detail_id = x.detail_id"
-                + " AND v.record_position = x.record_position)";
+        return " AND (SELECT v.detail_id FROM ${s}" + table + " v WHERE v.detail_id = x.detail_id"
+                + " AND v.record_position = x.record_position) IS NULL";
     }
 }
