@@ -275,6 +275,23 @@ class GenerationsTest extends OnEachDatabase {
         }
     }
 
+    @Test
+    void manyKeysAreFoundByTheIndexInAGenerationThatHasNoStatistics() {
+        assumeTrue(product == Product.POSTGRESQL, "Only its planner guesses from the length of the list.");
+        night(builder(), 1, "job", step -> Loads.chunk(step, 20_000));
+        Object[] keys =
+                IntStream.range(0, Sql.MOST_A_QUERY).mapToObj(Integer::toString).toArray();
+        String marks = Sql.marks(keys.length);
+
+        List<String> plan = session(session -> session.list(
+                "EXPLAIN SELECT x.detail_id FROM ${forEachKey:" + marks + "} ${successes} WHERE ${inGenerations:1}"
+                        + " AND ${hasThatKey:" + marks + "}",
+                row -> row.text("QUERY PLAN"),
+                keys));
+
+        assertThat(plan).anyMatch(line -> line.matches(".*Index Cond: .*record_key.*"));
+    }
+
     private Db userWithLeastGrants() {
         builder().open().close();
         if (product == Product.SQLITE) {

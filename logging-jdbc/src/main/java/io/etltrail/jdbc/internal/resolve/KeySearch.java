@@ -295,10 +295,11 @@ final class KeySearch {
         if (keys.size() * new Generations(session).count() > FEW_PROBES) {
             return Optional.empty();
         }
+        String marks = Sql.marks(keys.size());
         List<KeyInStep> found = outcomesIn(
                 session,
-                "(SELECT x.* FROM ${recordsByKey} WHERE x.record_key IN (" + Sql.marks(keys.size()) + ") ${anyOf:"
-                        + FEW_OUTCOMES + "}) x",
+                "(SELECT x.* FROM ${forEachKey:" + marks + "} ${recordsByKey} WHERE ${hasThatKey:" + marks
+                        + "} ${anyOf:" + FEW_OUTCOMES + "}) x",
                 keys.toArray());
         return found.stream().mapToLong(KeyInStep::outcomes).sum() < FEW_OUTCOMES
                 ? Optional.of(found.stream()
@@ -312,17 +313,20 @@ final class KeySearch {
             return List.of();
         }
         String marks = Sql.marks(keys.size());
-        List<String> places = new ArrayList<>(List.of("${keysInSteps:" + marks + "}"));
+        List<KeyInStep> found = new ArrayList<>(outcomesIn(
+                session,
+                "${keysInSteps:" + marks + "}",
+                Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray()));
         for (List<Long> some : Generations.inGroups(new Generations(session).ofSteps(lowestId, highestId))) {
             // The "+ 0" keeps the query planner from choosing the index on steps.
-            places.add("${successes} WHERE ${inGenerations:" + Sql.numbers(some) + "} AND x.record_key IN (" + marks
-                    + ") AND x.detail_id + 0 BETWEEN ? AND ?");
+            found.addAll(outcomesIn(
+                    session,
+                    "${forEachKey:" + marks + "} ${successes} WHERE ${inGenerations:" + Sql.numbers(some)
+                            + "} AND x.detail_id + 0 BETWEEN " + lowestId + " AND " + highestId
+                            + " AND ${hasThatKey:" + marks + "}",
+                    keys.toArray()));
         }
-        Object[] values =
-                Stream.concat(keys.stream(), Stream.of(lowestId, highestId)).toArray();
-        return places.stream()
-                .flatMap(place -> outcomesIn(session, place, values).stream())
-                .toList();
+        return found;
     }
 
     private static List<KeyInStep> outcomesIn(Session session, String place, Object[] values) {
