@@ -11,6 +11,7 @@ import io.etltrail.RecordLog;
 import io.etltrail.Status;
 import io.etltrail.internal.setup.LogFactory;
 import io.etltrail.internal.store.Store;
+import io.etltrail.jdbc.internal.sql.Sql;
 import io.etltrail.query.FailureFilter;
 import io.etltrail.query.RecordInfo;
 import io.etltrail.spi.Batch;
@@ -31,8 +32,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.groups.Tuple;
 import org.junit.jupiter.api.Test;
 
@@ -263,6 +266,50 @@ class StoreTest extends OnEachDatabase {
 
         assertThat(db.rows("SELECT log_complete FROM etl_runs ORDER BY master_id"))
                 .containsExactly("1", "0");
+    }
+
+    @Test
+    void runsAreStoredTheSameInOneBatchAsEntryByEntry() throws Exception {
+        for (int seed = 0; seed < 4; seed++) {
+            assertThat(storedRuns(seed, Integer.MAX_VALUE)).as("seed %d", seed).isEqualTo(storedRuns(seed, 1));
+        }
+    }
+
+    /** Stores a random history of four new runs in batches of this size, and returns their rows. */
+    private List<String> storedRuns(int seed, int batchSize) throws Exception {
+        Random random = new Random(seed);
+        List<Source> steps =
+                Stream.generate(() -> source(UUID.randomUUID())).limit(4).toList();
+        List<Entry> entries = IntStream.range(0, 24)
+                .mapToObj(i -> randomEntry(random, steps.get(i < steps.size() ? i : random.nextInt(steps.size())), i))
+                .toList();
+        UUID journal = UUID.randomUUID();
+        try (Store store = store()) {
+            long from = store.resumeAt(journal).orElseThrow();
+            for (List<Entry> batch : Sql.inGroups(entries, Math.min(batchSize, entries.size()))) {
+                store.write(new Batch(journal, from, ++from, batch));
+            }
+        }
+        return steps.stream()
+                .map(step ->
+                        db.row("SELECT r.status, r.has_gap, r.computer, r.rows_inserted, m.success, m.rows_inserted,"
+                                + " CASE WHEN r.journal_id IS NULL THEN 0 ELSE 1 END FROM etl_run_log r JOIN ProcessLogMaster m"
+                                + " ON m.process_log_master_id = r.master_id WHERE r.run_id = '" + step.runId() + "'"))
+                .toList();
+    }
+
+    private static Entry randomEntry(Random random, Source step, int number) {
+        Source run = new Source(step.runId(), step.jobName(), step.runStartedAt(), null, step.jobName());
+        Status status = List.of(Status.RUNNING, Status.ABANDONED, Status.FAILED, Status.SUCCEEDED)
+                .get(random.nextInt(4));
+        State state = status.hasEnded() ? ended(run, status) : State.running(run.runStartedAt());
+        if (number == 12) {
+            return new GapEntry("damage");
+        }
+        return random.nextInt(4) == 0
+                ? new StepEntry(step, ended(run, Status.SUCCEEDED), null, Counts.UNKNOWN.plus(Count.INSERTED, number))
+                : new RunEntry(
+                        run, state, null, null, "host" + number, "user", Map.of(), Map.of(), random.nextInt(10) > 0);
     }
 
     @Test

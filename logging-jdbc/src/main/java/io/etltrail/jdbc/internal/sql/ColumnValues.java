@@ -36,7 +36,7 @@ public final class ColumnValues {
     }
 
     public void insert(Session session, String table) {
-        session.update(insertInto(table), values.toArray());
+        session.write(insertInto(table), values.toArray());
     }
 
     public int insertForId(Session session, String table, String idColumn) {
@@ -50,7 +50,7 @@ public final class ColumnValues {
         }
         List<@Nullable Object> all = new ArrayList<>(values);
         all.add(id);
-        session.update("UPDATE ${s}" + table + " SET " + assignments + " WHERE " + idColumn + " = ?", all.toArray());
+        session.write("UPDATE ${s}" + table + " SET " + assignments + " WHERE " + idColumn + " = ?", all.toArray());
     }
 
     private String insertInto(String table) {

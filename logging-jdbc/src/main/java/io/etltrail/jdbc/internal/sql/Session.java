@@ -11,8 +11,10 @@ import java.sql.Savepoint;
 import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,6 +56,7 @@ public final class Session implements AutoCloseable {
     private final JdbcTemplate jdbc;
     private final Map<String, String> expanded = new HashMap<>();
     private final Map<String, Columns> columns = new HashMap<>();
+    private @Nullable Map<String, List<PreparedStatementSetter>> waitingWrites;
     private @Nullable Encoding encoding;
     private @Nullable String zone;
     private long bytesARoundTrip;
@@ -168,6 +171,30 @@ public final class Session implements AutoCloseable {
 
     public int update(String template, @Nullable Object... values) {
         return jdbc.update(expand(template), binding(values));
+    }
+
+    /** Like {@link #update}, but inside {@link #batchingWrites} the statement waits until that ends. */
+    public void write(String template, @Nullable Object... values) {
+        if (waitingWrites == null) {
+            update(template, values);
+        } else {
+            waitingWrites.computeIfAbsent(template, unused -> new ArrayList<>()).add(binding(values));
+        }
+    }
+
+    /**
+     * Runs the work, and then sends its calls of {@link #write} as one batch for each template. That saves a round trip
+     * for each. The work must not read what it writes, nor depend on the order of its writes.
+     */
+    public void batchingWrites(Runnable work) {
+        Map<String, List<PreparedStatementSetter>> writes = new LinkedHashMap<>();
+        waitingWrites = writes;
+        try {
+            work.run();
+        } finally {
+            waitingWrites = null;
+        }
+        writes.forEach((template, rows) -> batch(template, rows, (statement, row) -> row.setValues(statement)));
     }
 
     /** Inserts a row, and returns the value of its identity column. */

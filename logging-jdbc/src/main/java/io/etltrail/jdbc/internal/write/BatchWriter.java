@@ -29,7 +29,7 @@ import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one batch, inside its transaction. A step that changed often in it is written once. */
+/** Writes one batch, inside its transaction. A run or step that changed often in it is written once. */
 final class BatchWriter {
 
     private final Session session;
@@ -40,6 +40,7 @@ final class BatchWriter {
     private final UsageTables usage;
 
     private final Map<UUID, Integer> masterIds = new HashMap<>();
+    private final Map<Integer, List<RunEntry>> runEntries = new LinkedHashMap<>();
     private final Map<UUID, StepEntry> newestSteps = new LinkedHashMap<>();
     private final Set<UUID> changedRuns = new LinkedHashSet<>();
     private final List<RecordsEntry> records = new ArrayList<>();
@@ -67,8 +68,10 @@ final class BatchWriter {
     /** Writes the entries. If {@code second} is null, it uses plain inserts and no bulk load. */
     void write(List<Entry> entries, @Nullable SecondConnection second) {
         entries.forEach(this::take);
+        storeRuns();
         Map<UUID, Integer> detailIds = new HashMap<>();
-        newestSteps.forEach((id, step) -> detailIds.put(id, steps.store(masterId(step.source()), step)));
+        session.batchingWrites(() ->
+                newestSteps.forEach((id, step) -> detailIds.put(id, steps.store(masterId(step.source()), step))));
         Map<Integer, Slots> slots = new TreeMap<>();
         for (RecordsEntry entry : records) {
             Source step = entry.source();
@@ -88,8 +91,20 @@ final class BatchWriter {
         for (EventEntry chunk : chunksInDoubt) {
             new ChunksInDoubt(session).add(steps.findOrAdd(masterId(chunk.source()), chunk.source()), chunk);
         }
+        session.batchingWrites(this::refreshTotals);
+    }
+
+    private void refreshTotals() {
         // In the order of their ids, so that two processes that share runs do not deadlock.
-        new TreeSet<>(changedRuns).forEach(run -> new RunTotals(session).refresh(masterIds.getOrDefault(run, 0)));
+        for (UUID run : new TreeSet<>(changedRuns)) {
+            int masterId = masterIds.getOrDefault(run, 0);
+            new RunTotals(session).refresh(masterId, runs.hasAdded(masterId));
+        }
+    }
+
+    private void storeRuns() {
+        session.batchingWrites(() -> runEntries.forEach((masterId, entries) -> runs.store(masterId, journal, entries)));
+        runEntries.clear();
     }
 
     private void load(Collection<Slots> slots, SecondConnection second) {
@@ -131,7 +146,6 @@ final class BatchWriter {
     }
 
     private void insertCarefully(Slots step) {
-
         RecordTables.insert(session, step.failures());
         RecordTables.insert(session, step.numberOthers(this::generation));
     }
@@ -153,7 +167,9 @@ final class BatchWriter {
             masterId(event.source());
             (ChunkInDoubt.isIn(event) ? chunksInDoubt : events).add(event);
         } else if (entry instanceof RunEntry run) {
-            runs.store(masterId(run.source()), journal, run);
+            runEntries
+                    .computeIfAbsent(masterId(run.source()), id -> new ArrayList<>())
+                    .add(run);
             TotalAndBreachTables.storeBreaches(
                     session, run.source(), run.state().breaches());
             changedRuns.add(run.source().runId());
@@ -163,6 +179,7 @@ final class BatchWriter {
             newestSteps.values().stream()
                     .filter(step -> !step.state().status().hasEnded())
                     .forEach(step -> runs.markGap(masterId(step.source())));
+            storeRuns(); // The gap concerns the runs that are open at this point of the journal.
             runs.markGapInOpenRuns(journal);
         }
     }

@@ -8,13 +8,18 @@ import io.etltrail.jdbc.internal.sql.Session;
 import io.etltrail.spi.RunEntry;
 import io.etltrail.spi.Source;
 import io.etltrail.spi.State;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 
 /** Writes a run to ProcessLogMaster and to its companion table, etl_run_log. */
 final class RunTable {
 
     private final Session session;
+    private final Set<Integer> added = new HashSet<>();
+    private long detailsAfter;
 
     RunTable(Session session) {
         this.session = session;
@@ -23,6 +28,10 @@ final class RunTable {
     Optional<Integer> find(UUID runId) {
         return session.number("SELECT master_id FROM ${s}etl_run_log WHERE run_id = ?", runId)
                 .map(Long::intValue);
+    }
+
+    boolean hasAdded(int masterId) {
+        return added.contains(masterId);
     }
 
     /** Any entry can create its run, because a worker's steps may arrive before its manager's start. */
@@ -44,8 +53,12 @@ final class RunTable {
                     .forEach(detailId -> StepTable.forget(session, detailId));
         }
         // The user's own table may have no index on the master id, so this bounds the search for the run's details.
-        long detailsAfter = session.number("SELECT MAX(process_log_detail_id) FROM ${s}ProcessLogDetail ${skipLocked}")
-                .orElse(0L);
+        // One bound serves all the runs of a batch.
+        if (added.isEmpty()) {
+            detailsAfter = session.number("SELECT MAX(process_log_detail_id) FROM ${s}ProcessLogDetail ${skipLocked}")
+                    .orElse(0L);
+        }
+        added.add(masterId);
         CompanionRow.state(new ColumnValues(), running)
                 .set("master_id", masterId)
                 .set("run_id", source.runId())
@@ -55,30 +68,36 @@ final class RunTable {
         return masterId;
     }
 
-    void store(int masterId, UUID journal, RunEntry run) {
+    /** Stores entries of one run, oldest first, with one update. */
+    void store(int masterId, UUID journal, List<RunEntry> entries) {
         Status stored = session.first(
                         "SELECT status FROM ${s}etl_run_log WHERE master_id = ?",
                         row -> Status.valueOf(row.text("status")),
                         masterId)
                 .orElseThrow();
+        RunEntry newest = entries.get(entries.size() - 1);
         ColumnValues row = new ColumnValues()
-                .set("parent_run_id", run.parentRunId())
-                .set("restart_of", run.restartOf())
-                .set("computer", run.computer())
-                .set("operator", run.operator())
-                .set("parameters", FreeText.of(Json.write(run.parameters())))
-                .set("attributes", FreeText.of(Json.write(run.attributes())));
+                .set("parent_run_id", newest.parentRunId())
+                .set("restart_of", newest.restartOf())
+                .set("computer", newest.computer())
+                .set("operator", newest.operator())
+                .set("parameters", FreeText.of(Json.write(newest.parameters())))
+                .set("attributes", FreeText.of(Json.write(newest.attributes())));
         // Only the start sets journal_id. The views treat a run without one as a run whose start never arrived.
-        if (!run.state().status().hasEnded()) {
+        if (entries.stream().anyMatch(run -> !run.state().status().hasEnded())) {
             row.set("journal_id", journal);
         }
-        if (!run.logComplete()) {
+        if (!entries.stream().allMatch(RunEntry::logComplete)) {
             row.set("has_gap", true);
         }
-        boolean replaces = CompanionRow.replaces(run.state().status(), stored);
-        (replaces ? CompanionRow.state(row, run.state()) : row).update(session, "etl_run_log", "master_id", masterId);
+        State state = entries.stream()
+                .map(RunEntry::state)
+                .reduce((earlier, later) -> CompanionRow.replaces(later.status(), earlier.status()) ? later : earlier)
+                .orElseThrow();
+        boolean replaces = CompanionRow.replaces(state.status(), stored);
+        (replaces ? CompanionRow.state(row, state) : row).update(session, "etl_run_log", "master_id", masterId);
         if (replaces) {
-            ClassicRow.master(session).state(run.state()).update(masterId);
+            ClassicRow.master(session).state(state).update(masterId);
         }
     }
 

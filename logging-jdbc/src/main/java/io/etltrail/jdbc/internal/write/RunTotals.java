@@ -37,24 +37,30 @@ final class RunTotals {
         this.session = session;
     }
 
-    void refresh(int masterId) {
-        // Lock the run's row first, so that of two processes that add steps, the second sees those of the first.
-        session.update("UPDATE ${s}etl_run_log SET details_after = details_after WHERE master_id = ?", masterId);
+    /** A run is new if this transaction has added it. No other process or procedure can know its master id yet. */
+    void refresh(int masterId, boolean isNew) {
+        if (!isNew) {
+            // Lock the run's row first, so that of two processes that add steps, the second sees those of the first.
+            session.update("UPDATE ${s}etl_run_log SET details_after = details_after WHERE master_id = ?", masterId);
+        }
         Run run = run(masterId);
         Counts totals = session.first(
                         "SELECT " + SUMS + " FROM ${s}etl_step_log ${skipLocked} WHERE master_id = ?",
                         row -> row.counts(false),
                         masterId)
                 .orElseThrow()
-                .plus(ofSqlDetails(masterId, run))
+                .plus(isNew ? Counts.UNKNOWN : ofSqlDetails(masterId, run))
                 .asTotal();
         ColumnValues companion = new ColumnValues().counts(totals, false);
         ClassicRow classic = ClassicRow.master(session).counts(totals);
         if (run.status() == Status.SUCCEEDED) {
-            failureUnknownToTheRun(masterId).ifPresent(error -> {
-                companion.set("status", Status.COMPLETED_WITH_ERRORS).set("error_message", FreeText.of(error));
-                classic.outcome(false, error);
-            });
+            // A worker or a procedure can fail without the run's own process hearing of it.
+            failedStep(masterId)
+                    .or(() -> isNew ? Optional.empty() : failedSqlDetail(masterId))
+                    .ifPresent(error -> {
+                        companion.set("status", Status.COMPLETED_WITH_ERRORS).set("error_message", FreeText.of(error));
+                        classic.outcome(false, error);
+                    });
         }
         companion.update(session, "etl_run_log", "master_id", masterId);
         classic.update(masterId);
@@ -81,13 +87,11 @@ final class RunTotals {
                 .orElseThrow();
     }
 
-    /** A worker or a procedure can fail without the run's own process hearing of it. */
-    private Optional<String> failureUnknownToTheRun(int masterId) {
+    private Optional<String> failedStep(int masterId) {
         return failure(
-                        "SELECT step_name AS name, error_message AS error FROM ${s}etl_step_log ${skipLocked}"
-                                + " WHERE master_id = ? AND status NOT IN ('SUCCEEDED', 'RUNNING') ORDER BY detail_id",
-                        masterId)
-                .or(() -> failedSqlDetail(masterId));
+                "SELECT step_name AS name, error_message AS error FROM ${s}etl_step_log ${skipLocked}"
+                        + " WHERE master_id = ? AND status NOT IN ('SUCCEEDED', 'RUNNING') ORDER BY detail_id",
+                masterId);
     }
 
     private Run run(int masterId) {
