@@ -24,6 +24,7 @@ class RestartedMinRowsTest extends OnEachDatabase {
     private List<String> warningsWith(long minRows) {
         try (EtlTrail trail =
                 builder().expect("job", null, expect -> expect.minRows(minRows)).open()) {
+            trail.flush(); // Creating the schema may take longer than a restart waits for the store.
             Run first = trail.job("job").start();
             Step load = first.startStep("load");
             load.inserted(20);
